@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AccessanalyzerAnalyzer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub analyzer_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -25,6 +26,15 @@ pub struct AccessanalyzerAnalyzer {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `ACCOUNT`, `ACCOUNT_INTERNAL_ACCESS`, `ACCOUNT_UNUSED_ACCESS`, `ORGANIZATION`,
+    /// `ORGANIZATION_INTERNAL_ACCESS`, `ORGANIZATION_UNUSED_ACCESS`.
+    #[tf(
+        one_of = [
+            "ACCOUNT", "ACCOUNT_INTERNAL_ACCESS", "ACCOUNT_UNUSED_ACCESS",
+            "ORGANIZATION", "ORGANIZATION_INTERNAL_ACCESS",
+            "ORGANIZATION_UNUSED_ACCESS"
+        ]
+    )]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -43,9 +53,11 @@ pub struct AccessanalyzerAnalyzer {
 #[non_exhaustive]
 pub struct Configuration {
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `unused_access`.
+    #[tf(block, list, conflicts_with = [unused_access])]
     pub internal_access: Option<configuration::InternalAccess>,
     /// An optional block.
+    /// Conflicts with `internal_access`.
     #[tf(block, list)]
     pub unused_access: Option<configuration::UnusedAccess>,
 }
@@ -70,6 +82,8 @@ pub mod configuration {
     #[non_exhaustive]
     pub struct UnusedAccess {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub unused_access_age: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -98,8 +112,27 @@ pub mod configuration {
                 /// Optional.
                 pub account_ids: Option<Vec<String>>,
                 /// Optional.
+                /// Allowed: an ARN; also `""`.
+                #[tf(format = "arn", also = [""])]
                 pub resource_arns: Option<Vec<String>>,
                 /// Optional.
+                /// Allowed: `AWS::DynamoDB::Stream`, `AWS::DynamoDB::Table`, `AWS::EC2::Snapshot`,
+                /// `AWS::ECR::Repository`, `AWS::EFS::FileSystem`, `AWS::IAM::Role`, `AWS::IAM::User`,
+                /// `AWS::KMS::Key`, `AWS::Lambda::Function`, `AWS::Lambda::LayerVersion`,
+                /// `AWS::RDS::DBClusterSnapshot`, `AWS::RDS::DBSnapshot`, `AWS::S3::Bucket`,
+                /// `AWS::S3Express::DirectoryBucket`, `AWS::SNS::Topic`, `AWS::SQS::Queue`,
+                /// `AWS::SecretsManager::Secret`.
+                #[tf(
+                    one_of = [
+                        "AWS::DynamoDB::Stream", "AWS::DynamoDB::Table", "AWS::EC2::Snapshot",
+                        "AWS::ECR::Repository", "AWS::EFS::FileSystem", "AWS::IAM::Role",
+                        "AWS::IAM::User", "AWS::KMS::Key", "AWS::Lambda::Function",
+                        "AWS::Lambda::LayerVersion", "AWS::RDS::DBClusterSnapshot",
+                        "AWS::RDS::DBSnapshot", "AWS::S3::Bucket",
+                        "AWS::S3Express::DirectoryBucket", "AWS::SNS::Topic", "AWS::SQS::Queue",
+                        "AWS::SecretsManager::Secret"
+                    ]
+                )]
                 pub resource_types: Option<Vec<String>>,
             }
         }

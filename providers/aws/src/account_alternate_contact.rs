@@ -14,19 +14,22 @@
 #[non_exhaustive]
 pub struct AccountAlternateContact {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BILLING`, `OPERATIONS`, `SECURITY`.
+    #[tf(required, one_of = ["BILLING", "OPERATIONS", "SECURITY"])]
     pub alternate_contact_type: String,
     /// Required.
     #[tf(required)]
     pub email_address: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub phone_number: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub title: String,
     /// Optional.
     pub account_id: Option<String>,

@@ -23,7 +23,8 @@ pub struct AccountPrimaryContact {
     #[tf(required)]
     pub country_code: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub full_name: String,
     /// Required.
     #[tf(required)]

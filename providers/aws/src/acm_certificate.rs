@@ -16,34 +16,71 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct AcmCertificate {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `certificate_body`, `certificate_chain`, `validation_method`.
+    #[tf(
+        format = "arn",
+        also = [""],
+        conflicts_with = [certificate_body, certificate_chain, validation_method]
+    )]
     pub certificate_authority_arn: Option<String>,
     /// Optional.
+    /// Conflicts with `certificate_authority_arn`, `early_renewal_duration`, `key_algorithm`,
+    /// `subject_alternative_names`, `validation_method`, `validation_option`.
+    #[tf(
+        conflicts_with = [
+            early_renewal_duration, key_algorithm, subject_alternative_names,
+            validation_method, validation_option
+        ]
+    )]
     pub certificate_body: Option<String>,
     /// Optional.
+    /// Conflicts with `certificate_authority_arn`, `validation_method`.
+    #[tf(conflicts_with = [validation_method])]
     pub certificate_chain: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `domain_name`, `private_key`.
+    #[tf(exactly_one_of = [domain_name, private_key])]
     pub domain_name: Option<String>,
     /// Optional.
+    /// Conflicts with `certificate_body`.
     pub early_renewal_duration: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `EC_prime256v1`, `EC_secp384r1`, `EC_secp521r1`, `RSA_1024`, `RSA_2048`,
+    /// `RSA_3072`, `RSA_4096`.
+    /// Conflicts with `certificate_body`.
+    #[tf(
+        one_of = [
+            "EC_prime256v1", "EC_secp384r1", "EC_secp521r1", "RSA_1024", "RSA_2048",
+            "RSA_3072", "RSA_4096"
+        ]
+    )]
     pub key_algorithm: Option<String>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `domain_name`, `private_key`.
     #[tf(sensitive)]
     pub private_key: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 253 characters.
+    /// Conflicts with `certificate_body`.
+    #[tf(length = 1..=253)]
     pub subject_alternative_names: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `DNS`, `EMAIL`, `HTTP`.
+    /// Conflicts with `certificate_authority_arn`, `certificate_body`, `certificate_chain`.
+    #[tf(one_of = ["DNS", "EMAIL", "HTTP"])]
     pub validation_method: Option<String>,
     /// An optional block.
     #[tf(block, list)]
     pub options: Option<Options>,
     /// Any number of blocks.
+    /// Conflicts with `certificate_body`.
     #[tf(block, set)]
     pub validation_option: Vec<ValidationOption>,
     /// Read-only.
@@ -87,8 +124,12 @@ pub struct AcmCertificate {
 #[non_exhaustive]
 pub struct Options {
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub certificate_transparency_logging_preference: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub export: Option<String>,
 }
 

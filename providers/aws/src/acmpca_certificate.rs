@@ -14,22 +14,36 @@
 #[non_exhaustive]
 pub struct AcmpcaCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub certificate_authority_arn: String,
     /// Required.
     #[tf(required)]
     pub certificate_signing_request: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ML_DSA_44`, `ML_DSA_65`, `ML_DSA_87`, `SHA256WITHECDSA`, `SHA256WITHRSA`,
+    /// `SHA384WITHECDSA`, `SHA384WITHRSA`, `SHA512WITHECDSA`, `SHA512WITHRSA`, `SM3WITHSM2`.
+    #[tf(
+        required,
+        one_of = [
+            "ML_DSA_44", "ML_DSA_65", "ML_DSA_87", "SHA256WITHECDSA", "SHA256WITHRSA",
+            "SHA384WITHECDSA", "SHA384WITHRSA", "SHA512WITHECDSA", "SHA512WITHRSA",
+            "SM3WITHSM2"
+        ]
+    )]
     pub signing_algorithm: String,
     /// A required block.
     #[tf(required, block, list)]
     pub validity: Validity,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub api_passthrough: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub template_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -51,7 +65,8 @@ pub struct AcmpcaCertificate {
 #[non_exhaustive]
 pub struct Validity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ABSOLUTE`, `DAYS`, `END_DATE`, `MONTHS`, `YEARS`.
+    #[tf(required, one_of = ["ABSOLUTE", "DAYS", "END_DATE", "MONTHS", "YEARS"])]
     pub r#type: String,
     /// Required.
     #[tf(required)]

@@ -21,8 +21,18 @@ pub struct AcmpcaCertificateAuthority {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `CCPC_LEVEL_1_OR_HIGHER`, `FIPS_140_2_LEVEL_2_OR_HIGHER`,
+    /// `FIPS_140_2_LEVEL_3_OR_HIGHER`.
+    #[tf(
+        one_of = [
+            "CCPC_LEVEL_1_OR_HIGHER", "FIPS_140_2_LEVEL_2_OR_HIGHER",
+            "FIPS_140_2_LEVEL_3_OR_HIGHER"
+        ]
+    )]
     pub key_storage_security_standard: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 7 to 30.
+    #[tf(range = 7..=30, whole)]
     pub permanent_deletion_time_in_days: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -31,8 +41,12 @@ pub struct AcmpcaCertificateAuthority {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `ROOT`, `SUBORDINATE`.
+    #[tf(one_of = ["ROOT", "SUBORDINATE"])]
     pub r#type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `GENERAL_PURPOSE`, `SHORT_LIVED_CERTIFICATE`.
+    #[tf(one_of = ["GENERAL_PURPOSE", "SHORT_LIVED_CERTIFICATE"])]
     pub usage_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -72,10 +86,27 @@ pub struct AcmpcaCertificateAuthority {
 #[non_exhaustive]
 pub struct CertificateAuthorityConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EC_prime256v1`, `EC_secp384r1`, `EC_secp521r1`, `ML_DSA_44`, `ML_DSA_65`,
+    /// `ML_DSA_87`, `RSA_2048`, `RSA_3072`, `RSA_4096`, `SM2`.
+    #[tf(
+        required,
+        one_of = [
+            "EC_prime256v1", "EC_secp384r1", "EC_secp521r1", "ML_DSA_44", "ML_DSA_65",
+            "ML_DSA_87", "RSA_2048", "RSA_3072", "RSA_4096", "SM2"
+        ]
+    )]
     pub key_algorithm: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ML_DSA_44`, `ML_DSA_65`, `ML_DSA_87`, `SHA256WITHECDSA`, `SHA256WITHRSA`,
+    /// `SHA384WITHECDSA`, `SHA384WITHRSA`, `SHA512WITHECDSA`, `SHA512WITHRSA`, `SM3WITHSM2`.
+    #[tf(
+        required,
+        one_of = [
+            "ML_DSA_44", "ML_DSA_65", "ML_DSA_87", "SHA256WITHECDSA", "SHA256WITHRSA",
+            "SHA384WITHECDSA", "SHA384WITHRSA", "SHA512WITHECDSA", "SHA512WITHRSA",
+            "SM3WITHSM2"
+        ]
+    )]
     pub signing_algorithm: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -106,30 +137,56 @@ pub mod certificate_authority_configuration {
     #[non_exhaustive]
     pub struct Subject {
         /// Optional.
+        /// Allowed: at most 64 characters.
+        #[tf(length = ..=64)]
         pub common_name: Option<String>,
         /// Optional.
+        /// Allowed: at most 2 characters.
+        #[tf(length = ..=2)]
         pub country: Option<String>,
         /// Optional.
+        /// Allowed: at most 64 characters.
+        #[tf(length = ..=64)]
         pub distinguished_name_qualifier: Option<String>,
         /// Optional.
+        /// Allowed: at most 3 characters.
+        #[tf(length = ..=3)]
         pub generation_qualifier: Option<String>,
         /// Optional.
+        /// Allowed: at most 16 characters.
+        #[tf(length = ..=16)]
         pub given_name: Option<String>,
         /// Optional.
+        /// Allowed: at most 5 characters.
+        #[tf(length = ..=5)]
         pub initials: Option<String>,
         /// Optional.
+        /// Allowed: at most 128 characters.
+        #[tf(length = ..=128)]
         pub locality: Option<String>,
         /// Optional.
+        /// Allowed: at most 64 characters.
+        #[tf(length = ..=64)]
         pub organization: Option<String>,
         /// Optional.
+        /// Allowed: at most 64 characters.
+        #[tf(length = ..=64)]
         pub organizational_unit: Option<String>,
         /// Optional.
+        /// Allowed: at most 128 characters.
+        #[tf(length = ..=128)]
         pub pseudonym: Option<String>,
         /// Optional.
+        /// Allowed: at most 128 characters.
+        #[tf(length = ..=128)]
         pub state: Option<String>,
         /// Optional.
+        /// Allowed: at most 40 characters.
+        #[tf(length = ..=40)]
         pub surname: Option<String>,
         /// Optional.
+        /// Allowed: at most 64 characters.
+        #[tf(length = ..=64)]
         pub title: Option<String>,
     }
 }
@@ -144,16 +201,26 @@ pub mod revocation_configuration {
     #[non_exhaustive]
     pub struct CrlConfiguration {
         /// Optional.
+        /// Allowed: at most 253 characters.
+        #[tf(length = ..=253)]
         pub custom_cname: Option<String>,
         /// Optional.
+        /// Allowed: at most 253 characters.
+        #[tf(length = ..=253)]
         pub custom_path: Option<String>,
         /// Optional.
         pub enabled: Option<bool>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 5000.
+        #[tf(range = 1..=5000, whole)]
         pub expiration_in_days: Option<Number>,
         /// Optional.
+        /// Allowed: 3 to 255 characters.
+        #[tf(length = 3..=255)]
         pub s3_bucket_name: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `BUCKET_OWNER_FULL_CONTROL`, `PUBLIC_READ`.
+        #[tf(one_of = ["BUCKET_OWNER_FULL_CONTROL", "PUBLIC_READ"])]
         pub s3_object_acl: Option<String>,
     }
 
@@ -166,6 +233,8 @@ pub mod revocation_configuration {
         #[tf(required)]
         pub enabled: bool,
         /// Optional.
+        /// Allowed: at most 253 characters.
+        #[tf(length = ..=253)]
         pub ocsp_custom_cname: Option<String>,
     }
 }

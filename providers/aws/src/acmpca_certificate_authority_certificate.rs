@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct AcmpcaCertificateAuthorityCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32768 characters.
+    #[tf(required, length = 1..=32768)]
     pub certificate: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub certificate_authority_arn: String,
     /// Optional.
     pub certificate_chain: Option<String>,

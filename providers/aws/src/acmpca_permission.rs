@@ -16,13 +16,19 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct AcmpcaPermission {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GetCertificate`, `IssueCertificate`, `ListPermissions`.
+    #[tf(
+        required,
+        one_of = ["GetCertificate", "IssueCertificate", "ListPermissions"]
+    )]
     pub actions: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub certificate_authority_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `acm.amazonaws.com`.
+    #[tf(required, one_of = ["acm.amazonaws.com"])]
     pub principal: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -10,7 +10,8 @@
 #[non_exhaustive]
 pub struct AcmpcaPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Required.
     #[tf(required)]

@@ -15,15 +15,35 @@ pub struct AlbListener {
     #[tf(required, block)]
     pub default_action: Vec<DefaultAction>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub load_balancer_arn: String,
     /// Optional.
+    /// Allowed: `HTTP1Only`, `HTTP2Only`, `HTTP2Optional`, `HTTP2Preferred`, `None`, in any
+    /// case.
+    #[tf(
+        one_of = ["HTTP1Only", "HTTP2Only", "HTTP2Optional", "HTTP2Preferred", "None"],
+        ignore_case
+    )]
     pub alpn_policy: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `GENEVE`, `HTTP`, `HTTPS`, `QUIC`, `TCP`, `TCP_QUIC`, `TCP_UDP`, `TLS`, `UDP`,
+    /// in any case.
+    #[tf(
+        one_of = [
+            "GENEVE", "HTTP", "HTTPS", "QUIC", "TCP", "TCP_QUIC", "TCP_UDP", "TLS",
+            "UDP"
+        ],
+        ignore_case
+    )]
     pub protocol: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -72,6 +92,8 @@ pub struct AlbListener {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 60 to 6000.
+    #[tf(range = 60..=6000, whole)]
     pub tcp_idle_timeout_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -93,11 +115,24 @@ pub struct AlbListener {
 #[non_exhaustive]
 pub struct DefaultAction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `authenticate-cognito`, `authenticate-oidc`, `fixed-response`, `forward`,
+    /// `jwt-validation`, `redirect`, in any case.
+    #[tf(
+        required,
+        one_of = [
+            "authenticate-cognito", "authenticate-oidc", "fixed-response", "forward",
+            "jwt-validation", "redirect"
+        ],
+        ignore_case
+    )]
     pub r#type: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 50000.
+    #[tf(range = 1..=50000, whole)]
     pub order: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub target_group_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -125,13 +160,18 @@ pub struct DefaultAction {
 #[non_exhaustive]
 pub struct MutualAuthentication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `off`, `passthrough`, `verify`, in any case.
+    #[tf(required, one_of = ["off", "passthrough", "verify"], ignore_case)]
     pub mode: String,
     /// Optional; computed when unset.
+    /// Allowed: `off`, `on`.
+    #[tf(one_of = ["off", "on"])]
     pub advertise_trust_store_ca_names: Option<String>,
     /// Optional.
     pub ignore_client_certificate_expiry: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub trust_store_arn: Option<String>,
 }
 
@@ -148,7 +188,8 @@ pub mod default_action {
     #[non_exhaustive]
     pub struct AuthenticateCognito {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub user_pool_arn: String,
         /// Required.
         #[tf(required)]
@@ -159,12 +200,16 @@ pub mod default_action {
         /// Optional.
         pub authentication_request_extra_params: Option<Map<String>>,
         /// Optional; computed when unset.
+        /// Allowed: `allow`, `authenticate`, `deny`, in any case.
+        #[tf(one_of = ["allow", "authenticate", "deny"], ignore_case)]
         pub on_unauthenticated_request: Option<String>,
         /// Optional; computed when unset.
         pub scope: Option<String>,
         /// Optional; computed when unset.
         pub session_cookie_name: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub session_timeout: Option<Number>,
     }
 
@@ -194,12 +239,16 @@ pub mod default_action {
         /// Optional.
         pub authentication_request_extra_params: Option<Map<String>>,
         /// Optional; computed when unset.
+        /// Allowed: `allow`, `authenticate`, `deny`, in any case.
+        #[tf(one_of = ["allow", "authenticate", "deny"], ignore_case)]
         pub on_unauthenticated_request: Option<String>,
         /// Optional; computed when unset.
         pub scope: Option<String>,
         /// Optional; computed when unset.
         pub session_cookie_name: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub session_timeout: Option<Number>,
     }
 
@@ -209,9 +258,19 @@ pub mod default_action {
     #[non_exhaustive]
     pub struct FixedResponse {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `application/javascript`, `application/json`, `text/css`, `text/html`,
+        /// `text/plain`.
+        #[tf(
+            required,
+            one_of = [
+                "application/javascript", "application/json", "text/css", "text/html",
+                "text/plain"
+            ]
+        )]
         pub content_type: String,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub message_body: Option<String>,
         /// Optional; computed when unset.
         pub status_code: Option<String>,
@@ -236,10 +295,12 @@ pub mod default_action {
     #[non_exhaustive]
     pub struct JwtValidation {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub issuer: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub jwks_endpoint: String,
         /// Up to 10 blocks.
         #[tf(block, set, max_items = 10)]
@@ -252,17 +313,26 @@ pub mod default_action {
     #[non_exhaustive]
     pub struct Redirect {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `HTTP_301`, `HTTP_302`.
+        #[tf(required, one_of = ["HTTP_301", "HTTP_302"])]
         pub status_code: String,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub host: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub path: Option<String>,
         /// Optional.
         pub port: Option<String>,
         /// Optional.
+        /// Allowed: `#{protocol}`, `HTTP`, `HTTPS`.
+        #[tf(one_of = ["#{protocol}", "HTTP", "HTTPS"])]
         pub protocol: Option<String>,
         /// Optional.
+        /// Allowed: at most 128 characters.
+        #[tf(length = ..=128)]
         pub query: Option<String>,
     }
 
@@ -276,9 +346,12 @@ pub mod default_action {
         #[non_exhaustive]
         pub struct TargetGroup {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub arn: String,
             /// Optional.
+            /// Allowed: a number from 0 to 999.
+            #[tf(range = 0..=999)]
             pub weight: Option<Number>,
         }
 
@@ -288,7 +361,8 @@ pub mod default_action {
         #[non_exhaustive]
         pub struct Stickiness {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 1 to 604800.
+            #[tf(required, range = 1..=604800)]
             pub duration: Number,
             /// Optional.
             pub enabled: Option<bool>,
@@ -305,13 +379,18 @@ pub mod default_action {
         #[non_exhaustive]
         pub struct AdditionalClaim {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `single-string`, `space-separated-values`, `string-array`.
+            #[tf(
+                required,
+                one_of = ["single-string", "space-separated-values", "string-array"]
+            )]
             pub format: String,
             /// Required.
             #[tf(required)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub values: Set<String>,
         }
     }

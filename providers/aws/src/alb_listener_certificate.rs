@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct AlbListenerCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub certificate_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub listener_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -22,9 +22,12 @@ pub struct AlbListenerRule {
     #[tf(required, block, set)]
     pub condition: Vec<Condition>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub listener_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub priority: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -49,11 +52,24 @@ pub struct AlbListenerRule {
 #[non_exhaustive]
 pub struct Action {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `authenticate-cognito`, `authenticate-oidc`, `fixed-response`, `forward`,
+    /// `jwt-validation`, `redirect`, in any case.
+    #[tf(
+        required,
+        one_of = [
+            "authenticate-cognito", "authenticate-oidc", "fixed-response", "forward",
+            "jwt-validation", "redirect"
+        ],
+        ignore_case
+    )]
     pub r#type: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 50000.
+    #[tf(range = 1..=50000, whole)]
     pub order: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub target_group_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -106,7 +122,8 @@ pub struct Condition {
 #[non_exhaustive]
 pub struct Transform {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `host-header-rewrite`, `url-rewrite`.
+    #[tf(required, one_of = ["host-header-rewrite", "url-rewrite"])]
     pub r#type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -126,7 +143,8 @@ pub mod action {
     #[non_exhaustive]
     pub struct AuthenticateCognito {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub user_pool_arn: String,
         /// Required.
         #[tf(required)]
@@ -137,12 +155,16 @@ pub mod action {
         /// Optional.
         pub authentication_request_extra_params: Option<Map<String>>,
         /// Optional; computed when unset.
+        /// Allowed: `allow`, `authenticate`, `deny`, in any case.
+        #[tf(one_of = ["allow", "authenticate", "deny"], ignore_case)]
         pub on_unauthenticated_request: Option<String>,
         /// Optional.
         pub scope: Option<String>,
         /// Optional.
         pub session_cookie_name: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub session_timeout: Option<Number>,
     }
 
@@ -172,12 +194,16 @@ pub mod action {
         /// Optional.
         pub authentication_request_extra_params: Option<Map<String>>,
         /// Optional; computed when unset.
+        /// Allowed: `allow`, `authenticate`, `deny`, in any case.
+        #[tf(one_of = ["allow", "authenticate", "deny"], ignore_case)]
         pub on_unauthenticated_request: Option<String>,
         /// Optional.
         pub scope: Option<String>,
         /// Optional.
         pub session_cookie_name: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub session_timeout: Option<Number>,
     }
 
@@ -214,8 +240,12 @@ pub mod condition {
     #[non_exhaustive]
     pub struct HostHeader {
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub regex_values: Option<Set<String>>,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub values: Option<Set<String>>,
     }
 
@@ -228,8 +258,12 @@ pub mod condition {
         #[tf(required)]
         pub http_header_name: String,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub regex_values: Option<Set<String>>,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub values: Option<Set<String>>,
     }
 
@@ -297,10 +331,12 @@ pub mod transform {
         #[non_exhaustive]
         pub struct Rewrite {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 1024 characters.
+            #[tf(required, length = 1..=1024)]
             pub regex: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 1024 characters.
+            #[tf(required, length = ..=1024)]
             pub replace: String,
         }
     }

@@ -20,40 +20,68 @@ pub struct AlbTargetGroup {
     /// Optional.
     pub deregistration_delay: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(one_of = ["ipv4", "ipv6"])]
     pub ip_address_type: Option<String>,
     /// Optional.
     pub lambda_multi_value_headers_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `least_outstanding_requests`, `round_robin`, `weighted_random`.
+    #[tf(one_of = ["least_outstanding_requests", "round_robin", "weighted_random"])]
     pub load_balancing_algorithm_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `off`, `on`.
+    #[tf(one_of = ["off", "on"])]
     pub load_balancing_anomaly_mitigation: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `false`, `true`, `use_load_balancer_configuration`.
+    #[tf(one_of = ["false", "true", "use_load_balancer_configuration"])]
     pub load_balancing_cross_zone_enabled: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub preserve_client_ip: Option<String>,
     /// Optional.
+    /// Allowed: `GENEVE`, `HTTP`, `HTTPS`, `QUIC`, `TCP`, `TCP_QUIC`, `TCP_UDP`, `TLS`, `UDP`.
+    #[tf(
+        one_of = [
+            "GENEVE", "HTTP", "HTTPS", "QUIC", "TCP", "TCP_QUIC", "TCP_UDP", "TLS",
+            "UDP"
+        ]
+    )]
     pub protocol: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `GRPC`, `HTTP1`, `HTTP2`, in any case.
+    #[tf(one_of = ["GRPC", "HTTP1", "HTTP2"], ignore_case)]
     pub protocol_version: Option<String>,
     /// Optional.
     pub proxy_protocol_v2: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 900.
+    #[tf(range = 0..=900, whole)]
     pub slow_start: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub target_control_port: Option<Number>,
     /// Optional.
+    /// Allowed: `alb`, `instance`, `ip`, `lambda`.
+    #[tf(one_of = ["alb", "instance", "ip", "lambda"])]
     pub target_type: Option<String>,
     /// Optional.
     pub vpc_id: Option<String>,
@@ -94,8 +122,12 @@ pub struct HealthCheck {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(range = 2..=10, whole)]
     pub healthy_threshold: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 5 to 300.
+    #[tf(range = 5..=300, whole)]
     pub interval: Option<Number>,
     /// Optional; computed when unset.
     pub matcher: Option<String>,
@@ -104,10 +136,16 @@ pub struct HealthCheck {
     /// Optional.
     pub port: Option<String>,
     /// Optional.
+    /// Allowed: `HTTP`, `HTTPS`, `TCP`, in any case.
+    #[tf(one_of = ["HTTP", "HTTPS", "TCP"], ignore_case)]
     pub protocol: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 2 to 120.
+    #[tf(range = 2..=120, whole)]
     pub timeout: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(range = 2..=10, whole)]
     pub unhealthy_threshold: Option<Number>,
 }
 
@@ -117,9 +155,19 @@ pub struct HealthCheck {
 #[non_exhaustive]
 pub struct Stickiness {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `app_cookie`, `lb_cookie`, `source_ip`, `source_ip_dest_ip`,
+    /// `source_ip_dest_ip_proto`.
+    #[tf(
+        required,
+        one_of = [
+            "app_cookie", "lb_cookie", "source_ip", "source_ip_dest_ip",
+            "source_ip_dest_ip_proto"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 604800.
+    #[tf(range = 0..=604800, whole)]
     pub cookie_duration: Option<Number>,
     /// Optional.
     pub cookie_name: Option<String>,
@@ -133,10 +181,12 @@ pub struct Stickiness {
 #[non_exhaustive]
 pub struct TargetFailover {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `no_rebalance`, `rebalance`.
+    #[tf(required, one_of = ["no_rebalance", "rebalance"])]
     pub on_deregistration: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `no_rebalance`, `rebalance`.
+    #[tf(required, one_of = ["no_rebalance", "rebalance"])]
     pub on_unhealthy: String,
 }
 
@@ -162,6 +212,8 @@ pub struct TargetHealthState {
     #[tf(required)]
     pub enable_unhealthy_connection_termination: bool,
     /// Optional.
+    /// Allowed: a whole number from 0 to 360000.
+    #[tf(range = 0..=360000, whole)]
     pub unhealthy_draining_interval: Option<Number>,
 }
 
@@ -186,6 +238,8 @@ pub mod target_group_health {
     #[non_exhaustive]
     pub struct UnhealthyStateRouting {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub minimum_healthy_targets_count: Option<Number>,
         /// Optional.
         pub minimum_healthy_targets_percentage: Option<String>,

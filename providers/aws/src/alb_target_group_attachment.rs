@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct AlbTargetGroupAttachment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_group_arn: String,
     /// Required.
     #[tf(required)]
@@ -24,6 +25,8 @@ pub struct AlbTargetGroupAttachment {
     /// Optional.
     pub availability_zone: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional.
     pub quic_server_id: Option<String>,

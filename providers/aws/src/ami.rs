@@ -15,8 +15,12 @@ pub struct Ami {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `arm64`, `arm64_mac`, `i386`, `x86_64`, `x86_64_mac`.
+    #[tf(one_of = ["arm64", "arm64_mac", "i386", "x86_64", "x86_64_mac"])]
     pub architecture: Option<String>,
     /// Optional.
+    /// Allowed: `legacy-bios`, `uefi`, `uefi-preferred`.
+    #[tf(one_of = ["legacy-bios", "uefi", "uefi-preferred"])]
     pub boot_mode: Option<String>,
     /// Optional.
     pub deprecation_time: Option<String>,
@@ -27,6 +31,8 @@ pub struct Ami {
     /// Optional; computed when unset.
     pub image_location: Option<String>,
     /// Optional.
+    /// Allowed: `v2.0`.
+    #[tf(one_of = ["v2.0"])]
     pub imds_support: Option<String>,
     /// Optional.
     pub kernel_id: Option<String>,
@@ -43,10 +49,14 @@ pub struct Ami {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `v2.0`.
+    #[tf(one_of = ["v2.0"])]
     pub tpm_support: Option<String>,
     /// Optional.
     pub uefi_data: Option<String>,
     /// Optional.
+    /// Allowed: `hvm`, `paravirtual`.
+    #[tf(one_of = ["hvm", "paravirtual"])]
     pub virtualization_type: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -113,6 +123,8 @@ pub struct EbsBlockDevice {
     /// Optional.
     pub iops: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub outpost_arn: Option<String>,
     /// Optional.
     pub snapshot_id: Option<String>,
@@ -121,6 +133,8 @@ pub struct EbsBlockDevice {
     /// Optional; computed when unset.
     pub volume_size: Option<Number>,
     /// Optional.
+    /// Allowed: `gp2`, `gp3`, `io1`, `io2`, `sc1`, `st1`, `standard`.
+    #[tf(one_of = ["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"])]
     pub volume_type: Option<String>,
 }
 

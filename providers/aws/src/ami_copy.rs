@@ -25,10 +25,14 @@ pub struct AmiCopy {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub destination_outpost_arn: Option<String>,
     /// Optional.
     pub encrypted: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,12 +17,27 @@ pub struct AmiLaunchPermission {
     #[tf(required)]
     pub image_id: String,
     /// Optional.
+    /// Exactly one is needed of `account_id`, `group`, `organization_arn`,
+    /// `organizational_unit_arn`.
+    #[tf(exactly_one_of = [account_id, group, organization_arn, organizational_unit_arn])]
     pub account_id: Option<String>,
     /// Optional.
+    /// Allowed: `all`.
+    /// Exactly one is needed of `account_id`, `group`, `organization_arn`,
+    /// `organizational_unit_arn`.
+    #[tf(one_of = ["all"])]
     pub group: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `account_id`, `group`, `organization_arn`,
+    /// `organizational_unit_arn`.
+    #[tf(format = "arn", also = [""])]
     pub organization_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `account_id`, `group`, `organization_arn`,
+    /// `organizational_unit_arn`.
+    #[tf(format = "arn", also = [""])]
     pub organizational_unit_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

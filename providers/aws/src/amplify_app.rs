@@ -12,23 +12,34 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct AmplifyApp {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(sensitive, length = 1..=255)]
     pub access_token: Option<String>,
     /// Optional.
     pub auto_branch_creation_patterns: Option<Set<String>>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 1 to 2000 characters.
+    #[tf(sensitive, length = 1..=2000)]
     pub basic_auth_credentials: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 25000 characters.
+    #[tf(length = 1..=25000)]
     pub build_spec: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub compute_role_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 25000 characters.
+    #[tf(length = 1..=25000)]
     pub custom_headers: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional.
     pub enable_auto_branch_creation: Option<bool>,
@@ -41,15 +52,22 @@ pub struct AmplifyApp {
     /// Optional.
     pub environment_variables: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_service_role_arn: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 1 to 1000 characters.
+    #[tf(sensitive, length = 1..=1000)]
     pub oauth_token: Option<String>,
     /// Optional.
+    /// Allowed: `WEB`, `WEB_COMPUTE`, `WEB_DYNAMIC`.
+    #[tf(one_of = ["WEB", "WEB_COMPUTE", "WEB_DYNAMIC"])]
     pub platform: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub repository: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -87,9 +105,12 @@ pub struct AmplifyApp {
 #[non_exhaustive]
 pub struct AutoBranchCreationConfig {
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 1 to 2000 characters.
+    #[tf(sensitive, length = 1..=2000)]
     pub basic_auth_credentials: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 25000 characters.
+    #[tf(length = 1..=25000)]
     pub build_spec: Option<String>,
     /// Optional.
     pub enable_auto_build: Option<bool>,
@@ -102,10 +123,16 @@ pub struct AutoBranchCreationConfig {
     /// Optional.
     pub environment_variables: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub framework: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub pull_request_environment_name: Option<String>,
     /// Optional.
+    /// Allowed: `BETA`, `DEVELOPMENT`, `EXPERIMENTAL`, `PRODUCTION`, `PULL_REQUEST`.
+    #[tf(one_of = ["BETA", "DEVELOPMENT", "EXPERIMENTAL", "PRODUCTION", "PULL_REQUEST"])]
     pub stage: Option<String>,
 }
 
@@ -115,7 +142,8 @@ pub struct AutoBranchCreationConfig {
 #[non_exhaustive]
 pub struct CacheConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AMPLIFY_MANAGED`, `AMPLIFY_MANAGED_NO_COOKIES`.
+    #[tf(required, one_of = ["AMPLIFY_MANAGED", "AMPLIFY_MANAGED_NO_COOKIES"])]
     pub r#type: String,
 }
 
@@ -125,14 +153,20 @@ pub struct CacheConfig {
 #[non_exhaustive]
 pub struct CustomRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub source: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub target: String,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub condition: Option<String>,
     /// Optional.
+    /// Allowed: `200`, `301`, `302`, `404`, `404-200`.
+    #[tf(one_of = ["200", "301", "302", "404", "404-200"])]
     pub status: Option<String>,
 }
 
@@ -142,6 +176,8 @@ pub struct CustomRule {
 #[non_exhaustive]
 pub struct JobConfig {
     /// Optional; computed when unset.
+    /// Allowed: `LARGE_16GB`, `STANDARD_8GB`, `XLARGE_72GB`.
+    #[tf(one_of = ["LARGE_16GB", "STANDARD_8GB", "XLARGE_72GB"])]
     pub build_compute_type: Option<String>,
 }
 

@@ -22,11 +22,16 @@ pub struct AmplifyBranch {
     #[tf(required)]
     pub branch_name: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub backend_environment_arn: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 1 to 2000 characters.
+    #[tf(sensitive, length = 1..=2000)]
     pub basic_auth_credentials: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub display_name: Option<String>,
@@ -45,12 +50,18 @@ pub struct AmplifyBranch {
     /// Optional.
     pub environment_variables: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub framework: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 20 characters.
+    #[tf(length = 1..=20)]
     pub pull_request_environment_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `BETA`, `DEVELOPMENT`, `EXPERIMENTAL`, `PRODUCTION`, `PULL_REQUEST`.
+    #[tf(one_of = ["BETA", "DEVELOPMENT", "EXPERIMENTAL", "PRODUCTION", "PULL_REQUEST"])]
     pub stage: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

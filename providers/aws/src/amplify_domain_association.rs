@@ -17,7 +17,8 @@ pub struct AmplifyDomainAssociation {
     #[tf(required)]
     pub app_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub domain_name: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -48,10 +49,12 @@ pub struct AmplifyDomainAssociation {
 #[non_exhaustive]
 pub struct SubDomain {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub branch_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 255 characters.
+    #[tf(required, length = ..=255)]
     pub prefix: String,
     /// Read-only.
     #[tf(computed)]
@@ -67,9 +70,12 @@ pub struct SubDomain {
 #[non_exhaustive]
 pub struct CertificateSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AMPLIFY_MANAGED`, `CUSTOM`.
+    #[tf(required, one_of = ["AMPLIFY_MANAGED", "CUSTOM"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub custom_certificate_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -31,7 +31,8 @@ pub struct ApiGatewayApiKey {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 20 to 128 characters.
+    #[tf(sensitive, length = 20..=128)]
     pub value: Option<String>,
     /// Read-only.
     #[tf(computed)]

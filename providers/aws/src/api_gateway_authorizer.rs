@@ -22,8 +22,12 @@ pub struct ApiGatewayAuthorizer {
     #[tf(required)]
     pub rest_api_id: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub authorizer_credentials: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 3600.
+    #[tf(range = 0..=3600, whole)]
     pub authorizer_result_ttl_in_seconds: Option<Number>,
     /// Optional.
     pub authorizer_uri: Option<String>,
@@ -32,10 +36,14 @@ pub struct ApiGatewayAuthorizer {
     /// Optional.
     pub identity_validation_expression: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub provider_arns: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `COGNITO_USER_POOLS`, `REQUEST`, `TOKEN`.
+    #[tf(one_of = ["COGNITO_USER_POOLS", "REQUEST", "TOKEN"])]
     pub r#type: Option<String>,
     /// Read-only.
     #[tf(computed)]

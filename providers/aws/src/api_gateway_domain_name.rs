@@ -19,31 +19,85 @@ pub struct ApiGatewayDomainName {
     #[tf(required)]
     pub domain_name: String,
     /// Optional.
+    /// Conflicts with `certificate_body`, `certificate_chain`, `certificate_name`,
+    /// `certificate_private_key`, `regional_certificate_arn`, `regional_certificate_name`.
+    #[tf(
+        conflicts_with = [
+            certificate_body, certificate_chain, certificate_name,
+            certificate_private_key, regional_certificate_arn,
+            regional_certificate_name
+        ]
+    )]
     pub certificate_arn: Option<String>,
     /// Optional.
+    /// Conflicts with `certificate_arn`, `regional_certificate_arn`.
+    #[tf(conflicts_with = [regional_certificate_arn])]
     pub certificate_body: Option<String>,
     /// Optional.
+    /// Conflicts with `certificate_arn`, `regional_certificate_arn`.
+    #[tf(conflicts_with = [regional_certificate_arn])]
     pub certificate_chain: Option<String>,
     /// Optional.
+    /// Conflicts with `certificate_arn`, `regional_certificate_arn`,
+    /// `regional_certificate_name`.
+    #[tf(conflicts_with = [regional_certificate_arn, regional_certificate_name])]
     pub certificate_name: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `certificate_arn`, `regional_certificate_arn`.
+    #[tf(sensitive, conflicts_with = [regional_certificate_arn])]
     pub certificate_private_key: Option<String>,
     /// Optional.
+    /// Allowed: `BASIC`, `STRICT`.
+    #[tf(one_of = ["BASIC", "STRICT"])]
     pub endpoint_access_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub ownership_verification_certificate_arn: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Conflicts with `certificate_arn`, `certificate_body`, `certificate_chain`,
+    /// `certificate_name`, `certificate_private_key`, `regional_certificate_name`.
+    #[tf(conflicts_with = [regional_certificate_name])]
     pub regional_certificate_arn: Option<String>,
     /// Optional.
+    /// Conflicts with `certificate_arn`, `certificate_name`, `regional_certificate_arn`.
     pub regional_certificate_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `BASE_PATH_MAPPING_ONLY`, `ROUTING_RULE_ONLY`,
+    /// `ROUTING_RULE_THEN_BASE_PATH_MAPPING`, in any case.
+    #[tf(
+        one_of = [
+            "BASE_PATH_MAPPING_ONLY", "ROUTING_RULE_ONLY",
+            "ROUTING_RULE_THEN_BASE_PATH_MAPPING"
+        ],
+        ignore_case
+    )]
     pub routing_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `SecurityPolicy_TLS12_2018_EDGE`, `SecurityPolicy_TLS12_PFS_2025_EDGE`,
+    /// `SecurityPolicy_TLS13_1_2_2021_06`, `SecurityPolicy_TLS13_1_2_FIPS_PFS_PQ_2025_09`,
+    /// `SecurityPolicy_TLS13_1_2_FIPS_PQ_2025_09`, `SecurityPolicy_TLS13_1_2_PFS_PQ_2025_09`,
+    /// `SecurityPolicy_TLS13_1_2_PQ_2025_09`, `SecurityPolicy_TLS13_1_3_2025_09`,
+    /// `SecurityPolicy_TLS13_1_3_FIPS_2025_09`, `SecurityPolicy_TLS13_2025_EDGE`, `TLS_1_0`,
+    /// `TLS_1_2`.
+    #[tf(
+        one_of = [
+            "SecurityPolicy_TLS12_2018_EDGE", "SecurityPolicy_TLS12_PFS_2025_EDGE",
+            "SecurityPolicy_TLS13_1_2_2021_06",
+            "SecurityPolicy_TLS13_1_2_FIPS_PFS_PQ_2025_09",
+            "SecurityPolicy_TLS13_1_2_FIPS_PQ_2025_09",
+            "SecurityPolicy_TLS13_1_2_PFS_PQ_2025_09",
+            "SecurityPolicy_TLS13_1_2_PQ_2025_09", "SecurityPolicy_TLS13_1_3_2025_09",
+            "SecurityPolicy_TLS13_1_3_FIPS_2025_09", "SecurityPolicy_TLS13_2025_EDGE",
+            "TLS_1_0", "TLS_1_2"
+        ]
+    )]
     pub security_policy: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -90,9 +144,12 @@ pub struct ApiGatewayDomainName {
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EDGE`, `PRIVATE`, `REGIONAL`.
+    #[tf(required, one_of = ["EDGE", "PRIVATE", "REGIONAL"])]
     pub types: Vec<String>,
     /// Optional; computed when unset.
+    /// Allowed: `dualstack`, `ipv4`.
+    #[tf(one_of = ["dualstack", "ipv4"])]
     pub ip_address_type: Option<String>,
 }
 

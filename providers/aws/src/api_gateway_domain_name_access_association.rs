@@ -19,10 +19,12 @@ pub struct ApiGatewayDomainNameAccessAssociation {
     #[tf(required)]
     pub access_association_source: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `VPCE`; also `""`.
+    #[tf(required, one_of = ["VPCE"], also = [""])]
     pub access_association_source_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub domain_name_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

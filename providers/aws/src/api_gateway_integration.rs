@@ -16,7 +16,11 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct ApiGatewayIntegration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ANY`, `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(
+        required,
+        one_of = ["ANY", "DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"]
+    )]
     pub http_method: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +29,8 @@ pub struct ApiGatewayIntegration {
     #[tf(required)]
     pub rest_api_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS`, `AWS_PROXY`, `HTTP`, `HTTP_PROXY`, `MOCK`.
+    #[tf(required, one_of = ["AWS", "AWS_PROXY", "HTTP", "HTTP_PROXY", "MOCK"])]
     pub r#type: String,
     /// Optional.
     pub cache_key_parameters: Option<Set<String>>,
@@ -34,16 +39,26 @@ pub struct ApiGatewayIntegration {
     /// Optional.
     pub connection_id: Option<String>,
     /// Optional.
+    /// Allowed: `INTERNET`, `VPC_LINK`.
+    #[tf(one_of = ["INTERNET", "VPC_LINK"])]
     pub connection_type: Option<String>,
     /// Optional.
+    /// Allowed: `CONVERT_TO_BINARY`, `CONVERT_TO_TEXT`.
+    #[tf(one_of = ["CONVERT_TO_BINARY", "CONVERT_TO_TEXT"])]
     pub content_handling: Option<String>,
     /// Optional.
     pub credentials: Option<String>,
     /// Optional.
+    /// Allowed: `ANY`, `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(one_of = ["ANY", "DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"])]
     pub integration_http_method: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub integration_target: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `NEVER`, `WHEN_NO_MATCH`, `WHEN_NO_TEMPLATES`.
+    #[tf(one_of = ["NEVER", "WHEN_NO_MATCH", "WHEN_NO_TEMPLATES"])]
     pub passthrough_behavior: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -52,8 +67,12 @@ pub struct ApiGatewayIntegration {
     /// Optional.
     pub request_templates: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `BUFFERED`, `STREAM`.
+    #[tf(one_of = ["BUFFERED", "STREAM"])]
     pub response_transfer_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub timeout_milliseconds: Option<Number>,
     /// Optional.
     pub uri: Option<String>,

@@ -16,7 +16,11 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ApiGatewayIntegrationResponse {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ANY`, `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(
+        required,
+        one_of = ["ANY", "DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"]
+    )]
     pub http_method: String,
     /// Required.
     #[tf(required)]
@@ -28,6 +32,8 @@ pub struct ApiGatewayIntegrationResponse {
     #[tf(required)]
     pub status_code: String,
     /// Optional.
+    /// Allowed: `CONVERT_TO_BINARY`, `CONVERT_TO_TEXT`.
+    #[tf(one_of = ["CONVERT_TO_BINARY", "CONVERT_TO_TEXT"])]
     pub content_handling: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

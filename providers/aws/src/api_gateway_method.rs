@@ -19,7 +19,11 @@ pub struct ApiGatewayMethod {
     #[tf(required)]
     pub authorization: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ANY`, `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(
+        required,
+        one_of = ["ANY", "DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"]
+    )]
     pub http_method: String,
     /// Required.
     #[tf(required)]

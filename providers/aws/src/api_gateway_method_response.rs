@@ -16,7 +16,11 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ApiGatewayMethodResponse {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ANY`, `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(
+        required,
+        one_of = ["ANY", "DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"]
+    )]
     pub http_method: String,
     /// Required.
     #[tf(required)]

@@ -42,21 +42,35 @@ pub struct Settings {
     /// Optional; computed when unset.
     pub cache_data_encrypted: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub cache_ttl_in_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub caching_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub data_trace_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ERROR`, `INFO`, `OFF`.
+    #[tf(one_of = ["ERROR", "INFO", "OFF"])]
     pub logging_level: Option<String>,
     /// Optional; computed when unset.
     pub metrics_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub require_authorization_for_cache_control: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throttling_burst_limit: Option<Number>,
     /// Optional.
     pub throttling_rate_limit: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `FAIL_WITH_403`, `SUCCEED_WITHOUT_RESPONSE_HEADER`,
+    /// `SUCCEED_WITH_RESPONSE_HEADER`.
+    #[tf(
+        one_of = [
+            "FAIL_WITH_403", "SUCCEED_WITHOUT_RESPONSE_HEADER",
+            "SUCCEED_WITH_RESPONSE_HEADER"
+        ]
+    )]
     pub unauthorized_cache_control_header_strategy: Option<String>,
 }

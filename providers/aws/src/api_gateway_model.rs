@@ -27,6 +27,8 @@ pub struct ApiGatewayModel {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub schema: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -19,6 +19,8 @@ pub struct ApiGatewayRestApi {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `AUTHORIZER`, `HEADER`.
+    #[tf(one_of = ["AUTHORIZER", "HEADER"])]
     pub api_key_source: Option<String>,
     /// Optional; computed when unset.
     pub binary_media_types: Option<Vec<String>>,
@@ -35,8 +37,12 @@ pub struct ApiGatewayRestApi {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional.
+    /// Allowed: `merge`, `overwrite`.
+    #[tf(one_of = ["merge", "overwrite"])]
     pub put_rest_api_mode: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -70,9 +76,12 @@ pub struct ApiGatewayRestApi {
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EDGE`, `PRIVATE`, `REGIONAL`.
+    #[tf(required, one_of = ["EDGE", "PRIVATE", "REGIONAL"])]
     pub types: Vec<String>,
     /// Optional; computed when unset.
+    /// Allowed: `dualstack`, `ipv4`.
+    #[tf(one_of = ["dualstack", "ipv4"])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
     pub vpc_endpoint_ids: Option<Set<String>>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApiGatewayRestApiPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Required.
     #[tf(required)]

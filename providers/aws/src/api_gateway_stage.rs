@@ -27,6 +27,8 @@ pub struct ApiGatewayStage {
     /// Optional.
     pub cache_cluster_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `0.5`, `1.6`, `118`, `13.5`, `237`, `28.4`, `58.2`, `6.1`.
+    #[tf(one_of = ["0.5", "1.6", "118", "13.5", "237", "28.4", "58.2", "6.1"])]
     pub cache_cluster_size: Option<String>,
     /// Optional.
     pub client_certificate_id: Option<String>,
@@ -73,7 +75,8 @@ pub struct ApiGatewayStage {
 #[non_exhaustive]
 pub struct AccessLogSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub destination_arn: String,
     /// Required.
     #[tf(required)]

@@ -67,12 +67,16 @@ pub struct ApiStages {
 #[non_exhaustive]
 pub struct QuotaSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub limit: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DAY`, `MONTH`, `WEEK`.
+    #[tf(required, one_of = ["DAY", "MONTH", "WEEK"])]
     pub period: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub offset: Option<Number>,
 }
 
@@ -82,6 +86,8 @@ pub struct QuotaSettings {
 #[non_exhaustive]
 pub struct ThrottleSettings {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub burst_limit: Option<Number>,
     /// Optional.
     pub rate_limit: Option<Number>,

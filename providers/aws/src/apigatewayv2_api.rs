@@ -16,24 +16,34 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct Apigatewayv2Api {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HTTP`, `WEBSOCKET`.
+    #[tf(required, one_of = ["HTTP", "WEBSOCKET"])]
     pub protocol_type: String,
     /// Optional.
+    /// Allowed: `$context.authorizer.usageIdentifierKey`, `$request.header.x-api-key`.
+    #[tf(one_of = ["$context.authorizer.usageIdentifierKey", "$request.header.x-api-key"])]
     pub api_key_selection_expression: Option<String>,
     /// Optional.
     pub body: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub credentials_arn: Option<String>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional.
     pub disable_execute_api_endpoint: Option<bool>,
     /// Optional.
     pub fail_on_warnings: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `dualstack`, `ipv4`.
+    #[tf(one_of = ["dualstack", "ipv4"])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -48,6 +58,8 @@ pub struct Apigatewayv2Api {
     /// Optional.
     pub target: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub version: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -82,5 +94,7 @@ pub struct CorsConfiguration {
     /// Optional.
     pub expose_headers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_age: Option<Number>,
 }

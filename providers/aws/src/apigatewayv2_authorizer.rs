@@ -19,18 +19,28 @@ pub struct Apigatewayv2Authorizer {
     #[tf(required)]
     pub api_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `JWT`, `REQUEST`.
+    #[tf(required, one_of = ["JWT", "REQUEST"])]
     pub authorizer_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub authorizer_credentials_arn: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `2.0`.
+    #[tf(one_of = ["1.0", "2.0"])]
     pub authorizer_payload_format_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 3600.
+    #[tf(range = 0..=3600, whole)]
     pub authorizer_result_ttl_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub authorizer_uri: Option<String>,
     /// Optional.
     pub enable_simple_responses: Option<bool>,

@@ -19,6 +19,8 @@ pub struct Apigatewayv2Deployment {
     #[tf(required)]
     pub api_id: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

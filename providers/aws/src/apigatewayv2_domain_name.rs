@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct Apigatewayv2DomainName {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 512 characters.
+    #[tf(required, length = 1..=512)]
     pub domain_name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -24,6 +25,12 @@ pub struct Apigatewayv2DomainName {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `API_MAPPING_ONLY`, `ROUTING_RULE_ONLY`, `ROUTING_RULE_THEN_API_MAPPING`, in
+    /// any case.
+    #[tf(
+        one_of = ["API_MAPPING_ONLY", "ROUTING_RULE_ONLY", "ROUTING_RULE_THEN_API_MAPPING"],
+        ignore_case
+    )]
     pub routing_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -52,17 +59,24 @@ pub struct Apigatewayv2DomainName {
 #[non_exhaustive]
 pub struct DomainNameConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub certificate_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `REGIONAL`, in any case.
+    #[tf(required, one_of = ["REGIONAL"], ignore_case)]
     pub endpoint_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `TLS_1_2`, in any case.
+    #[tf(required, one_of = ["TLS_1_2"], ignore_case)]
     pub security_policy: String,
     /// Optional; computed when unset.
+    /// Allowed: `dualstack`, `ipv4`.
+    #[tf(one_of = ["dualstack", "ipv4"])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub ownership_verification_certificate_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

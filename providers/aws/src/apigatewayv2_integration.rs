@@ -19,27 +19,44 @@ pub struct Apigatewayv2Integration {
     #[tf(required)]
     pub api_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS`, `AWS_PROXY`, `HTTP`, `HTTP_PROXY`, `MOCK`.
+    #[tf(required, one_of = ["AWS", "AWS_PROXY", "HTTP", "HTTP_PROXY", "MOCK"])]
     pub integration_type: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub connection_id: Option<String>,
     /// Optional.
+    /// Allowed: `INTERNET`, `VPC_LINK`.
+    #[tf(one_of = ["INTERNET", "VPC_LINK"])]
     pub connection_type: Option<String>,
     /// Optional.
+    /// Allowed: `CONVERT_TO_BINARY`, `CONVERT_TO_TEXT`.
+    #[tf(one_of = ["CONVERT_TO_BINARY", "CONVERT_TO_TEXT"])]
     pub content_handling_strategy: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub credentials_arn: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `ANY`, `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(one_of = ["ANY", "DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"])]
     pub integration_method: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub integration_subtype: Option<String>,
     /// Optional.
     pub integration_uri: Option<String>,
     /// Optional.
+    /// Allowed: `NEVER`, `WHEN_NO_MATCH`, `WHEN_NO_TEMPLATES`.
+    #[tf(one_of = ["NEVER", "WHEN_NO_MATCH", "WHEN_NO_TEMPLATES"])]
     pub passthrough_behavior: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `2.0`.
+    #[tf(one_of = ["1.0", "2.0"])]
     pub payload_format_version: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,6 +67,8 @@ pub struct Apigatewayv2Integration {
     /// Optional.
     pub template_selection_expression: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub timeout_milliseconds: Option<Number>,
     /// Any number of blocks.
     #[tf(block, set)]

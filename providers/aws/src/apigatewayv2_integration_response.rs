@@ -25,6 +25,8 @@ pub struct Apigatewayv2IntegrationResponse {
     #[tf(required)]
     pub integration_response_key: String,
     /// Optional.
+    /// Allowed: `CONVERT_TO_BINARY`, `CONVERT_TO_TEXT`.
+    #[tf(one_of = ["CONVERT_TO_BINARY", "CONVERT_TO_TEXT"])]
     pub content_handling_strategy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

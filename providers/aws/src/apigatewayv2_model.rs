@@ -17,15 +17,20 @@ pub struct Apigatewayv2Model {
     #[tf(required)]
     pub api_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub content_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub schema: String,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -26,12 +26,16 @@ pub struct Apigatewayv2Route {
     /// Optional.
     pub authorization_scopes: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `AWS_IAM`, `CUSTOM`, `JWT`, `NONE`.
+    #[tf(one_of = ["AWS_IAM", "CUSTOM", "JWT", "NONE"])]
     pub authorization_type: Option<String>,
     /// Optional.
     pub authorizer_id: Option<String>,
     /// Optional.
     pub model_selection_expression: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub operation_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -40,6 +44,8 @@ pub struct Apigatewayv2Route {
     /// Optional.
     pub route_response_selection_expression: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub target: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]

@@ -19,7 +19,8 @@ pub struct Apigatewayv2RoutingRule {
     #[tf(required)]
     pub domain_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 1000000.
+    #[tf(required, range = 1..=1000000, whole)]
     pub priority: Number,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -110,10 +111,12 @@ pub mod condition {
         #[non_exhaustive]
         pub struct AnyOf {
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 40 characters.
+            #[tf(required, length = ..=40)]
             pub header: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 128 characters.
+            #[tf(required, length = ..=128)]
             pub value_glob: String,
         }
     }

@@ -19,7 +19,8 @@ pub struct Apigatewayv2Stage {
     #[tf(required)]
     pub api_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
     pub auto_deploy: Option<bool>,
@@ -28,6 +29,8 @@ pub struct Apigatewayv2Stage {
     /// Optional; computed when unset.
     pub deployment_id: Option<String>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -66,7 +69,8 @@ pub struct Apigatewayv2Stage {
 #[non_exhaustive]
 pub struct AccessLogSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub destination_arn: String,
     /// Required.
     #[tf(required)]
@@ -83,8 +87,12 @@ pub struct DefaultRouteSettings {
     /// Optional.
     pub detailed_metrics_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ERROR`, `INFO`, `OFF`.
+    #[tf(one_of = ["ERROR", "INFO", "OFF"])]
     pub logging_level: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throttling_burst_limit: Option<Number>,
     /// Optional.
     pub throttling_rate_limit: Option<Number>,
@@ -103,6 +111,8 @@ pub struct RouteSettings {
     /// Optional.
     pub detailed_metrics_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ERROR`, `INFO`, `OFF`.
+    #[tf(one_of = ["ERROR", "INFO", "OFF"])]
     pub logging_level: Option<String>,
     /// Optional.
     pub throttling_burst_limit: Option<Number>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct Apigatewayv2VpcLink {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
     #[tf(required)]

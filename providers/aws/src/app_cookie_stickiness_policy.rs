@@ -19,7 +19,8 @@ pub struct AppCookieStickinessPolicy {
     #[tf(required)]
     pub cookie_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub lb_port: Number,
     /// Required.
     #[tf(required)]

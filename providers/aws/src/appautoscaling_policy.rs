@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct AppautoscalingPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 255 characters.
+    #[tf(required, length = ..=255)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -28,6 +29,8 @@ pub struct AppautoscalingPolicy {
     #[tf(required)]
     pub service_namespace: String,
     /// Optional.
+    /// Allowed: `PredictiveScaling`, `StepScaling`, `TargetTrackingScaling`.
+    #[tf(one_of = ["PredictiveScaling", "StepScaling", "TargetTrackingScaling"])]
     pub policy_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -61,12 +64,20 @@ pub struct PredictiveScalingPolicyConfiguration {
     #[tf(required, block)]
     pub metric_specification: Vec<predictive_scaling_policy_configuration::MetricSpecification>,
     /// Optional.
+    /// Allowed: `HonorMaxCapacity`, `IncreaseMaxCapacity`.
+    #[tf(one_of = ["HonorMaxCapacity", "IncreaseMaxCapacity"])]
     pub max_capacity_breach_behavior: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub max_capacity_buffer: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `ForecastAndScale`, `ForecastOnly`.
+    #[tf(one_of = ["ForecastAndScale", "ForecastOnly"])]
     pub mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 3600.
+    #[tf(range = 0..=3600, whole)]
     pub scheduling_buffer_time: Option<Number>,
 }
 
@@ -76,12 +87,20 @@ pub struct PredictiveScalingPolicyConfiguration {
 #[non_exhaustive]
 pub struct StepScalingPolicyConfiguration {
     /// Optional.
+    /// Allowed: `ChangeInCapacity`, `ExactCapacity`, `PercentChangeInCapacity`.
+    #[tf(one_of = ["ChangeInCapacity", "ExactCapacity", "PercentChangeInCapacity"])]
     pub adjustment_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub cooldown: Option<Number>,
     /// Optional.
+    /// Allowed: `Average`, `Maximum`, `Minimum`.
+    #[tf(one_of = ["Average", "Maximum", "Minimum"])]
     pub metric_aggregation_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_adjustment_magnitude: Option<Number>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -99,14 +118,20 @@ pub struct TargetTrackingScalingPolicyConfiguration {
     /// Optional.
     pub disable_scale_in: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub scale_in_cooldown: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub scale_out_cooldown: Option<Number>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `predefined_metric_specification`.
+    #[tf(block, list, conflicts_with = [predefined_metric_specification])]
     pub customized_metric_specification:
         Option<target_tracking_scaling_policy_configuration::CustomizedMetricSpecification>,
     /// An optional block.
+    /// Conflicts with `customized_metric_specification`.
     #[tf(block, list)]
     pub predefined_metric_specification:
         Option<target_tracking_scaling_policy_configuration::PredefinedMetricSpecification>,
@@ -210,6 +235,8 @@ pub mod predictive_scaling_policy_configuration {
                 #[tf(required)]
                 pub id: String,
                 /// Optional.
+                /// Allowed: 1 to 2048 characters.
+                #[tf(length = 1..=2048)]
                 pub expression: Option<String>,
                 /// Optional.
                 pub label: Option<String>,
@@ -250,17 +277,31 @@ pub mod target_tracking_scaling_policy_configuration {
     #[non_exhaustive]
     pub struct CustomizedMetricSpecification {
         /// Optional.
+        /// Conflicts with `metrics`.
+        #[tf(conflicts_with = [metrics])]
         pub metric_name: Option<String>,
         /// Optional.
+        /// Conflicts with `metrics`.
+        #[tf(conflicts_with = [metrics])]
         pub namespace: Option<String>,
         /// Optional.
+        /// Allowed: `Average`, `Maximum`, `Minimum`, `SampleCount`, `Sum`.
+        /// Conflicts with `metrics`.
+        #[tf(
+            one_of = ["Average", "Maximum", "Minimum", "SampleCount", "Sum"],
+            conflicts_with = [metrics]
+        )]
         pub statistic: Option<String>,
         /// Optional.
+        /// Conflicts with `metrics`.
+        #[tf(conflicts_with = [metrics])]
         pub unit: Option<String>,
         /// Any number of blocks.
-        #[tf(block, set)]
+        /// Conflicts with `metrics`.
+        #[tf(block, set, conflicts_with = [metrics])]
         pub dimensions: Vec<customized_metric_specification::Dimensions>,
         /// Any number of blocks.
+        /// Conflicts with `metric_name`, `namespace`, `statistic`, `unit`, `dimensions`.
         #[tf(block, set)]
         pub metrics: Vec<customized_metric_specification::Metrics>,
     }
@@ -274,6 +315,8 @@ pub mod target_tracking_scaling_policy_configuration {
         #[tf(required)]
         pub predefined_metric_type: String,
         /// Optional.
+        /// Allowed: at most 1023 characters.
+        #[tf(length = ..=1023)]
         pub resource_label: Option<String>,
     }
 
@@ -298,11 +341,16 @@ pub mod target_tracking_scaling_policy_configuration {
         #[non_exhaustive]
         pub struct Metrics {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 255 characters.
+            #[tf(required, length = 1..=255)]
             pub id: String,
             /// Optional.
+            /// Allowed: 1 to 2047 characters.
+            #[tf(length = 1..=2047)]
             pub expression: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 2047 characters.
+            #[tf(length = 1..=2047)]
             pub label: Option<String>,
             /// Optional.
             pub return_data: Option<bool>,
@@ -322,7 +370,8 @@ pub mod target_tracking_scaling_policy_configuration {
                 #[tf(required, block, list)]
                 pub metric: super::super::super::deeply_nested::Metric,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 100 characters.
+                #[tf(required, length = 1..=100)]
                 pub stat: String,
                 /// Optional.
                 pub unit: Option<String>,

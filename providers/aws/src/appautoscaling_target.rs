@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AppautoscalingTarget {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub min_capacity: Number,
     /// Required.
     #[tf(required)]

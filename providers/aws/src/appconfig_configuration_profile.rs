@@ -19,24 +19,32 @@ pub struct AppconfigConfigurationProfile {
     #[tf(required)]
     pub application_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub location_uri: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional.
     pub kms_key_identifier: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub retrieval_role_arn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `AWS.AppConfig.FeatureFlags`, `AWS.Freeform`.
+    #[tf(one_of = ["AWS.AppConfig.FeatureFlags", "AWS.Freeform"])]
     pub r#type: Option<String>,
     /// Up to 2 blocks.
     #[tf(block, set, max_items = 2)]
@@ -58,7 +66,8 @@ pub struct AppconfigConfigurationProfile {
 #[non_exhaustive]
 pub struct Validator {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `JSON_SCHEMA`, `LAMBDA`.
+    #[tf(required, one_of = ["JSON_SCHEMA", "LAMBDA"])]
     pub r#type: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]

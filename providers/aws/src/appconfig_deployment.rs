@@ -22,7 +22,8 @@ pub struct AppconfigDeployment {
     #[tf(required)]
     pub configuration_profile_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub configuration_version: String,
     /// Required.
     #[tf(required)]
@@ -31,6 +32,8 @@ pub struct AppconfigDeployment {
     #[tf(required)]
     pub environment_id: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional.
     pub kms_key_identifier: Option<String>,

@@ -16,22 +16,32 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AppconfigDeploymentStrategy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 1440.
+    #[tf(required, range = 0..=1440, whole)]
     pub deployment_duration_in_minutes: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 100.
+    #[tf(required, range = 1..=100)]
     pub growth_factor: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NONE`, `SSM_DOCUMENT`.
+    #[tf(required, one_of = ["NONE", "SSM_DOCUMENT"])]
     pub replicate_to: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1440.
+    #[tf(range = 0..=1440, whole)]
     pub final_bake_time_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: `EXPONENTIAL`, `LINEAR`.
+    #[tf(one_of = ["EXPONENTIAL", "LINEAR"])]
     pub growth_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

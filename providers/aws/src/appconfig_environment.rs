@@ -19,7 +19,8 @@ pub struct AppconfigEnvironment {
     #[tf(required)]
     pub application_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional; computed when unset.
     pub description: Option<String>,
@@ -53,8 +54,11 @@ pub struct AppconfigEnvironment {
 #[non_exhaustive]
 pub struct Monitor {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub alarm_arn: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub alarm_role_arn: Option<String>,
 }

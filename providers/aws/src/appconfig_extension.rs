@@ -52,7 +52,17 @@ pub struct ActionPoint {
     #[tf(required, block, set)]
     pub action: Vec<action_point::Action>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AT_DEPLOYMENT_TICK`, `ON_DEPLOYMENT_BAKING`, `ON_DEPLOYMENT_COMPLETE`,
+    /// `ON_DEPLOYMENT_ROLLED_BACK`, `ON_DEPLOYMENT_START`, `ON_DEPLOYMENT_STEP`,
+    /// `PRE_CREATE_HOSTED_CONFIGURATION_VERSION`, `PRE_START_DEPLOYMENT`.
+    #[tf(
+        required,
+        one_of = [
+            "AT_DEPLOYMENT_TICK", "ON_DEPLOYMENT_BAKING", "ON_DEPLOYMENT_COMPLETE",
+            "ON_DEPLOYMENT_ROLLED_BACK", "ON_DEPLOYMENT_START", "ON_DEPLOYMENT_STEP",
+            "PRE_CREATE_HOSTED_CONFIGURATION_VERSION", "PRE_START_DEPLOYMENT"
+        ]
+    )]
     pub point: String,
 }
 

@@ -16,13 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppfabricAppAuthorization {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub app: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub app_bundle_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `apiKey`, `oauth2`; also `""`.
+    #[tf(required, one_of = ["apiKey", "oauth2"], also = [""])]
     pub auth_type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -79,10 +82,12 @@ pub struct Credential {
 #[non_exhaustive]
 pub struct Tenant {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub tenant_display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub tenant_identifier: String,
 }
 
@@ -97,7 +102,8 @@ pub mod credential {
     #[non_exhaustive]
     pub struct ApiKeyCredential {
         /// Required. Sensitive.
-        #[tf(required, sensitive)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, sensitive, length = 1..=2048)]
         pub api_key: String,
     }
 
@@ -107,10 +113,12 @@ pub mod credential {
     #[non_exhaustive]
     pub struct Oauth2Credential {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, length = 1..=2048)]
         pub client_id: String,
         /// Required. Sensitive.
-        #[tf(required, sensitive)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, sensitive, length = 1..=2048)]
         pub client_secret: String,
     }
 }

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct AppfabricAppAuthorizationConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub app_authorization_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub app_bundle_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,6 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppfabricAppBundle {
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub customer_managed_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

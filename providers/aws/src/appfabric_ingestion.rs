@@ -16,16 +16,20 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppfabricIngestion {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub app: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub app_bundle_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `auditLog`; also `""`.
+    #[tf(required, one_of = ["auditLog"], also = [""])]
     pub ingestion_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub tenant_id: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

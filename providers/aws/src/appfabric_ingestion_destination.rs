@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppfabricIngestionDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub app_bundle_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub ingestion_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -103,7 +105,8 @@ pub mod destination_configuration {
             #[non_exhaustive]
             pub struct FirehoseStream {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 3 to 64 characters.
+                #[tf(required, length = 3..=64)]
                 pub stream_name: String,
             }
 
@@ -113,9 +116,12 @@ pub mod destination_configuration {
             #[non_exhaustive]
             pub struct S3Bucket {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 3 to 63 characters.
+                #[tf(required, length = 3..=63)]
                 pub bucket_name: String,
                 /// Optional.
+                /// Allowed: 1 to 120 characters.
+                #[tf(length = 1..=120)]
                 pub prefix: Option<String>,
             }
         }
@@ -130,10 +136,12 @@ pub mod processing_configuration {
     #[non_exhaustive]
     pub struct AuditLog {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `json`, `parquet`; also `""`.
+        #[tf(required, one_of = ["json", "parquet"], also = [""])]
         pub format: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ocsf`, `raw`; also `""`.
+        #[tf(required, one_of = ["ocsf", "raw"], also = [""])]
         pub schema: String,
     }
 }

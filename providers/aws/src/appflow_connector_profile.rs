@@ -14,20 +14,39 @@
 #[non_exhaustive]
 pub struct AppflowConnectorProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Private`, `Public`.
+    #[tf(required, one_of = ["Private", "Public"])]
     pub connection_mode: String,
     /// A required block.
     #[tf(required, block, list)]
     pub connector_profile_config: ConnectorProfileConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Amplitude`, `CustomConnector`, `CustomerProfiles`, `Datadog`, `Dynatrace`,
+    /// `EventBridge`, `Googleanalytics`, `Honeycode`, `Infornexus`, `LookoutMetrics`,
+    /// `Marketo`, `Pardot`, `Redshift`, `S3`, `SAPOData`, `Salesforce`, `Servicenow`,
+    /// `Singular`, `Slack`, `Snowflake` and 4 more.
+    #[tf(
+        required,
+        one_of = [
+            "Amplitude", "CustomConnector", "CustomerProfiles", "Datadog",
+            "Dynatrace", "EventBridge", "Googleanalytics", "Honeycode", "Infornexus",
+            "LookoutMetrics", "Marketo", "Pardot", "Redshift", "S3", "SAPOData",
+            "Salesforce", "Servicenow", "Singular", "Slack", "Snowflake",
+            "Trendmicro", "Upsolver", "Veeva", "Zendesk"
+        ]
+    )]
     pub connector_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub connector_label: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -187,10 +206,12 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Amplitude {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub api_key: String,
             /// Required. Sensitive.
-            #[tf(required, sensitive)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, sensitive, length = 1..=256)]
             pub secret_key: String,
         }
 
@@ -222,10 +243,12 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Datadog {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub api_key: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub application_key: String,
         }
 
@@ -235,7 +258,8 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Dynatrace {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub api_token: String,
         }
 
@@ -245,15 +269,20 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct GoogleAnalytics {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub client_id: String,
             /// Required. Sensitive.
-            #[tf(required, sensitive)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, sensitive, length = 1..=512)]
             pub client_secret: String,
             /// Optional. Sensitive.
-            #[tf(sensitive)]
+            /// Allowed: 1 to 2048 characters.
+            #[tf(sensitive, length = 1..=2048)]
             pub access_token: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 1024 characters.
+            #[tf(length = 1..=1024)]
             pub refresh_token: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -266,9 +295,12 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Honeycode {
             /// Optional. Sensitive.
-            #[tf(sensitive)]
+            /// Allowed: 1 to 2048 characters.
+            #[tf(sensitive, length = 1..=2048)]
             pub access_token: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 1024 characters.
+            #[tf(length = 1..=1024)]
             pub refresh_token: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -281,16 +313,20 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct InforNexus {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub access_key_id: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub datakey: String,
             /// Required. Sensitive.
-            #[tf(required, sensitive)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, sensitive, length = 1..=512)]
             pub secret_access_key: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub user_id: String,
         }
 
@@ -300,13 +336,16 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Marketo {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub client_id: String,
             /// Required. Sensitive.
-            #[tf(required, sensitive)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, sensitive, length = 1..=512)]
             pub client_secret: String,
             /// Optional. Sensitive.
-            #[tf(sensitive)]
+            /// Allowed: 1 to 2048 characters.
+            #[tf(sensitive, length = 1..=2048)]
             pub access_token: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -319,10 +358,12 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Redshift {
             /// Required. Sensitive.
-            #[tf(required, sensitive)]
+            /// Allowed: at most 512 characters.
+            #[tf(required, sensitive, length = ..=512)]
             pub password: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 512 characters.
+            #[tf(required, length = ..=512)]
             pub username: String,
         }
 
@@ -332,15 +373,22 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Salesforce {
             /// Optional. Sensitive.
-            #[tf(sensitive)]
+            /// Allowed: 1 to 2048 characters.
+            #[tf(sensitive, length = 1..=2048)]
             pub access_token: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub client_credentials_arn: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 8000 characters.
+            #[tf(length = 1..=8000)]
             pub jwt_token: Option<String>,
             /// Optional.
             pub oauth2_grant_type: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 1024 characters.
+            #[tf(length = 1..=1024)]
             pub refresh_token: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -366,7 +414,8 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Singular {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub api_key: String,
         }
 
@@ -376,7 +425,8 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Trendmicro {
             /// Required. Sensitive.
-            #[tf(required, sensitive)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, sensitive, length = 1..=256)]
             pub api_secret_key: String,
         }
 
@@ -421,9 +471,12 @@ pub mod connector_profile_config {
             #[non_exhaustive]
             pub struct ApiKey {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 256 characters.
+                #[tf(required, length = 1..=256)]
                 pub api_key: String,
                 /// Optional.
+                /// Allowed: 1 to 256 characters.
+                #[tf(length = 1..=256)]
                 pub api_secret_key: Option<String>,
             }
 
@@ -446,14 +499,20 @@ pub mod connector_profile_config {
             #[non_exhaustive]
             pub struct Oauth2 {
                 /// Optional. Sensitive.
-                #[tf(sensitive)]
+                /// Allowed: 1 to 4096 characters.
+                #[tf(sensitive, length = 1..=4096)]
                 pub access_token: Option<String>,
                 /// Optional.
+                /// Allowed: 1 to 512 characters.
+                #[tf(length = 1..=512)]
                 pub client_id: Option<String>,
                 /// Optional. Sensitive.
-                #[tf(sensitive)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(sensitive, length = 1..=512)]
                 pub client_secret: Option<String>,
                 /// Optional.
+                /// Allowed: 1 to 4096 characters.
+                #[tf(length = 1..=4096)]
                 pub refresh_token: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -474,8 +533,12 @@ pub mod connector_profile_config {
             #[non_exhaustive]
             pub struct OauthRequest {
                 /// Optional.
+                /// Allowed: 1 to 4096 characters.
+                #[tf(length = 1..=4096)]
                 pub auth_code: Option<String>,
                 /// Optional.
+                /// Allowed: 1 to 512 characters.
+                #[tf(length = 1..=512)]
                 pub redirect_uri: Option<String>,
             }
         }
@@ -512,15 +575,20 @@ pub mod connector_profile_config {
             #[non_exhaustive]
             pub struct OauthCredentials {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub client_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub client_secret: String,
                 /// Optional. Sensitive.
-                #[tf(sensitive)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(sensitive, length = 1..=2048)]
                 pub access_token: Option<String>,
                 /// Optional.
+                /// Allowed: 1 to 1024 characters.
+                #[tf(length = 1..=1024)]
                 pub refresh_token: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -563,7 +631,8 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Datadog {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub instance_url: String,
         }
 
@@ -573,20 +642,28 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Redshift {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 3 to 63 characters.
+            #[tf(required, length = 3..=63)]
             pub bucket_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub role_arn: String,
             /// Optional.
+            /// Allowed: at most 512 characters.
+            #[tf(length = ..=512)]
             pub bucket_prefix: Option<String>,
             /// Optional.
             pub cluster_identifier: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub data_api_role_arn: Option<String>,
             /// Optional.
             pub database_name: Option<String>,
             /// Optional.
+            /// Allowed: at most 512 characters.
+            #[tf(length = ..=512)]
             pub database_url: Option<String>,
         }
 
@@ -596,6 +673,8 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Salesforce {
             /// Optional.
+            /// Allowed: 1 to 256 characters.
+            #[tf(length = 1..=256)]
             pub instance_url: Option<String>,
             /// Optional.
             pub is_sandbox_environment: Option<bool>,
@@ -612,17 +691,23 @@ pub mod connector_profile_config {
             #[tf(required)]
             pub application_host_url: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub application_service_path: String,
             /// Required.
             #[tf(required)]
             pub client_number: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 1 to 65535.
+            #[tf(required, range = 1..=65535)]
             pub port_number: Number,
             /// Optional.
+            /// Allowed: at most 2 characters.
+            #[tf(length = ..=2)]
             pub logon_language: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 512 characters.
+            #[tf(length = 1..=512)]
             pub private_link_service_name: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -635,21 +720,32 @@ pub mod connector_profile_config {
         #[non_exhaustive]
         pub struct Snowflake {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 3 to 63 characters.
+            #[tf(required, length = 3..=63)]
             pub bucket_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub stage: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 512 characters.
+            #[tf(required, length = ..=512)]
             pub warehouse: String,
             /// Optional.
+            /// Allowed: 1 to 512 characters.
+            #[tf(length = 1..=512)]
             pub account_name: Option<String>,
             /// Optional.
+            /// Allowed: at most 512 characters.
+            #[tf(length = ..=512)]
             pub bucket_prefix: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 512 characters.
+            #[tf(length = 1..=512)]
             pub private_link_service_name: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 64 characters.
+            #[tf(length = 1..=64)]
             pub region: Option<String>,
         }
 
@@ -725,7 +821,11 @@ pub mod connector_profile_config {
             #[non_exhaustive]
             pub struct Oauth2Properties {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `AUTHORIZATION_CODE`, `CLIENT_CREDENTIALS`, `JWT_BEARER`.
+                #[tf(
+                    required,
+                    one_of = ["AUTHORIZATION_CODE", "CLIENT_CREDENTIALS", "JWT_BEARER"]
+                )]
                 pub oauth2_grant_type: String,
                 /// Required.
                 #[tf(required)]
@@ -746,7 +846,8 @@ pub mod connector_profile_config {
                 #[tf(required)]
                 pub auth_code_url: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 128 characters.
+                #[tf(required, length = 1..=128)]
                 pub oauth_scopes: Vec<String>,
                 /// Required.
                 #[tf(required)]

@@ -15,7 +15,8 @@ pub struct AppflowFlow {
     #[tf(required, block)]
     pub destination_flow_config: Vec<DestinationFlowConfig>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -56,14 +57,31 @@ pub struct AppflowFlow {
 #[non_exhaustive]
 pub struct DestinationFlowConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Amplitude`, `CustomConnector`, `CustomerProfiles`, `Datadog`, `Dynatrace`,
+    /// `EventBridge`, `Googleanalytics`, `Honeycode`, `Infornexus`, `LookoutMetrics`,
+    /// `Marketo`, `Pardot`, `Redshift`, `S3`, `SAPOData`, `Salesforce`, `Servicenow`,
+    /// `Singular`, `Slack`, `Snowflake` and 4 more.
+    #[tf(
+        required,
+        one_of = [
+            "Amplitude", "CustomConnector", "CustomerProfiles", "Datadog",
+            "Dynatrace", "EventBridge", "Googleanalytics", "Honeycode", "Infornexus",
+            "LookoutMetrics", "Marketo", "Pardot", "Redshift", "S3", "SAPOData",
+            "Salesforce", "Servicenow", "Singular", "Slack", "Snowflake",
+            "Trendmicro", "Upsolver", "Veeva", "Zendesk"
+        ]
+    )]
     pub connector_type: String,
     /// A required block.
     #[tf(required, block, list)]
     pub destination_connector_properties: destination_flow_config::DestinationConnectorProperties,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub api_version: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub connector_profile_name: Option<String>,
 }
 
@@ -73,14 +91,31 @@ pub struct DestinationFlowConfig {
 #[non_exhaustive]
 pub struct SourceFlowConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Amplitude`, `CustomConnector`, `CustomerProfiles`, `Datadog`, `Dynatrace`,
+    /// `EventBridge`, `Googleanalytics`, `Honeycode`, `Infornexus`, `LookoutMetrics`,
+    /// `Marketo`, `Pardot`, `Redshift`, `S3`, `SAPOData`, `Salesforce`, `Servicenow`,
+    /// `Singular`, `Slack`, `Snowflake` and 4 more.
+    #[tf(
+        required,
+        one_of = [
+            "Amplitude", "CustomConnector", "CustomerProfiles", "Datadog",
+            "Dynatrace", "EventBridge", "Googleanalytics", "Honeycode", "Infornexus",
+            "LookoutMetrics", "Marketo", "Pardot", "Redshift", "S3", "SAPOData",
+            "Salesforce", "Servicenow", "Singular", "Slack", "Snowflake",
+            "Trendmicro", "Upsolver", "Veeva", "Zendesk"
+        ]
+    )]
     pub connector_type: String,
     /// A required block.
     #[tf(required, block, list)]
     pub source_connector_properties: source_flow_config::SourceConnectorProperties,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub api_version: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub connector_profile_name: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -93,11 +128,23 @@ pub struct SourceFlowConfig {
 #[non_exhaustive]
 pub struct Task {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Arithmetic`, `Filter`, `Map`, `Map_all`, `Mask`, `Merge`, `Partition`,
+    /// `Passthrough`, `Truncate`, `Validate`.
+    #[tf(
+        required,
+        one_of = [
+            "Arithmetic", "Filter", "Map", "Map_all", "Mask", "Merge", "Partition",
+            "Passthrough", "Truncate", "Validate"
+        ]
+    )]
     pub task_type: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub destination_field: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub source_fields: Option<Vec<String>>,
     /// Optional.
     pub task_properties: Option<Map<String>>,
@@ -112,7 +159,8 @@ pub struct Task {
 #[non_exhaustive]
 pub struct TriggerConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Event`, `OnDemand`, `Scheduled`.
+    #[tf(required, one_of = ["Event", "OnDemand", "Scheduled"])]
     pub trigger_type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -187,13 +235,18 @@ pub mod destination_flow_config {
         #[non_exhaustive]
         pub struct CustomConnector {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 1024 characters.
+            #[tf(required, length = 1..=1024)]
             pub entity_name: String,
             /// Optional.
             pub custom_properties: Option<Map<String>>,
             /// Optional.
+            /// Allowed: at most 128 characters.
+            #[tf(length = ..=128)]
             pub id_field_names: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`; also `""`, `*`.
+            #[tf(one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"], also = ["", "*"])]
             pub write_operation_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -206,9 +259,12 @@ pub mod destination_flow_config {
         #[non_exhaustive]
         pub struct CustomerProfiles {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 64 characters.
+            #[tf(required, length = 1..=64)]
             pub domain_name: String,
             /// Optional.
+            /// Allowed: at most 255 characters.
+            #[tf(length = ..=255)]
             pub object_type_name: Option<String>,
         }
 
@@ -218,7 +274,8 @@ pub mod destination_flow_config {
         #[non_exhaustive]
         pub struct EventBridge {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub object: String,
             /// An optional block.
             #[tf(block, list)]
@@ -237,12 +294,16 @@ pub mod destination_flow_config {
         #[non_exhaustive]
         pub struct Redshift {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 3 to 63 characters.
+            #[tf(required, length = 3..=63)]
             pub intermediate_bucket_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub object: String,
             /// Optional.
+            /// Allowed: at most 512 characters.
+            #[tf(length = ..=512)]
             pub bucket_prefix: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -255,9 +316,12 @@ pub mod destination_flow_config {
         #[non_exhaustive]
         pub struct S3 {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 3 to 63 characters.
+            #[tf(required, length = 3..=63)]
             pub bucket_name: String,
             /// Optional; computed when unset.
+            /// Allowed: at most 512 characters.
+            #[tf(length = ..=512)]
             pub bucket_prefix: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -270,13 +334,22 @@ pub mod destination_flow_config {
         #[non_exhaustive]
         pub struct Salesforce {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub object: String,
             /// Optional.
             pub data_transfer_api: Option<String>,
             /// Optional.
+            /// Allowed: at most 128 characters.
+            #[tf(length = ..=128)]
             pub id_field_names: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`, in any case; also `-1`, `0`.
+            #[tf(
+                one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"],
+                ignore_case,
+                also = ["-1", "0"]
+            )]
             pub write_operation_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -289,11 +362,16 @@ pub mod destination_flow_config {
         #[non_exhaustive]
         pub struct SapoData {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub object_path: String,
             /// Optional.
+            /// Allowed: at most 128 characters.
+            #[tf(length = ..=128)]
             pub id_field_names: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`; also `*`.
+            #[tf(one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"], also = ["*"])]
             pub write_operation_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -315,6 +393,8 @@ pub mod destination_flow_config {
             #[tf(required, block, list)]
             pub s3_output_format_config: upsolver::S3OutputFormatConfig,
             /// Optional.
+            /// Allowed: at most 512 characters.
+            #[tf(length = ..=512)]
             pub bucket_prefix: Option<String>,
         }
 
@@ -324,11 +404,16 @@ pub mod destination_flow_config {
         #[non_exhaustive]
         pub struct Zendesk {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub object: String,
             /// Optional.
+            /// Allowed: at most 128 characters.
+            #[tf(length = ..=128)]
             pub id_field_names: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`.
+            #[tf(one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"])]
             pub write_operation_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -367,8 +452,12 @@ pub mod destination_flow_config {
             #[non_exhaustive]
             pub struct ErrorHandlingConfig {
                 /// Optional.
+                /// Allowed: 3 to 63 characters.
+                #[tf(length = 3..=63)]
                 pub bucket_name: Option<String>,
                 /// Optional.
+                /// Allowed: at most 512 characters.
+                #[tf(length = ..=512)]
                 pub bucket_prefix: Option<String>,
                 /// Optional.
                 pub fail_on_first_destination_error: Option<bool>,
@@ -399,6 +488,8 @@ pub mod destination_flow_config {
             #[non_exhaustive]
             pub struct S3OutputFormatConfig {
                 /// Optional.
+                /// Allowed: `CSV`, `JSON`, `PARQUET`.
+                #[tf(one_of = ["CSV", "JSON", "PARQUET"])]
                 pub file_type: Option<String>,
                 /// Optional; computed when unset.
                 pub preserve_source_data_typing: Option<bool>,
@@ -428,8 +519,12 @@ pub mod destination_flow_config {
             #[non_exhaustive]
             pub struct SuccessResponseHandlingConfig {
                 /// Optional.
+                /// Allowed: 3 to 63 characters.
+                #[tf(length = 3..=63)]
                 pub bucket_name: Option<String>,
                 /// Optional.
+                /// Allowed: at most 512 characters.
+                #[tf(length = ..=512)]
                 pub bucket_prefix: Option<String>,
             }
 
@@ -450,6 +545,8 @@ pub mod destination_flow_config {
                 #[tf(required, block, list)]
                 pub prefix_config: super::super::super::deeply_nested::PrefixConfig2,
                 /// Optional.
+                /// Allowed: `CSV`, `JSON`, `PARQUET`.
+                #[tf(one_of = ["CSV", "JSON", "PARQUET"])]
                 pub file_type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -531,6 +628,8 @@ pub mod source_flow_config {
     #[non_exhaustive]
     pub struct IncrementalPullConfig {
         /// Optional.
+        /// Allowed: at most 256 characters.
+        #[tf(length = ..=256)]
         pub datetime_type_field_name: Option<String>,
     }
 
@@ -544,7 +643,8 @@ pub mod source_flow_config {
         #[non_exhaustive]
         pub struct Amplitude {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub object: String,
         }
 
@@ -554,7 +654,8 @@ pub mod source_flow_config {
         #[non_exhaustive]
         pub struct CustomConnector {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 1024 characters.
+            #[tf(required, length = 1..=1024)]
             pub entity_name: String,
             /// Optional.
             pub custom_properties: Option<Map<String>>,
@@ -566,10 +667,12 @@ pub mod source_flow_config {
         #[non_exhaustive]
         pub struct S3 {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 3 to 63 characters.
+            #[tf(required, length = 3..=63)]
             pub bucket_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 512 characters.
+            #[tf(required, length = ..=512)]
             pub bucket_prefix: String,
             /// An optional block.
             #[tf(block, list)]
@@ -582,7 +685,8 @@ pub mod source_flow_config {
         #[non_exhaustive]
         pub struct Salesforce {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub object: String,
             /// Optional.
             pub data_transfer_api: Option<String>,
@@ -598,7 +702,8 @@ pub mod source_flow_config {
         #[non_exhaustive]
         pub struct SapoData {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub object_path: String,
             /// An optional block.
             #[tf(block, list)]
@@ -614,9 +719,12 @@ pub mod source_flow_config {
         #[non_exhaustive]
         pub struct Veeva {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub object: String,
             /// Optional.
+            /// Allowed: 1 to 512 characters.
+            #[tf(length = 1..=512)]
             pub document_type: Option<String>,
             /// Optional.
             pub include_all_versions: Option<bool>,
@@ -693,6 +801,8 @@ pub mod source_flow_config {
             #[non_exhaustive]
             pub struct S3InputFormatConfig {
                 /// Optional.
+                /// Allowed: `CSV`, `JSON`.
+                #[tf(one_of = ["CSV", "JSON"])]
                 pub s3_input_file_type: Option<String>,
             }
         }
@@ -707,7 +817,8 @@ pub mod source_flow_config {
             #[non_exhaustive]
             pub struct PaginationConfig {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number from 1 to 10000.
+                #[tf(required, range = 1..=10000, whole)]
                 pub max_page_size: Number,
             }
 
@@ -729,36 +840,220 @@ pub mod task {
     #[non_exhaustive]
     pub struct ConnectorOperator {
         /// Optional.
+        /// Allowed: `BETWEEN`.
+        #[tf(one_of = ["BETWEEN"])]
         pub amplitude: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `CONTAINS`, `DIVISION`, `EQUAL_TO`, `GREATER_THAN`,
+        /// `GREATER_THAN_OR_EQUAL_TO`, `LESS_THAN`, `LESS_THAN_OR_EQUAL_TO`, `MASK_ALL`,
+        /// `MASK_FIRST_N`, `MASK_LAST_N`, `MULTIPLICATION`, `NOT_EQUAL_TO`, `NO_OP`, `PROJECTION`,
+        /// `SUBTRACTION`, `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO` and 1
+        /// more.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "CONTAINS", "DIVISION", "EQUAL_TO", "GREATER_THAN",
+                "GREATER_THAN_OR_EQUAL_TO", "LESS_THAN", "LESS_THAN_OR_EQUAL_TO",
+                "MASK_ALL", "MASK_FIRST_N", "MASK_LAST_N", "MULTIPLICATION",
+                "NOT_EQUAL_TO", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub custom_connector: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `DIVISION`, `EQUAL_TO`, `MASK_ALL`, `MASK_FIRST_N`,
+        /// `MASK_LAST_N`, `MULTIPLICATION`, `NO_OP`, `PROJECTION`, `SUBTRACTION`,
+        /// `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO`, `VALIDATE_NUMERIC`.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "DIVISION", "EQUAL_TO", "MASK_ALL", "MASK_FIRST_N",
+                "MASK_LAST_N", "MULTIPLICATION", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub datadog: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `DIVISION`, `EQUAL_TO`, `MASK_ALL`, `MASK_FIRST_N`,
+        /// `MASK_LAST_N`, `MULTIPLICATION`, `NO_OP`, `PROJECTION`, `SUBTRACTION`,
+        /// `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO`, `VALIDATE_NUMERIC`.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "DIVISION", "EQUAL_TO", "MASK_ALL", "MASK_FIRST_N",
+                "MASK_LAST_N", "MULTIPLICATION", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub dynatrace: Option<String>,
         /// Optional.
+        /// Allowed: `BETWEEN`, `PROJECTION`.
+        #[tf(one_of = ["BETWEEN", "PROJECTION"])]
         pub google_analytics: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `DIVISION`, `EQUAL_TO`, `MASK_ALL`, `MASK_FIRST_N`,
+        /// `MASK_LAST_N`, `MULTIPLICATION`, `NO_OP`, `PROJECTION`, `SUBTRACTION`,
+        /// `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO`, `VALIDATE_NUMERIC`.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "DIVISION", "EQUAL_TO", "MASK_ALL", "MASK_FIRST_N",
+                "MASK_LAST_N", "MULTIPLICATION", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub infor_nexus: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `DIVISION`, `GREATER_THAN`, `LESS_THAN`, `MASK_ALL`,
+        /// `MASK_FIRST_N`, `MASK_LAST_N`, `MULTIPLICATION`, `NO_OP`, `PROJECTION`, `SUBTRACTION`,
+        /// `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO`, `VALIDATE_NUMERIC`.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "DIVISION", "GREATER_THAN", "LESS_THAN",
+                "MASK_ALL", "MASK_FIRST_N", "MASK_LAST_N", "MULTIPLICATION", "NO_OP",
+                "PROJECTION", "SUBTRACTION", "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL",
+                "VALIDATE_NON_ZERO", "VALIDATE_NUMERIC"
+            ]
+        )]
         pub marketo: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `DIVISION`, `EQUAL_TO`, `GREATER_THAN`,
+        /// `GREATER_THAN_OR_EQUAL_TO`, `LESS_THAN`, `LESS_THAN_OR_EQUAL_TO`, `MASK_ALL`,
+        /// `MASK_FIRST_N`, `MASK_LAST_N`, `MULTIPLICATION`, `NOT_EQUAL_TO`, `NO_OP`, `PROJECTION`,
+        /// `SUBTRACTION`, `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO`,
+        /// `VALIDATE_NUMERIC`.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "DIVISION", "EQUAL_TO", "GREATER_THAN",
+                "GREATER_THAN_OR_EQUAL_TO", "LESS_THAN", "LESS_THAN_OR_EQUAL_TO",
+                "MASK_ALL", "MASK_FIRST_N", "MASK_LAST_N", "MULTIPLICATION",
+                "NOT_EQUAL_TO", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub s3: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `CONTAINS`, `DIVISION`, `EQUAL_TO`, `GREATER_THAN`,
+        /// `GREATER_THAN_OR_EQUAL_TO`, `LESS_THAN`, `LESS_THAN_OR_EQUAL_TO`, `MASK_ALL`,
+        /// `MASK_FIRST_N`, `MASK_LAST_N`, `MULTIPLICATION`, `NOT_EQUAL_TO`, `NO_OP`, `PROJECTION`,
+        /// `SUBTRACTION`, `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO` and 1
+        /// more.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "CONTAINS", "DIVISION", "EQUAL_TO", "GREATER_THAN",
+                "GREATER_THAN_OR_EQUAL_TO", "LESS_THAN", "LESS_THAN_OR_EQUAL_TO",
+                "MASK_ALL", "MASK_FIRST_N", "MASK_LAST_N", "MULTIPLICATION",
+                "NOT_EQUAL_TO", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub salesforce: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `CONTAINS`, `DIVISION`, `EQUAL_TO`, `GREATER_THAN`,
+        /// `GREATER_THAN_OR_EQUAL_TO`, `LESS_THAN`, `LESS_THAN_OR_EQUAL_TO`, `MASK_ALL`,
+        /// `MASK_FIRST_N`, `MASK_LAST_N`, `MULTIPLICATION`, `NOT_EQUAL_TO`, `NO_OP`, `PROJECTION`,
+        /// `SUBTRACTION`, `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO` and 1
+        /// more.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "CONTAINS", "DIVISION", "EQUAL_TO", "GREATER_THAN",
+                "GREATER_THAN_OR_EQUAL_TO", "LESS_THAN", "LESS_THAN_OR_EQUAL_TO",
+                "MASK_ALL", "MASK_FIRST_N", "MASK_LAST_N", "MULTIPLICATION",
+                "NOT_EQUAL_TO", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub sapo_data: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `CONTAINS`, `DIVISION`, `EQUAL_TO`, `GREATER_THAN`,
+        /// `GREATER_THAN_OR_EQUAL_TO`, `LESS_THAN`, `LESS_THAN_OR_EQUAL_TO`, `MASK_ALL`,
+        /// `MASK_FIRST_N`, `MASK_LAST_N`, `MULTIPLICATION`, `NOT_EQUAL_TO`, `NO_OP`, `PROJECTION`,
+        /// `SUBTRACTION`, `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO` and 1
+        /// more.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "CONTAINS", "DIVISION", "EQUAL_TO", "GREATER_THAN",
+                "GREATER_THAN_OR_EQUAL_TO", "LESS_THAN", "LESS_THAN_OR_EQUAL_TO",
+                "MASK_ALL", "MASK_FIRST_N", "MASK_LAST_N", "MULTIPLICATION",
+                "NOT_EQUAL_TO", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub service_now: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `DIVISION`, `EQUAL_TO`, `MASK_ALL`, `MASK_FIRST_N`, `MASK_LAST_N`,
+        /// `MULTIPLICATION`, `NO_OP`, `PROJECTION`, `SUBTRACTION`, `VALIDATE_NON_NEGATIVE`,
+        /// `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO`, `VALIDATE_NUMERIC`.
+        #[tf(
+            one_of = [
+                "ADDITION", "DIVISION", "EQUAL_TO", "MASK_ALL", "MASK_FIRST_N",
+                "MASK_LAST_N", "MULTIPLICATION", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub singular: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `DIVISION`, `EQUAL_TO`, `GREATER_THAN`,
+        /// `GREATER_THAN_OR_EQUAL_TO`, `LESS_THAN`, `LESS_THAN_OR_EQUAL_TO`, `MASK_ALL`,
+        /// `MASK_FIRST_N`, `MASK_LAST_N`, `MULTIPLICATION`, `NO_OP`, `PROJECTION`, `SUBTRACTION`,
+        /// `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO`, `VALIDATE_NUMERIC`.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "DIVISION", "EQUAL_TO", "GREATER_THAN",
+                "GREATER_THAN_OR_EQUAL_TO", "LESS_THAN", "LESS_THAN_OR_EQUAL_TO",
+                "MASK_ALL", "MASK_FIRST_N", "MASK_LAST_N", "MULTIPLICATION", "NO_OP",
+                "PROJECTION", "SUBTRACTION", "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL",
+                "VALIDATE_NON_ZERO", "VALIDATE_NUMERIC"
+            ]
+        )]
         pub slack: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `DIVISION`, `EQUAL_TO`, `MASK_ALL`, `MASK_FIRST_N`, `MASK_LAST_N`,
+        /// `MULTIPLICATION`, `NO_OP`, `PROJECTION`, `SUBTRACTION`, `VALIDATE_NON_NEGATIVE`,
+        /// `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO`, `VALIDATE_NUMERIC`.
+        #[tf(
+            one_of = [
+                "ADDITION", "DIVISION", "EQUAL_TO", "MASK_ALL", "MASK_FIRST_N",
+                "MASK_LAST_N", "MULTIPLICATION", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub trendmicro: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `BETWEEN`, `CONTAINS`, `DIVISION`, `EQUAL_TO`, `GREATER_THAN`,
+        /// `GREATER_THAN_OR_EQUAL_TO`, `LESS_THAN`, `LESS_THAN_OR_EQUAL_TO`, `MASK_ALL`,
+        /// `MASK_FIRST_N`, `MASK_LAST_N`, `MULTIPLICATION`, `NOT_EQUAL_TO`, `NO_OP`, `PROJECTION`,
+        /// `SUBTRACTION`, `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO` and 1
+        /// more.
+        #[tf(
+            one_of = [
+                "ADDITION", "BETWEEN", "CONTAINS", "DIVISION", "EQUAL_TO", "GREATER_THAN",
+                "GREATER_THAN_OR_EQUAL_TO", "LESS_THAN", "LESS_THAN_OR_EQUAL_TO",
+                "MASK_ALL", "MASK_FIRST_N", "MASK_LAST_N", "MULTIPLICATION",
+                "NOT_EQUAL_TO", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub veeva: Option<String>,
         /// Optional.
+        /// Allowed: `ADDITION`, `DIVISION`, `GREATER_THAN`, `MASK_ALL`, `MASK_FIRST_N`,
+        /// `MASK_LAST_N`, `MULTIPLICATION`, `NO_OP`, `PROJECTION`, `SUBTRACTION`,
+        /// `VALIDATE_NON_NEGATIVE`, `VALIDATE_NON_NULL`, `VALIDATE_NON_ZERO`, `VALIDATE_NUMERIC`.
+        #[tf(
+            one_of = [
+                "ADDITION", "DIVISION", "GREATER_THAN", "MASK_ALL", "MASK_FIRST_N",
+                "MASK_LAST_N", "MULTIPLICATION", "NO_OP", "PROJECTION", "SUBTRACTION",
+                "VALIDATE_NON_NEGATIVE", "VALIDATE_NON_NULL", "VALIDATE_NON_ZERO",
+                "VALIDATE_NUMERIC"
+            ]
+        )]
         pub zendesk: Option<String>,
     }
 }
@@ -785,19 +1080,26 @@ pub mod trigger_config {
         #[non_exhaustive]
         pub struct Scheduled {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub schedule_expression: String,
             /// Optional.
+            /// Allowed: `Complete`, `Incremental`, in any case; also `""`, `0`.
+            #[tf(one_of = ["Complete", "Incremental"], ignore_case, also = ["", "0"])]
             pub data_pull_mode: Option<String>,
             /// Optional.
             pub first_execution_from: Option<String>,
             /// Optional.
             pub schedule_end_time: Option<String>,
             /// Optional.
+            /// Allowed: a whole number from 0 to 36000.
+            #[tf(range = 0..=36000, whole)]
             pub schedule_offset: Option<Number>,
             /// Optional.
             pub schedule_start_time: Option<String>,
             /// Optional.
+            /// Allowed: at most 256 characters.
+            #[tf(length = ..=256)]
             pub timezone: Option<String>,
         }
     }
@@ -814,7 +1116,8 @@ pub mod metadata_catalog_config {
         #[tf(required)]
         pub database_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
         /// Required.
         #[tf(required)]
@@ -834,6 +1137,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub aggregation_type: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub target_file_size: Option<Number>,
     }
 
@@ -847,6 +1152,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub prefix_hierarchy: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `FILENAME`, `PATH`, `PATH_AND_FILENAME`.
+        #[tf(one_of = ["FILENAME", "PATH", "PATH_AND_FILENAME"])]
         pub prefix_type: Option<String>,
     }
 
@@ -856,7 +1163,13 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct PrefixConfig2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FILENAME`, `PATH`, `PATH_AND_FILENAME`, in any case; also `*`.
+        #[tf(
+            required,
+            one_of = ["FILENAME", "PATH", "PATH_AND_FILENAME"],
+            ignore_case,
+            also = ["*"]
+        )]
         pub prefix_type: String,
         /// Optional.
         pub prefix_format: Option<String>,
@@ -870,6 +1183,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct AggregationConfig2 {
         /// Optional.
+        /// Allowed: `None`, `SingleFile`.
+        #[tf(one_of = ["None", "SingleFile"])]
         pub aggregation_type: Option<String>,
     }
 }

@@ -25,6 +25,8 @@ pub struct AppintegrationsEventIntegration {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -25,10 +25,14 @@ pub struct ApplicationinsightsApplication {
     /// Optional.
     pub cwe_monitor_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ACCOUNT_BASED`.
+    #[tf(one_of = ["ACCOUNT_BASED"])]
     pub grouping_type: Option<String>,
     /// Optional.
     pub ops_center_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub ops_item_sns_topic_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

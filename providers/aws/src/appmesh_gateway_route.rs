@@ -16,16 +16,19 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AppmeshGatewayRoute {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub mesh_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub spec: Spec,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub virtual_gateway_name: String,
     /// Optional; computed when unset.
     pub mesh_owner: Option<String>,
@@ -58,14 +61,19 @@ pub struct AppmeshGatewayRoute {
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub priority: Option<Number>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `grpc_route`, `http2_route`, `http_route`.
+    #[tf(block, list, exactly_one_of = [grpc_route, http2_route, http_route])]
     pub grpc_route: Option<spec::GrpcRoute>,
     /// An optional block.
+    /// Exactly one is needed of `grpc_route`, `http2_route`, `http_route`.
     #[tf(block, list)]
     pub http2_route: Option<spec::Http2Route>,
     /// An optional block.
+    /// Exactly one is needed of `grpc_route`, `http2_route`, `http_route`.
     #[tf(block, list)]
     pub http_route: Option<spec::HttpRoute>,
 }
@@ -129,6 +137,8 @@ pub mod spec {
             #[tf(required)]
             pub service_name: String,
             /// Optional.
+            /// Allowed: a number from 1 to 65535.
+            #[tf(range = 1..=65535)]
             pub port: Option<Number>,
         }
 
@@ -145,6 +155,8 @@ pub mod spec {
                 #[tf(required, block, list)]
                 pub virtual_service: super::super::super::deeply_nested::VirtualService,
                 /// Optional.
+                /// Allowed: a whole number from 1 to 65535.
+                #[tf(range = 1..=65535, whole)]
                 pub port: Option<Number>,
             }
         }
@@ -173,6 +185,8 @@ pub mod spec {
         #[non_exhaustive]
         pub struct Match {
             /// Optional.
+            /// Allowed: a number from 1 to 65535.
+            #[tf(range = 1..=65535)]
             pub port: Option<Number>,
             /// Optional.
             pub prefix: Option<String>,
@@ -220,7 +234,8 @@ pub mod spec {
             #[non_exhaustive]
             pub struct Header {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 50 characters.
+                #[tf(required, length = 1..=50)]
                 pub name: String,
                 /// Optional.
                 pub invert: Option<bool>,
@@ -235,8 +250,11 @@ pub mod spec {
             #[non_exhaustive]
             pub struct Hostname {
                 /// Optional.
+                /// Exactly one is needed of `exact`, `suffix`.
+                #[tf(exactly_one_of = [exact, suffix])]
                 pub exact: Option<String>,
                 /// Optional.
+                /// Exactly one is needed of `exact`, `suffix`.
                 pub suffix: Option<String>,
             }
 
@@ -246,8 +264,12 @@ pub mod spec {
             #[non_exhaustive]
             pub struct Path {
                 /// Optional.
+                /// Allowed: 1 to 255 characters.
+                #[tf(length = 1..=255)]
                 pub exact: Option<String>,
                 /// Optional.
+                /// Allowed: 1 to 255 characters.
+                #[tf(length = 1..=255)]
                 pub regex: Option<String>,
             }
 
@@ -277,7 +299,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct VirtualService {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub virtual_service_name: String,
     }
 
@@ -287,7 +310,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Hostname {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(required, one_of = ["DISABLED", "ENABLED"])]
         pub default_target_hostname: String,
     }
 
@@ -297,7 +321,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Path {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub exact: String,
     }
 
@@ -307,8 +332,15 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Prefix {
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        /// Exactly one is needed of `default_prefix`, `value`.
+        #[tf(
+            one_of = ["DISABLED", "ENABLED"],
+            exactly_one_of = [default_prefix, value]
+        )]
         pub default_prefix: Option<String>,
         /// Optional.
+        /// Exactly one is needed of `default_prefix`, `value`.
         pub value: Option<String>,
     }
 
@@ -318,12 +350,20 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Match {
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub exact: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub prefix: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub regex: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub suffix: Option<String>,
         /// An optional block.
         #[tf(block, list)]

@@ -12,7 +12,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppmeshMesh {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -64,6 +65,8 @@ pub mod spec {
     #[non_exhaustive]
     pub struct EgressFilter {
         /// Optional.
+        /// Allowed: `ALLOW_ALL`, `DROP_ALL`.
+        #[tf(one_of = ["ALLOW_ALL", "DROP_ALL"])]
         pub r#type: Option<String>,
     }
 
@@ -73,6 +76,8 @@ pub mod spec {
     #[non_exhaustive]
     pub struct ServiceDiscovery {
         /// Optional.
+        /// Allowed: `IPv4_ONLY`, `IPv4_PREFERRED`, `IPv6_ONLY`, `IPv6_PREFERRED`.
+        #[tf(one_of = ["IPv4_ONLY", "IPv4_PREFERRED", "IPv6_ONLY", "IPv6_PREFERRED"])]
         pub ip_preference: Option<String>,
     }
 }

@@ -12,16 +12,19 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AppmeshRoute {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub mesh_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub spec: Spec,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub virtual_router_name: String,
     /// Optional; computed when unset.
     pub mesh_owner: Option<String>,
@@ -54,17 +57,23 @@ pub struct AppmeshRoute {
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub priority: Option<Number>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `http2_route`, `http_route`, `tcp_route`.
+    #[tf(block, list, conflicts_with = [http2_route, http_route, tcp_route])]
     pub grpc_route: Option<spec::GrpcRoute>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `grpc_route`, `http_route`, `tcp_route`.
+    #[tf(block, list, conflicts_with = [http_route, tcp_route])]
     pub http2_route: Option<spec::Http2Route>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `grpc_route`, `http2_route`, `tcp_route`.
+    #[tf(block, list, conflicts_with = [tcp_route])]
     pub http_route: Option<spec::HttpRoute>,
     /// An optional block.
+    /// Conflicts with `grpc_route`, `http2_route`, `http_route`.
     #[tf(block, list)]
     pub tcp_route: Option<spec::TcpRoute>,
 }
@@ -155,8 +164,12 @@ pub mod spec {
             /// Optional.
             pub method_name: Option<String>,
             /// Optional.
+            /// Allowed: a number from 1 to 65535.
+            #[tf(range = 1..=65535)]
             pub port: Option<Number>,
             /// Optional.
+            /// Allowed: at most 50 characters.
+            #[tf(length = ..=50)]
             pub prefix: Option<String>,
             /// Optional.
             pub service_name: Option<String>,
@@ -207,12 +220,16 @@ pub mod spec {
             #[non_exhaustive]
             pub struct WeightedTarget {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 255 characters.
+                #[tf(required, length = 1..=255)]
                 pub virtual_node: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number from 0 to 100.
+                #[tf(required, range = 0..=100)]
                 pub weight: Number,
                 /// Optional; computed when unset.
+                /// Allowed: a number from 1 to 65535.
+                #[tf(range = 1..=65535)]
                 pub port: Option<Number>,
             }
         }
@@ -225,7 +242,8 @@ pub mod spec {
             #[non_exhaustive]
             pub struct Metadata {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 50 characters.
+                #[tf(required, length = 1..=50)]
                 pub name: String,
                 /// Optional.
                 pub invert: Option<bool>,
@@ -246,10 +264,12 @@ pub mod spec {
             #[non_exhaustive]
             pub struct PerRetryTimeout {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ms`, `s`.
+                #[tf(required, one_of = ["ms", "s"])]
                 pub unit: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number.
+                #[tf(required, whole)]
                 pub value: Number,
             }
         }
@@ -282,6 +302,8 @@ pub mod spec {
             /// Optional.
             pub method: Option<String>,
             /// Optional.
+            /// Allowed: a number from 1 to 65535.
+            #[tf(range = 1..=65535)]
             pub port: Option<Number>,
             /// Optional.
             pub prefix: Option<String>,
@@ -363,6 +385,8 @@ pub mod spec {
         #[non_exhaustive]
         pub struct Match {
             /// Optional.
+            /// Allowed: a whole number from 1 to 65535.
+            #[tf(range = 1..=65535, whole)]
             pub port: Option<Number>,
         }
 

@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppmeshVirtualGateway {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub mesh_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -116,10 +118,12 @@ pub mod spec {
         #[non_exhaustive]
         pub struct PortMapping {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 1 to 65535.
+            #[tf(required, range = 1..=65535)]
             pub port: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `grpc`, `http`, `http2`, `tcp`; also `0`.
+            #[tf(required, one_of = ["grpc", "http", "http2", "tcp"], also = ["0"])]
             pub protocol: String,
         }
 
@@ -145,23 +149,29 @@ pub mod spec {
         #[non_exhaustive]
         pub struct HealthCheck {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number from 2 to 10.
+            #[tf(required, range = 2..=10, whole)]
             pub healthy_threshold: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 5000 to 300000.
+            #[tf(required, range = 5000..=300000)]
             pub interval_millis: Number,
             /// Required.
             #[tf(required)]
             pub protocol: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 2000 to 60000.
+            #[tf(required, range = 2000..=60000)]
             pub timeout_millis: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 2 to 10.
+            #[tf(required, range = 2..=10)]
             pub unhealthy_threshold: Number,
             /// Optional.
             pub path: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: a number from 1 to 65535.
+            #[tf(range = 1..=65535)]
             pub port: Option<Number>,
         }
 
@@ -191,7 +201,8 @@ pub mod spec {
             #[non_exhaustive]
             pub struct Grpc {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub max_requests: Number,
             }
 
@@ -201,9 +212,12 @@ pub mod spec {
             #[non_exhaustive]
             pub struct Http {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub max_connections: Number,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub max_pending_requests: Option<Number>,
             }
 
@@ -300,7 +314,8 @@ pub mod spec {
             #[non_exhaustive]
             pub struct File {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 255 characters.
+                #[tf(required, length = 1..=255)]
                 pub path: String,
                 /// An optional block.
                 #[tf(block, list)]
@@ -320,7 +335,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Acm {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub certificate_arn: String,
     }
 
@@ -330,10 +346,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct File {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub certificate_chain: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub private_key: String,
     }
 
@@ -402,6 +420,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Format {
         /// Optional.
+        /// Allowed: 1 to 1000 characters.
+        #[tf(length = 1..=1000)]
         pub text: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -414,7 +434,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct File2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub certificate_chain: String,
     }
 
@@ -450,10 +471,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Json {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub value: String,
     }
 

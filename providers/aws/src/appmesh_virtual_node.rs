@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppmeshVirtualNode {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub mesh_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -114,9 +116,11 @@ pub mod spec {
     #[non_exhaustive]
     pub struct ServiceDiscovery {
         /// An optional block.
-        #[tf(block, list)]
+        /// Conflicts with `dns`.
+        #[tf(block, list, conflicts_with = [dns])]
         pub aws_cloud_map: Option<service_discovery::AwsCloudMap>,
         /// An optional block.
+        /// Conflicts with `aws_cloud_map`.
         #[tf(block, list)]
         pub dns: Option<service_discovery::Dns>,
     }
@@ -141,7 +145,8 @@ pub mod spec {
         #[non_exhaustive]
         pub struct VirtualService {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 255 characters.
+            #[tf(required, length = 1..=255)]
             pub virtual_service_name: String,
             /// An optional block.
             #[tf(block, list)]
@@ -192,10 +197,12 @@ pub mod spec {
             #[tf(required, block, list)]
             pub interval: outlier_detection::Interval,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 0 to 100.
+            #[tf(required, range = 0..=100)]
             pub max_ejection_percent: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number of at least 1.
+            #[tf(required, range = 1.., whole)]
             pub max_server_errors: Number,
         }
 
@@ -245,7 +252,8 @@ pub mod spec {
             #[non_exhaustive]
             pub struct Tcp {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub max_connections: Number,
             }
 
@@ -278,7 +286,8 @@ pub mod spec {
                 #[tf(required)]
                 pub unit: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number.
+                #[tf(required, whole)]
                 pub value: Number,
             }
 
@@ -332,10 +341,12 @@ pub mod spec {
         #[non_exhaustive]
         pub struct AwsCloudMap {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 1024 characters.
+            #[tf(required, length = 1..=1024)]
             pub namespace_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 1024 characters.
+            #[tf(required, length = 1..=1024)]
             pub service_name: String,
             /// Optional.
             pub attributes: Option<Map<String>>,
@@ -352,6 +363,8 @@ pub mod spec {
             /// Optional.
             pub ip_preference: Option<String>,
             /// Optional.
+            /// Allowed: `ENDPOINTS`, `LOADBALANCER`; also `0`.
+            #[tf(one_of = ["ENDPOINTS", "LOADBALANCER"], also = ["0"])]
             pub response_type: Option<String>,
         }
     }

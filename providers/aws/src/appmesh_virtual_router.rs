@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppmeshVirtualRouter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub mesh_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]

@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppmeshVirtualService {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub mesh_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -67,9 +69,11 @@ pub mod spec {
     #[non_exhaustive]
     pub struct Provider {
         /// An optional block.
-        #[tf(block, list)]
+        /// Conflicts with `virtual_router`.
+        #[tf(block, list, conflicts_with = [virtual_router])]
         pub virtual_node: Option<provider::VirtualNode>,
         /// An optional block.
+        /// Conflicts with `virtual_node`.
         #[tf(block, list)]
         pub virtual_router: Option<provider::VirtualRouter>,
     }
@@ -82,7 +86,8 @@ pub mod spec {
         #[non_exhaustive]
         pub struct VirtualNode {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 255 characters.
+            #[tf(required, length = 1..=255)]
             pub virtual_node_name: String,
         }
 
@@ -92,7 +97,8 @@ pub mod spec {
         #[non_exhaustive]
         pub struct VirtualRouter {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 255 characters.
+            #[tf(required, length = 1..=255)]
             pub virtual_router_name: String,
         }
     }

@@ -19,10 +19,16 @@ pub struct ApprunnerAutoScalingConfigurationVersion {
     #[tf(required)]
     pub auto_scaling_configuration_name: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 200.
+    #[tf(range = 1..=200, whole)]
     pub max_concurrency: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub max_size: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub min_size: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

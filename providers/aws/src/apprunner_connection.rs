@@ -19,7 +19,8 @@ pub struct ApprunnerConnection {
     #[tf(required)]
     pub connection_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BITBUCKET`, `GITHUB`.
+    #[tf(required, one_of = ["BITBUCKET", "GITHUB"])]
     pub provider_type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

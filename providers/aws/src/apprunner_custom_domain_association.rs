@@ -16,10 +16,12 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ApprunnerCustomDomainAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub domain_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_arn: String,
     /// Optional.
     pub enable_www_subdomain: Option<bool>,

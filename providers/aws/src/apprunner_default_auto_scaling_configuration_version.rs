@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApprunnerDefaultAutoScalingConfigurationVersion {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub auto_scaling_configuration_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

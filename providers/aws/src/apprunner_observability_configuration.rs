@@ -50,5 +50,7 @@ pub struct ApprunnerObservabilityConfiguration {
 #[non_exhaustive]
 pub struct TraceConfiguration {
     /// Optional.
+    /// Allowed: `AWSXRAY`.
+    #[tf(one_of = ["AWSXRAY"])]
     pub vendor: Option<String>,
 }

@@ -22,6 +22,8 @@ pub struct ApprunnerService {
     #[tf(required, block, list)]
     pub source_configuration: SourceConfiguration,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub auto_scaling_configuration_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -72,9 +74,11 @@ pub struct SourceConfiguration {
     #[tf(block, list)]
     pub authentication_configuration: Option<source_configuration::AuthenticationConfiguration>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `code_repository`, `image_repository`.
+    #[tf(block, list, exactly_one_of = [code_repository, image_repository])]
     pub code_repository: Option<source_configuration::CodeRepository>,
     /// An optional block.
+    /// Exactly one is needed of `code_repository`, `image_repository`.
     #[tf(block, list)]
     pub image_repository: Option<source_configuration::ImageRepository>,
 }
@@ -85,7 +89,8 @@ pub struct SourceConfiguration {
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub kms_key: String,
 }
 
@@ -95,16 +100,26 @@ pub struct EncryptionConfiguration {
 #[non_exhaustive]
 pub struct HealthCheckConfiguration {
     /// Optional.
+    /// Allowed: a whole number from 1 to 20.
+    #[tf(range = 1..=20, whole)]
     pub healthy_threshold: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 20.
+    #[tf(range = 1..=20, whole)]
     pub interval: Option<Number>,
     /// Optional.
     pub path: Option<String>,
     /// Optional.
+    /// Allowed: `HTTP`, `TCP`.
+    #[tf(one_of = ["HTTP", "TCP"])]
     pub protocol: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 20.
+    #[tf(range = 1..=20, whole)]
     pub timeout: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 20.
+    #[tf(range = 1..=20, whole)]
     pub unhealthy_threshold: Option<Number>,
 }
 
@@ -116,6 +131,8 @@ pub struct InstanceConfiguration {
     /// Optional.
     pub cpu: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub instance_role_arn: Option<String>,
     /// Optional.
     pub memory: Option<String>,
@@ -127,6 +144,8 @@ pub struct InstanceConfiguration {
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Optional.
+    /// Allowed: `DUAL_STACK`, `IPV4`.
+    #[tf(one_of = ["DUAL_STACK", "IPV4"])]
     pub ip_address_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -145,6 +164,8 @@ pub struct ObservabilityConfiguration {
     #[tf(required)]
     pub observability_enabled: bool,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub observability_configuration_arn: Option<String>,
 }
 
@@ -156,8 +177,12 @@ pub mod source_configuration {
     #[non_exhaustive]
     pub struct AuthenticationConfiguration {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub access_role_arn: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub connection_arn: Option<String>,
     }
 
@@ -173,6 +198,8 @@ pub mod source_configuration {
         #[tf(required, block, list)]
         pub source_code_version: code_repository::SourceCodeVersion,
         /// Optional; computed when unset.
+        /// Allowed: at most 4096 characters.
+        #[tf(length = ..=4096)]
         pub source_directory: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -188,7 +215,8 @@ pub mod source_configuration {
         #[tf(required)]
         pub image_identifier: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ECR`, `ECR_PUBLIC`.
+        #[tf(required, one_of = ["ECR", "ECR_PUBLIC"])]
         pub image_repository_type: String,
         /// An optional block.
         #[tf(block, list)]
@@ -216,7 +244,8 @@ pub mod source_configuration {
         #[non_exhaustive]
         pub struct CodeConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `API`, `REPOSITORY`.
+            #[tf(required, one_of = ["API", "REPOSITORY"])]
             pub configuration_source: String,
             /// An optional block.
             #[tf(block, list)]
@@ -233,7 +262,16 @@ pub mod source_configuration {
             #[non_exhaustive]
             pub struct CodeConfigurationValues {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `CORRETTO_11`, `CORRETTO_8`, `DOTNET_6`, `GO_1`, `NODEJS_12`, `NODEJS_14`,
+                /// `NODEJS_16`, `NODEJS_18`, `NODEJS_22`, `PHP_81`, `PYTHON_3`, `PYTHON_311`, `RUBY_31`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "CORRETTO_11", "CORRETTO_8", "DOTNET_6", "GO_1", "NODEJS_12", "NODEJS_14",
+                        "NODEJS_16", "NODEJS_18", "NODEJS_22", "PHP_81", "PYTHON_3", "PYTHON_311",
+                        "RUBY_31"
+                    ]
+                )]
                 pub runtime: String,
                 /// Optional.
                 pub build_command: Option<String>,
@@ -278,8 +316,12 @@ pub mod network_configuration {
     #[non_exhaustive]
     pub struct EgressConfiguration {
         /// Optional; computed when unset.
+        /// Allowed: `DEFAULT`, `VPC`.
+        #[tf(one_of = ["DEFAULT", "VPC"])]
         pub egress_type: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub vpc_connector_arn: Option<String>,
     }
 

@@ -22,7 +22,8 @@ pub struct ApprunnerVpcConnector {
     #[tf(required)]
     pub subnets: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 4 to 40 characters.
+    #[tf(required, length = 4..=40)]
     pub vpc_connector_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -22,7 +22,8 @@ pub struct ApprunnerVpcIngressConnection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,7 +19,8 @@ pub struct AppstreamDirectoryConfig {
     #[tf(required)]
     pub directory_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 2000 characters.
+    #[tf(required, length = ..=2000)]
     pub organizational_unit_distinguished_names: Set<String>,
     /// A required block.
     #[tf(required, block, list)]
@@ -56,7 +57,11 @@ pub struct ServiceAccountCredentials {
 #[non_exhaustive]
 pub struct CertificateBasedAuthProperties {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate_authority_arn: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`, `ENABLED_NO_DIRECTORY_LOGIN_FALLBACK`.
+    #[tf(one_of = ["DISABLED", "ENABLED", "ENABLED_NO_DIRECTORY_LOGIN_FALLBACK"])]
     pub status: Option<String>,
 }

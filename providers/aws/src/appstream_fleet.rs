@@ -25,30 +25,48 @@ pub struct AppstreamFleet {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 60 to 360000.
+    #[tf(range = 60..=360000, whole)]
     pub disconnect_timeout_in_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: at most 100 characters.
+    #[tf(length = ..=100)]
     pub display_name: Option<String>,
     /// Optional; computed when unset.
     pub enable_default_internet_access: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ALWAYS_ON`, `ELASTIC`, `ON_DEMAND`.
+    #[tf(one_of = ["ALWAYS_ON", "ELASTIC", "ON_DEMAND"])]
     pub fleet_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 360000; also `0`.
+    #[tf(range = 60..=360000, whole, also = ["0"])]
     pub idle_disconnect_timeout_in_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub image_arn: Option<String>,
     /// Optional; computed when unset.
     pub image_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_sessions_per_instance: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 600 to 432000.
+    #[tf(range = 600..=432000, whole)]
     pub max_user_duration_in_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `APP`, `DESKTOP`.
+    #[tf(one_of = ["APP", "DESKTOP"])]
     pub stream_view: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -80,8 +98,14 @@ pub struct AppstreamFleet {
 #[non_exhaustive]
 pub struct ComputeCapacity {
     /// Optional.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `desired_instances`, `desired_sessions`.
+    #[tf(whole, exactly_one_of = [desired_instances, desired_sessions])]
     pub desired_instances: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `desired_instances`, `desired_sessions`.
+    #[tf(whole)]
     pub desired_sessions: Option<Number>,
     /// Read-only.
     #[tf(computed)]

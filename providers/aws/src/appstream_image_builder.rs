@@ -22,18 +22,30 @@ pub struct AppstreamImageBuilder {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 100 characters.
+    #[tf(length = 1..=100)]
     pub appstream_agent_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 100 characters.
+    #[tf(length = ..=100)]
     pub display_name: Option<String>,
     /// Optional; computed when unset.
     pub enable_default_internet_access: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_role_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `image_arn`, `image_name`.
+    #[tf(format = "arn", also = [""], exactly_one_of = [image_arn, image_name])]
     pub image_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `image_arn`, `image_name`.
     pub image_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -70,7 +82,8 @@ pub struct AppstreamImageBuilder {
 #[non_exhaustive]
 pub struct AccessEndpoint {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `STREAMING`.
+    #[tf(required, one_of = ["STREAMING"])]
     pub endpoint_type: String,
     /// Optional; computed when unset.
     pub vpce_id: Option<String>,

@@ -19,14 +19,24 @@ pub struct AppstreamStack {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: at most 100 characters.
+    #[tf(length = ..=100)]
     pub display_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub embed_host_domains: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: at most 100 characters.
+    #[tf(length = ..=100)]
     pub feedback_url: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub redirect_url: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -66,7 +76,8 @@ pub struct AppstreamStack {
 #[non_exhaustive]
 pub struct AccessEndpoints {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `STREAMING`.
+    #[tf(required, one_of = ["STREAMING"])]
     pub endpoint_type: String,
     /// Optional; computed when unset.
     pub vpce_id: Option<String>,
@@ -81,6 +92,8 @@ pub struct ApplicationSettings {
     #[tf(required)]
     pub enabled: bool,
     /// Optional.
+    /// Allowed: at most 100 characters.
+    #[tf(length = ..=100)]
     pub settings_group: Option<String>,
 }
 
@@ -90,11 +103,16 @@ pub struct ApplicationSettings {
 #[non_exhaustive]
 pub struct StorageConnectors {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GOOGLE_DRIVE`, `HOMEFOLDERS`, `ONE_DRIVE`.
+    #[tf(required, one_of = ["GOOGLE_DRIVE", "HOMEFOLDERS", "ONE_DRIVE"])]
     pub connector_type: String,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub domains: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub resource_identifier: Option<String>,
 }
 
@@ -104,6 +122,8 @@ pub struct StorageConnectors {
 #[non_exhaustive]
 pub struct StreamingExperienceSettings {
     /// Optional.
+    /// Allowed: `TCP`, `UDP`.
+    #[tf(one_of = ["TCP", "UDP"])]
     pub preferred_protocol: Option<String>,
 }
 
@@ -113,9 +133,21 @@ pub struct StreamingExperienceSettings {
 #[non_exhaustive]
 pub struct UserSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUTO_TIME_ZONE_REDIRECTION`, `CLIPBOARD_COPY_FROM_LOCAL_DEVICE`,
+    /// `CLIPBOARD_COPY_TO_LOCAL_DEVICE`, `DOMAIN_PASSWORD_SIGNIN`, `DOMAIN_SMART_CARD_SIGNIN`,
+    /// `FILE_DOWNLOAD`, `FILE_UPLOAD`, `PRINTING_TO_LOCAL_DEVICE`.
+    #[tf(
+        required,
+        one_of = [
+            "AUTO_TIME_ZONE_REDIRECTION", "CLIPBOARD_COPY_FROM_LOCAL_DEVICE",
+            "CLIPBOARD_COPY_TO_LOCAL_DEVICE", "DOMAIN_PASSWORD_SIGNIN",
+            "DOMAIN_SMART_CARD_SIGNIN", "FILE_DOWNLOAD", "FILE_UPLOAD",
+            "PRINTING_TO_LOCAL_DEVICE"
+        ]
+    )]
     pub action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"])]
     pub permission: String,
 }

@@ -14,16 +14,22 @@
 #[non_exhaustive]
 pub struct AppstreamUser {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `API`, `AWS_AD`, `SAML`, `USERPOOL`.
+    #[tf(required, one_of = ["API", "AWS_AD", "SAML", "USERPOOL"])]
     pub authentication_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub user_name: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub first_name: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub last_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct AppstreamUserStackAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `API`, `AWS_AD`, `SAML`, `USERPOOL`.
+    #[tf(required, one_of = ["API", "AWS_AD", "SAML", "USERPOOL"])]
     pub authentication_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub stack_name: String,
     /// Required.
     #[tf(required)]

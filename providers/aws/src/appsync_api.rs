@@ -12,7 +12,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppsyncApi {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub name: String,
     /// Optional.
     pub owner_contact: Option<String>,
@@ -73,7 +74,16 @@ pub mod event_config {
     #[non_exhaustive]
     pub struct AuthProvider {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AMAZON_COGNITO_USER_POOLS`, `API_KEY`, `AWS_IAM`, `AWS_LAMBDA`,
+        /// `OPENID_CONNECT`; also `""`.
+        #[tf(
+            required,
+            one_of = [
+                "AMAZON_COGNITO_USER_POOLS", "API_KEY", "AWS_IAM", "AWS_LAMBDA",
+                "OPENID_CONNECT"
+            ],
+            also = [""]
+        )]
         pub auth_type: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -92,7 +102,16 @@ pub mod event_config {
     #[non_exhaustive]
     pub struct ConnectionAuthMode {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AMAZON_COGNITO_USER_POOLS`, `API_KEY`, `AWS_IAM`, `AWS_LAMBDA`,
+        /// `OPENID_CONNECT`; also `""`.
+        #[tf(
+            required,
+            one_of = [
+                "AMAZON_COGNITO_USER_POOLS", "API_KEY", "AWS_IAM", "AWS_LAMBDA",
+                "OPENID_CONNECT"
+            ],
+            also = [""]
+        )]
         pub auth_type: String,
     }
 
@@ -102,10 +121,16 @@ pub mod event_config {
     #[non_exhaustive]
     pub struct LogConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub cloudwatch_logs_role_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ALL`, `DEBUG`, `ERROR`, `INFO`, `NONE`; also `""`.
+        #[tf(
+            required,
+            one_of = ["ALL", "DEBUG", "ERROR", "INFO", "NONE"],
+            also = [""]
+        )]
         pub log_level: String,
     }
 

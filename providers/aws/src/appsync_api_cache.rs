@@ -16,16 +16,31 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct AppsyncApiCache {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FULL_REQUEST_CACHING`, `OPERATION_LEVEL_CACHING`, `PER_RESOLVER_CACHING`.
+    #[tf(
+        required,
+        one_of = ["FULL_REQUEST_CACHING", "OPERATION_LEVEL_CACHING", "PER_RESOLVER_CACHING"]
+    )]
     pub api_caching_behavior: String,
     /// Required.
     #[tf(required)]
     pub api_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub ttl: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `LARGE`, `LARGE_12X`, `LARGE_2X`, `LARGE_4X`, `LARGE_8X`, `MEDIUM`,
+    /// `R4_2XLARGE`, `R4_4XLARGE`, `R4_8XLARGE`, `R4_LARGE`, `R4_XLARGE`, `SMALL`, `T2_MEDIUM`,
+    /// `T2_SMALL`, `XLARGE`.
+    #[tf(
+        required,
+        one_of = [
+            "LARGE", "LARGE_12X", "LARGE_2X", "LARGE_4X", "LARGE_8X", "MEDIUM",
+            "R4_2XLARGE", "R4_4XLARGE", "R4_8XLARGE", "R4_LARGE", "R4_XLARGE",
+            "SMALL", "T2_MEDIUM", "T2_SMALL", "XLARGE"
+        ]
+    )]
     pub r#type: String,
     /// Optional; computed when unset.
     pub at_rest_encryption_enabled: Option<bool>,

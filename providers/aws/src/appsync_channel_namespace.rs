@@ -22,6 +22,8 @@ pub struct AppsyncChannelNamespace {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 32768 characters.
+    #[tf(length = 1..=32768)]
     pub code_handlers: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -63,7 +65,16 @@ pub struct HandlerConfigs {
 #[non_exhaustive]
 pub struct PublishAuthMode {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AMAZON_COGNITO_USER_POOLS`, `API_KEY`, `AWS_IAM`, `AWS_LAMBDA`,
+    /// `OPENID_CONNECT`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "AMAZON_COGNITO_USER_POOLS", "API_KEY", "AWS_IAM", "AWS_LAMBDA",
+            "OPENID_CONNECT"
+        ],
+        also = [""]
+    )]
     pub auth_type: String,
 }
 
@@ -81,7 +92,8 @@ pub mod handler_configs {
     #[non_exhaustive]
     pub struct OnPublish {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CODE`, `DIRECT`; also `""`.
+        #[tf(required, one_of = ["CODE", "DIRECT"], also = [""])]
         pub behavior: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -119,6 +131,8 @@ pub mod handler_configs {
             #[non_exhaustive]
             pub struct LambdaConfig {
                 /// Optional.
+                /// Allowed: `EVENT`, `REQUEST_RESPONSE`; also `""`.
+                #[tf(one_of = ["EVENT", "REQUEST_RESPONSE"], also = [""])]
                 pub invoke_type: Option<String>,
             }
         }

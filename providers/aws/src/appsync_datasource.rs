@@ -20,33 +20,77 @@ pub struct AppsyncDatasource {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AMAZON_BEDROCK_RUNTIME`, `AMAZON_DYNAMODB`, `AMAZON_ELASTICSEARCH`,
+    /// `AMAZON_EVENTBRIDGE`, `AMAZON_OPENSEARCH_SERVICE`, `AWS_LAMBDA`, `HTTP`, `NONE`,
+    /// `RELATIONAL_DATABASE`.
+    #[tf(
+        required,
+        one_of = [
+            "AMAZON_BEDROCK_RUNTIME", "AMAZON_DYNAMODB", "AMAZON_ELASTICSEARCH",
+            "AMAZON_EVENTBRIDGE", "AMAZON_OPENSEARCH_SERVICE", "AWS_LAMBDA", "HTTP",
+            "NONE", "RELATIONAL_DATABASE"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub service_role_arn: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `elasticsearch_config`, `event_bridge_config`, `http_config`,
+    /// `lambda_config`, `opensearchservice_config`, `relational_database_config`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            elasticsearch_config, event_bridge_config, http_config, lambda_config,
+            opensearchservice_config, relational_database_config
+        ]
+    )]
     pub dynamodb_config: Option<DynamodbConfig>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `dynamodb_config`, `event_bridge_config`, `http_config`, `lambda_config`,
+    /// `opensearchservice_config`, `relational_database_config`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            event_bridge_config, http_config, lambda_config, opensearchservice_config,
+            relational_database_config
+        ]
+    )]
     pub elasticsearch_config: Option<ElasticsearchConfig>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `dynamodb_config`, `elasticsearch_config`, `http_config`,
+    /// `lambda_config`.
+    #[tf(block, list, conflicts_with = [http_config, lambda_config])]
     pub event_bridge_config: Option<EventBridgeConfig>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `dynamodb_config`, `elasticsearch_config`, `event_bridge_config`,
+    /// `lambda_config`, `opensearchservice_config`, `relational_database_config`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [lambda_config, opensearchservice_config, relational_database_config]
+    )]
     pub http_config: Option<HttpConfig>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `dynamodb_config`, `elasticsearch_config`, `event_bridge_config`,
+    /// `http_config`, `opensearchservice_config`.
+    #[tf(block, list, conflicts_with = [opensearchservice_config])]
     pub lambda_config: Option<LambdaConfig>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `dynamodb_config`, `elasticsearch_config`, `http_config`,
+    /// `lambda_config`, `relational_database_config`.
+    #[tf(block, list, conflicts_with = [relational_database_config])]
     pub opensearchservice_config: Option<OpensearchserviceConfig>,
     /// An optional block.
+    /// Conflicts with `dynamodb_config`, `elasticsearch_config`, `http_config`,
+    /// `opensearchservice_config`.
     #[tf(block, list)]
     pub relational_database_config: Option<RelationalDatabaseConfig>,
     /// Read-only.
@@ -153,8 +197,12 @@ pub mod dynamodb_config {
         #[tf(required)]
         pub delta_sync_table_name: String,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub base_table_ttl: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub delta_sync_table_ttl: Option<Number>,
     }
 }
@@ -167,6 +215,8 @@ pub mod http_config {
     #[non_exhaustive]
     pub struct AuthorizationConfig {
         /// Optional.
+        /// Allowed: `AWS_IAM`.
+        #[tf(one_of = ["AWS_IAM"])]
         pub authorization_type: Option<String>,
         /// An optional block.
         #[tf(block, list)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct AppsyncDomainName {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub certificate_arn: String,
     /// Required.
     #[tf(required)]

@@ -25,12 +25,18 @@ pub struct AppsyncFunction {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 32768 characters.
+    #[tf(length = 1..=32768)]
     pub code: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `2018-05-29`.
+    #[tf(one_of = ["2018-05-29"])]
     pub function_version: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(range = 0..=2000, whole)]
     pub max_batch_size: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -61,7 +67,8 @@ pub struct AppsyncFunction {
 #[non_exhaustive]
 pub struct Runtime {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `APPSYNC_JS`.
+    #[tf(required, one_of = ["APPSYNC_JS"])]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -74,8 +81,12 @@ pub struct Runtime {
 #[non_exhaustive]
 pub struct SyncConfig {
     /// Optional.
+    /// Allowed: `NONE`, `VERSION`.
+    #[tf(one_of = ["NONE", "VERSION"])]
     pub conflict_detection: Option<String>,
     /// Optional.
+    /// Allowed: `AUTOMERGE`, `LAMBDA`, `NONE`, `OPTIMISTIC_CONCURRENCY`.
+    #[tf(one_of = ["AUTOMERGE", "LAMBDA", "NONE", "OPTIMISTIC_CONCURRENCY"])]
     pub conflict_handler: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -90,6 +101,8 @@ pub mod sync_config {
     #[non_exhaustive]
     pub struct LambdaConflictHandlerConfig {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub lambda_conflict_handler_arn: Option<String>,
     }
 }

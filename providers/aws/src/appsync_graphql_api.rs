@@ -16,22 +16,38 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AppsyncGraphqlApi {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AMAZON_COGNITO_USER_POOLS`, `API_KEY`, `AWS_IAM`, `AWS_LAMBDA`,
+    /// `OPENID_CONNECT`.
+    #[tf(
+        required,
+        one_of = [
+            "AMAZON_COGNITO_USER_POOLS", "API_KEY", "AWS_IAM", "AWS_LAMBDA",
+            "OPENID_CONNECT"
+        ]
+    )]
     pub authentication_type: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `GRAPHQL`, `MERGED`.
+    #[tf(one_of = ["GRAPHQL", "MERGED"])]
     pub api_type: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub introspection_config: Option<String>,
     /// Optional.
     pub merged_api_execution_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 75.
+    #[tf(range = 0..=75, whole)]
     pub query_depth_limit: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 10000.
+    #[tf(range = 0..=10000, whole)]
     pub resolver_count_limit: Option<Number>,
     /// Optional.
     pub schema: Option<String>,
@@ -40,6 +56,8 @@ pub struct AppsyncGraphqlApi {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `GLOBAL`, `PRIVATE`.
+    #[tf(one_of = ["GLOBAL", "PRIVATE"])]
     pub visibility: Option<String>,
     /// Optional.
     pub xray_enabled: Option<bool>,
@@ -78,7 +96,15 @@ pub struct AppsyncGraphqlApi {
 #[non_exhaustive]
 pub struct AdditionalAuthenticationProvider {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AMAZON_COGNITO_USER_POOLS`, `API_KEY`, `AWS_IAM`, `AWS_LAMBDA`,
+    /// `OPENID_CONNECT`.
+    #[tf(
+        required,
+        one_of = [
+            "AMAZON_COGNITO_USER_POOLS", "API_KEY", "AWS_IAM", "AWS_LAMBDA",
+            "OPENID_CONNECT"
+        ]
+    )]
     pub authentication_type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -98,13 +124,22 @@ pub struct AdditionalAuthenticationProvider {
 #[non_exhaustive]
 pub struct EnhancedMetricsConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FULL_REQUEST_DATA_SOURCE_METRICS`, `PER_DATA_SOURCE_METRICS`.
+    #[tf(
+        required,
+        one_of = ["FULL_REQUEST_DATA_SOURCE_METRICS", "PER_DATA_SOURCE_METRICS"]
+    )]
     pub data_source_level_metrics_behavior: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"])]
     pub operation_level_metrics_config: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FULL_REQUEST_RESOLVER_METRICS`, `PER_RESOLVER_METRICS`.
+    #[tf(
+        required,
+        one_of = ["FULL_REQUEST_RESOLVER_METRICS", "PER_RESOLVER_METRICS"]
+    )]
     pub resolver_level_metrics_behavior: String,
 }
 
@@ -117,6 +152,8 @@ pub struct LambdaAuthorizerConfig {
     #[tf(required)]
     pub authorizer_uri: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 3600.
+    #[tf(range = 0..=3600, whole)]
     pub authorizer_result_ttl_in_seconds: Option<Number>,
     /// Optional.
     pub identity_validation_expression: Option<String>,
@@ -128,10 +165,12 @@ pub struct LambdaAuthorizerConfig {
 #[non_exhaustive]
 pub struct LogConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub cloudwatch_logs_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL`, `DEBUG`, `ERROR`, `INFO`, `NONE`.
+    #[tf(required, one_of = ["ALL", "DEBUG", "ERROR", "INFO", "NONE"])]
     pub field_log_level: String,
     /// Optional.
     pub exclude_verbose_content: Option<bool>,
@@ -146,10 +185,14 @@ pub struct OpenidConnectConfig {
     #[tf(required)]
     pub issuer: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub auth_ttl: Option<Number>,
     /// Optional.
     pub client_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iat_ttl: Option<Number>,
 }
 
@@ -159,7 +202,8 @@ pub struct OpenidConnectConfig {
 #[non_exhaustive]
 pub struct UserPoolConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(required, one_of = ["ALLOW", "DENY"])]
     pub default_action: String,
     /// Required.
     #[tf(required)]

@@ -25,12 +25,20 @@ pub struct AppsyncResolver {
     #[tf(required)]
     pub r#type: String,
     /// Optional.
+    /// Allowed: 1 to 32768 characters.
+    #[tf(length = 1..=32768)]
     pub code: Option<String>,
     /// Optional.
+    /// Conflicts with `pipeline_config`.
+    #[tf(conflicts_with = [pipeline_config])]
     pub data_source: Option<String>,
     /// Optional.
+    /// Allowed: `PIPELINE`, `UNIT`.
+    #[tf(one_of = ["PIPELINE", "UNIT"])]
     pub kind: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(range = 0..=2000, whole)]
     pub max_batch_size: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -42,6 +50,7 @@ pub struct AppsyncResolver {
     #[tf(block, list)]
     pub caching_config: Option<CachingConfig>,
     /// An optional block.
+    /// Conflicts with `data_source`.
     #[tf(block, list)]
     pub pipeline_config: Option<PipelineConfig>,
     /// An optional block.
@@ -66,6 +75,8 @@ pub struct CachingConfig {
     /// Optional.
     pub caching_keys: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 3600.
+    #[tf(range = 1..=3600, whole)]
     pub ttl: Option<Number>,
 }
 

@@ -16,12 +16,16 @@ pub struct AppsyncSourceApiAssociation {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub merged_api_arn: Option<String>,
     /// Optional; computed when unset.
     pub merged_api_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub source_api_arn: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]

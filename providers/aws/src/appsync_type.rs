@@ -16,7 +16,8 @@ pub struct AppsyncType {
     #[tf(required)]
     pub definition: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `JSON`, `SDL`.
+    #[tf(required, one_of = ["JSON", "SDL"])]
     pub format: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -22,7 +22,8 @@ pub struct ArcregionswitchPlan {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `activeActive`, `activePassive`; also `""`.
+    #[tf(required, one_of = ["activeActive", "activePassive"], also = [""])]
     pub recovery_approach: String,
     /// Required.
     #[tf(required)]
@@ -32,6 +33,8 @@ pub struct ArcregionswitchPlan {
     /// Optional.
     pub primary_region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub recovery_time_objective_minutes: Option<Number>,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
@@ -64,7 +67,8 @@ pub struct ArcregionswitchPlan {
 #[non_exhaustive]
 pub struct AssociatedAlarms {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `applicationHealth`, `trigger`; also `""`.
+    #[tf(required, one_of = ["applicationHealth", "trigger"], also = [""])]
     pub alarm_type: String,
     /// Required.
     #[tf(required)]
@@ -84,7 +88,12 @@ pub struct AssociatedAlarms {
 #[non_exhaustive]
 pub struct Triggers {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `activate`, `deactivate`, `postRecovery`; also `""`.
+    #[tf(
+        required,
+        one_of = ["activate", "deactivate", "postRecovery"],
+        also = [""]
+    )]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -105,7 +114,12 @@ pub struct Triggers {
 #[non_exhaustive]
 pub struct Workflow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `activate`, `deactivate`, `postRecovery`; also `""`.
+    #[tf(
+        required,
+        one_of = ["activate", "deactivate", "postRecovery"],
+        also = [""]
+    )]
     pub workflow_target_action: String,
     /// Optional.
     pub workflow_description: Option<String>,
@@ -130,7 +144,8 @@ pub mod triggers {
         #[tf(required)]
         pub associated_alarm_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `green`, `red`; also `""`.
+        #[tf(required, one_of = ["green", "red"], also = [""])]
         pub condition: String,
     }
 }
@@ -143,7 +158,21 @@ pub mod workflow {
     #[non_exhaustive]
     pub struct Step {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ARCRegionSwitchPlan`, `ARCRoutingControl`, `AuroraGlobalDatabase`,
+        /// `CustomActionLambda`, `DocumentDb`, `EC2AutoScaling`, `ECSServiceScaling`,
+        /// `EKSResourceScaling`, `LambdaEventSourceMapping`, `ManualApproval`, `Parallel`,
+        /// `RdsCreateCrossRegionReplica`, `RdsPromoteReadReplica`, `Route53HealthCheck`; also `""`.
+        #[tf(
+            required,
+            one_of = [
+                "ARCRegionSwitchPlan", "ARCRoutingControl", "AuroraGlobalDatabase",
+                "CustomActionLambda", "DocumentDb", "EC2AutoScaling", "ECSServiceScaling",
+                "EKSResourceScaling", "LambdaEventSourceMapping", "ManualApproval",
+                "Parallel", "RdsCreateCrossRegionReplica", "RdsPromoteReadReplica",
+                "Route53HealthCheck"
+            ],
+            also = [""]
+        )]
         pub execution_block_type: String,
         /// Required.
         #[tf(required)]
@@ -212,7 +241,16 @@ pub mod workflow {
         #[non_exhaustive]
         pub struct CustomActionLambdaConfig {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `activatingRegion`, `activeRegion`, `deactivatingRegion`, `inactiveRegion`;
+            /// also `""`.
+            #[tf(
+                required,
+                one_of = [
+                    "activatingRegion", "activeRegion", "deactivatingRegion",
+                    "inactiveRegion"
+                ],
+                also = [""]
+            )]
             pub region_to_run: String,
             /// Required.
             #[tf(required)]
@@ -233,7 +271,8 @@ pub mod workflow {
         #[non_exhaustive]
         pub struct DocumentDbConfig {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `failover`, `switchoverOnly`; also `""`.
+            #[tf(required, one_of = ["failover", "switchoverOnly"], also = [""])]
             pub behavior: String,
             /// Required.
             #[tf(required)]
@@ -258,7 +297,12 @@ pub mod workflow {
         #[non_exhaustive]
         pub struct Ec2AsgCapacityIncreaseConfig {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `autoscalingMaxInLast24Hours`, `sampledMaxInLast24Hours`; also `""`.
+            #[tf(
+                required,
+                one_of = ["autoscalingMaxInLast24Hours", "sampledMaxInLast24Hours"],
+                also = [""]
+            )]
             pub capacity_monitoring_approach: String,
             /// Optional.
             pub target_percent: Option<Number>,
@@ -278,7 +322,12 @@ pub mod workflow {
         #[non_exhaustive]
         pub struct EcsCapacityIncreaseConfig {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `containerInsightsMaxInLast24Hours`, `sampledMaxInLast24Hours`; also `""`.
+            #[tf(
+                required,
+                one_of = ["containerInsightsMaxInLast24Hours", "sampledMaxInLast24Hours"],
+                also = [""]
+            )]
             pub capacity_monitoring_approach: String,
             /// Optional.
             pub target_percent: Option<Number>,
@@ -298,7 +347,8 @@ pub mod workflow {
         #[non_exhaustive]
         pub struct EksResourceScalingConfig {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `sampledMaxInLast24Hours`; also `""`.
+            #[tf(required, one_of = ["sampledMaxInLast24Hours"], also = [""])]
             pub capacity_monitoring_approach: String,
             /// Required.
             #[tf(required)]
@@ -410,7 +460,8 @@ pub mod workflow {
             #[non_exhaustive]
             pub struct Ungraceful {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `skip`; also `""`.
+                #[tf(required, one_of = ["skip"], also = [""])]
                 pub behavior: String,
             }
 
@@ -429,7 +480,8 @@ pub mod workflow {
             #[non_exhaustive]
             pub struct Ungraceful {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `failover`; also `""`.
+                #[tf(required, one_of = ["failover"], also = [""])]
                 pub ungraceful: String,
             }
         }
@@ -536,7 +588,21 @@ pub mod workflow {
             #[non_exhaustive]
             pub struct Step {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ARCRegionSwitchPlan`, `ARCRoutingControl`, `AuroraGlobalDatabase`,
+                /// `CustomActionLambda`, `DocumentDb`, `EC2AutoScaling`, `ECSServiceScaling`,
+                /// `EKSResourceScaling`, `LambdaEventSourceMapping`, `ManualApproval`, `Parallel`,
+                /// `RdsCreateCrossRegionReplica`, `RdsPromoteReadReplica`, `Route53HealthCheck`; also `""`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "ARCRegionSwitchPlan", "ARCRoutingControl", "AuroraGlobalDatabase",
+                        "CustomActionLambda", "DocumentDb", "EC2AutoScaling", "ECSServiceScaling",
+                        "EKSResourceScaling", "LambdaEventSourceMapping", "ManualApproval",
+                        "Parallel", "RdsCreateCrossRegionReplica", "RdsPromoteReadReplica",
+                        "Route53HealthCheck"
+                    ],
+                    also = [""]
+                )]
                 pub execution_block_type: String,
                 /// Required.
                 #[tf(required)]
@@ -602,10 +668,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct RoutingControl {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub routing_control_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Off`, `On`; also `""`.
+        #[tf(required, one_of = ["Off", "On"], also = [""])]
         pub state: String,
     }
 

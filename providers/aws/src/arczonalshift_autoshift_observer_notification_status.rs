@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ArczonalshiftAutoshiftObserverNotificationStatus {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub status: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,16 +14,21 @@
 #[non_exhaustive]
 pub struct ArczonalshiftZonalAutoshiftConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub resource_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub zonal_autoshift_status: String,
     /// Optional.
+    /// Conflicts with `blocked_windows`.
+    #[tf(conflicts_with = [blocked_windows])]
     pub allowed_windows: Option<Vec<String>>,
     /// Optional.
     pub blocked_dates: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `allowed_windows`.
     pub blocked_windows: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -41,10 +46,12 @@ pub struct ArczonalshiftZonalAutoshiftConfiguration {
 #[non_exhaustive]
 pub struct BlockingAlarms {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub alarm_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUDWATCH`; also `""`.
+    #[tf(required, one_of = ["CLOUDWATCH"], also = [""])]
     pub r#type: String,
 }
 

@@ -19,7 +19,8 @@ pub struct AthenaCapacityReservation {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 24.
+    #[tf(required, range = 24.., whole)]
     pub target_dpus: Number,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,13 +19,15 @@ pub struct AthenaDataCatalog {
     #[tf(required)]
     pub description: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 129 characters.
+    #[tf(required, length = 1..=129)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub parameters: Map<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FEDERATED`, `GLUE`, `HIVE`, `LAMBDA`.
+    #[tf(required, one_of = ["FEDERATED", "GLUE", "HIVE", "LAMBDA"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -49,7 +49,8 @@ pub struct AthenaDatabase {
 #[non_exhaustive]
 pub struct AclConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BUCKET_OWNER_FULL_CONTROL`.
+    #[tf(required, one_of = ["BUCKET_OWNER_FULL_CONTROL"])]
     pub s3_acl_option: String,
 }
 
@@ -59,7 +60,8 @@ pub struct AclConfiguration {
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CSE_KMS`, `SSE_KMS`, `SSE_S3`.
+    #[tf(required, one_of = ["CSE_KMS", "SSE_KMS", "SSE_S3"])]
     pub encryption_option: String,
     /// Optional.
     pub kms_key: Option<String>,

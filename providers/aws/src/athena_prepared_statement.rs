@@ -17,12 +17,15 @@ pub struct AthenaPreparedStatement {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at least 1 character.
+    #[tf(required, length = 1..)]
     pub query_statement: String,
     /// Required.
     #[tf(required)]
     pub workgroup: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

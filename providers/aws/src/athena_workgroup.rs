@@ -16,15 +16,20 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AthenaWorkgroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub state: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -47,12 +52,16 @@ pub struct AthenaWorkgroup {
 #[non_exhaustive]
 pub struct Configuration {
     /// Optional.
+    /// Allowed: a whole number of at least 10485760; also `0`.
+    #[tf(range = 10485760.., whole, also = ["0"])]
     pub bytes_scanned_cutoff_per_query: Option<Number>,
     /// Optional; computed when unset.
     pub enable_minimum_encryption_configuration: Option<bool>,
     /// Optional.
     pub enforce_workgroup_configuration: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub execution_role: Option<String>,
     /// Optional.
     pub publish_cloudwatch_metrics_enabled: Option<bool>,
@@ -115,6 +124,8 @@ pub mod configuration {
         /// Optional.
         pub enable_identity_center: Option<bool>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub identity_center_instance_arn: Option<String>,
     }
 
@@ -155,7 +166,8 @@ pub mod configuration {
     #[non_exhaustive]
     pub struct QueryResultsS3AccessGrantsConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DIRECTORY_IDENTITY`.
+        #[tf(required, one_of = ["DIRECTORY_IDENTITY"])]
         pub authentication_type: String,
         /// Required.
         #[tf(required)]
@@ -202,8 +214,12 @@ pub mod configuration {
             #[tf(required)]
             pub enabled: bool,
             /// Optional.
+            /// Allowed: 1 to 512 characters.
+            #[tf(length = 1..=512)]
             pub log_group: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 512 characters.
+            #[tf(length = 1..=512)]
             pub log_stream_name_prefix: Option<String>,
             /// Any number of blocks.
             #[tf(block, set)]
@@ -265,6 +281,8 @@ pub mod configuration {
             /// Optional.
             pub encryption_option: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub kms_key_arn: Option<String>,
         }
 

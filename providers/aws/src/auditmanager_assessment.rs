@@ -62,7 +62,8 @@ pub struct AssessmentReportsDestination {
     #[tf(required)]
     pub destination: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `S3`; also `""`.
+    #[tf(required, one_of = ["S3"], also = [""])]
     pub destination_type: String,
 }
 
@@ -72,10 +73,12 @@ pub struct AssessmentReportsDestination {
 #[non_exhaustive]
 pub struct Roles {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PROCESS_OWNER`, `RESOURCE_OWNER`; also `""`.
+    #[tf(required, one_of = ["PROCESS_OWNER", "RESOURCE_OWNER"], also = [""])]
     pub role_type: String,
 }
 

@@ -20,10 +20,12 @@ pub struct AuditmanagerAssessmentDelegation {
     #[tf(required)]
     pub control_set_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PROCESS_OWNER`, `RESOURCE_OWNER`; also `""`.
+    #[tf(required, one_of = ["PROCESS_OWNER", "RESOURCE_OWNER"], also = [""])]
     pub role_type: String,
     /// Optional.
     pub comment: Option<String>,

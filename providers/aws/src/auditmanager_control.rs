@@ -56,14 +56,30 @@ pub struct ControlMappingSources {
     #[tf(required)]
     pub source_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Procedural_Controls_Mapping`, `System_Controls_Mapping`; also `""`.
+    #[tf(
+        required,
+        one_of = ["Procedural_Controls_Mapping", "System_Controls_Mapping"],
+        also = [""]
+    )]
     pub source_set_up_option: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_API_Call`, `AWS_Cloudtrail`, `AWS_Config`, `AWS_Security_Hub`,
+    /// `Common_Control`, `Core_Control`, `MANUAL`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "AWS_API_Call", "AWS_Cloudtrail", "AWS_Config", "AWS_Security_Hub",
+            "Common_Control", "Core_Control", "MANUAL"
+        ],
+        also = [""]
+    )]
     pub source_type: String,
     /// Optional.
     pub source_description: Option<String>,
     /// Optional.
+    /// Allowed: `DAILY`, `MONTHLY`, `WEEKLY`; also `""`.
+    #[tf(one_of = ["DAILY", "MONTHLY", "WEEKLY"], also = [""])]
     pub source_frequency: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]

@@ -17,8 +17,11 @@ pub struct AutoscalingAttachment {
     #[tf(required)]
     pub autoscaling_group_name: String,
     /// Optional.
+    /// Exactly one is needed of `elb`, `lb_target_group_arn`.
+    #[tf(exactly_one_of = [elb, lb_target_group_arn])]
     pub elb: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `elb`, `lb_target_group_arn`.
     pub lb_target_group_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

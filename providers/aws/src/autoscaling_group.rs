@@ -16,24 +16,36 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct AutoscalingGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_size: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub min_size: Number,
     /// Optional; computed when unset.
+    /// Conflicts with `vpc_zone_identifier`.
+    #[tf(conflicts_with = [vpc_zone_identifier])]
     pub availability_zones: Option<Set<String>>,
     /// Optional.
     pub capacity_rebalance: Option<bool>,
     /// Optional.
     pub context: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub default_cooldown: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub default_instance_warmup: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub desired_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: `memory-mib`, `units`, `vcpu`.
+    #[tf(one_of = ["memory-mib", "units", "vcpu"])]
     pub desired_capacity_type: Option<String>,
     /// Optional.
     pub enabled_metrics: Option<Set<String>>,
@@ -42,24 +54,39 @@ pub struct AutoscalingGroup {
     /// Optional.
     pub force_delete_warm_pool: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub health_check_grace_period: Option<Number>,
     /// Optional; computed when unset.
     pub health_check_type: Option<String>,
     /// Optional.
     pub ignore_failed_scaling_activities: Option<bool>,
     /// Optional.
+    /// Exactly one is needed of `launch_configuration`, `launch_template`,
+    /// `mixed_instances_policy`.
+    #[tf(exactly_one_of = [launch_configuration, launch_template, mixed_instances_policy])]
     pub launch_configuration: Option<String>,
     /// Optional; computed when unset.
     pub load_balancers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_instance_lifetime: Option<Number>,
     /// Optional.
     pub metrics_granularity: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_elb_capacity: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = ..=255, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 229 characters.
+    /// Conflicts with `name`.
+    #[tf(length = ..=229)]
     pub name_prefix: Option<String>,
     /// Optional.
     pub placement_group: Option<String>,
@@ -76,10 +103,13 @@ pub struct AutoscalingGroup {
     /// Optional.
     pub termination_policies: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `availability_zones`.
     pub vpc_zone_identifier: Option<Set<String>>,
     /// Optional.
     pub wait_for_capacity_timeout: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub wait_for_elb_capacity: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -97,9 +127,13 @@ pub struct AutoscalingGroup {
     #[tf(block, list)]
     pub instance_refresh: Option<InstanceRefresh>,
     /// An optional block.
+    /// Exactly one is needed of `launch_configuration`, `launch_template`,
+    /// `mixed_instances_policy`.
     #[tf(block, list)]
     pub launch_template: Option<LaunchTemplate>,
     /// An optional block.
+    /// Exactly one is needed of `launch_configuration`, `launch_template`,
+    /// `mixed_instances_policy`.
     #[tf(block, list)]
     pub mixed_instances_policy: Option<MixedInstancesPolicy>,
     /// Any number of blocks.
@@ -134,6 +168,8 @@ pub struct AutoscalingGroup {
 #[non_exhaustive]
 pub struct AvailabilityZoneDistribution {
     /// Optional.
+    /// Allowed: `balanced-best-effort`, `balanced-only`.
+    #[tf(one_of = ["balanced-best-effort", "balanced-only"])]
     pub capacity_distribution_strategy: Option<String>,
 }
 
@@ -143,6 +179,13 @@ pub struct AvailabilityZoneDistribution {
 #[non_exhaustive]
 pub struct CapacityReservationSpecification {
     /// Optional; computed when unset.
+    /// Allowed: `capacity-reservations-first`, `capacity-reservations-only`, `default`, `none`.
+    #[tf(
+        one_of = [
+            "capacity-reservations-first", "capacity-reservations-only", "default",
+            "none"
+        ]
+    )]
     pub capacity_reservation_preference: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -156,20 +199,36 @@ pub struct CapacityReservationSpecification {
 #[non_exhaustive]
 pub struct InitialLifecycleHook {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `autoscaling:EC2_INSTANCE_LAUNCHING`, `autoscaling:EC2_INSTANCE_TERMINATING`.
+    #[tf(
+        required,
+        one_of = [
+            "autoscaling:EC2_INSTANCE_LAUNCHING",
+            "autoscaling:EC2_INSTANCE_TERMINATING"
+        ]
+    )]
     pub lifecycle_transition: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `ABANDON`, `CONTINUE`.
+    #[tf(one_of = ["ABANDON", "CONTINUE"])]
     pub default_result: Option<String>,
     /// Optional.
+    /// Allowed: a number from 30 to 7200.
+    #[tf(range = 30..=7200)]
     pub heartbeat_timeout: Option<Number>,
     /// Optional.
     pub notification_metadata: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub notification_target_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
 }
 
@@ -179,10 +238,12 @@ pub struct InitialLifecycleHook {
 #[non_exhaustive]
 pub struct InstanceMaintenancePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from -1 to 200.
+    #[tf(required, range = -1..=200, whole)]
     pub max_healthy_percentage: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from -1 to 100.
+    #[tf(required, range = -1..=100, whole)]
     pub min_healthy_percentage: Number,
 }
 
@@ -192,7 +253,8 @@ pub struct InstanceMaintenancePolicy {
 #[non_exhaustive]
 pub struct InstanceRefresh {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ReplaceRootVolume`, `Rolling`.
+    #[tf(required, one_of = ["ReplaceRootVolume", "Rolling"])]
     pub strategy: String,
     /// Optional.
     pub triggers: Option<Set<String>>,
@@ -207,10 +269,15 @@ pub struct InstanceRefresh {
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
+    #[tf(conflicts_with = [name])]
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `id`.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub version: Option<String>,
 }
 
@@ -249,9 +316,12 @@ pub struct Tag {
 #[non_exhaustive]
 pub struct TrafficSource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub identifier: String,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub r#type: Option<String>,
 }
 
@@ -261,10 +331,16 @@ pub struct TrafficSource {
 #[non_exhaustive]
 pub struct WarmPool {
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub max_group_prepared_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub min_size: Option<Number>,
     /// Optional.
+    /// Allowed: `Hibernated`, `Running`, `Stopped`.
+    #[tf(one_of = ["Hibernated", "Running", "Stopped"])]
     pub pool_state: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -282,8 +358,13 @@ pub mod capacity_reservation_specification {
     #[non_exhaustive]
     pub struct CapacityReservationTarget {
         /// Optional.
+        /// Conflicts with `capacity_reservation_resource_group_arns`.
+        #[tf(conflicts_with = [capacity_reservation_resource_group_arns])]
         pub capacity_reservation_ids: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        /// Conflicts with `capacity_reservation_ids`.
+        #[tf(format = "arn", also = [""])]
         pub capacity_reservation_resource_group_arns: Option<Vec<String>>,
     }
 }
@@ -302,18 +383,28 @@ pub mod instance_refresh {
         /// Optional.
         pub checkpoint_delay: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub checkpoint_percentages: Option<Vec<Number>>,
         /// Optional.
         pub instance_warmup: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 100 to 200.
+        #[tf(range = 100..=200, whole)]
         pub max_healthy_percentage: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(range = 0..=100, whole)]
         pub min_healthy_percentage: Option<Number>,
         /// Optional.
+        /// Allowed: `Ignore`, `Refresh`, `Wait`.
+        #[tf(one_of = ["Ignore", "Refresh", "Wait"])]
         pub scale_in_protected_instances: Option<String>,
         /// Optional.
         pub skip_matching: Option<bool>,
         /// Optional.
+        /// Allowed: `Ignore`, `Terminate`, `Wait`.
+        #[tf(one_of = ["Ignore", "Terminate", "Wait"])]
         pub standby_instances: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -358,12 +449,18 @@ pub mod mixed_instances_policy {
         /// Optional; computed when unset.
         pub on_demand_allocation_strategy: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number of at least 0.
+        #[tf(range = 0.., whole)]
         pub on_demand_base_capacity: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(range = 0..=100, whole)]
         pub on_demand_percentage_above_base_capacity: Option<Number>,
         /// Optional; computed when unset.
         pub spot_allocation_strategy: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number of at least 0.
+        #[tf(range = 0.., whole)]
         pub spot_instance_pools: Option<Number>,
         /// Optional.
         pub spot_max_price: Option<String>,
@@ -411,34 +508,58 @@ pub mod mixed_instances_policy {
             #[non_exhaustive]
             pub struct InstanceRequirements {
                 /// Optional.
+                /// Allowed: `amazon-web-services`, `amd`, `nvidia`, `xilinx`.
+                #[tf(one_of = ["amazon-web-services", "amd", "nvidia", "xilinx"])]
                 pub accelerator_manufacturers: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: `a100`, `k80`, `m60`, `radeon-pro-v520`, `t4`, `v100`, `vu9p`.
+                #[tf(one_of = ["a100", "k80", "m60", "radeon-pro-v520", "t4", "v100", "vu9p"])]
                 pub accelerator_names: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: `fpga`, `gpu`, `inference`.
+                #[tf(one_of = ["fpga", "gpu", "inference"])]
                 pub accelerator_types: Option<Set<String>>,
                 /// Optional.
                 pub allowed_instance_types: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: `excluded`, `included`, `required`.
+                #[tf(one_of = ["excluded", "included", "required"])]
                 pub bare_metal: Option<String>,
                 /// Optional.
+                /// Allowed: `excluded`, `included`, `required`.
+                #[tf(one_of = ["excluded", "included", "required"])]
                 pub burstable_performance: Option<String>,
                 /// Optional.
+                /// Allowed: `amazon-web-services`, `amd`, `apple`, `intel`.
+                #[tf(one_of = ["amazon-web-services", "amd", "apple", "intel"])]
                 pub cpu_manufacturers: Option<Set<String>>,
                 /// Optional.
                 pub excluded_instance_types: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: `current`, `previous`.
+                #[tf(one_of = ["current", "previous"])]
                 pub instance_generations: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: `excluded`, `included`, `required`.
+                #[tf(one_of = ["excluded", "included", "required"])]
                 pub local_storage: Option<String>,
                 /// Optional.
+                /// Allowed: `hdd`, `ssd`.
+                #[tf(one_of = ["hdd", "ssd"])]
                 pub local_storage_types: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub max_spot_price_as_percentage_of_optimal_on_demand_price: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub on_demand_max_price_percentage_over_lowest_price: Option<Number>,
                 /// Optional.
                 pub require_hibernate_support: Option<bool>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub spot_max_price_percentage_over_lowest_price: Option<Number>,
                 /// An optional block.
                 #[tf(block, list)]

@@ -19,22 +19,38 @@ pub struct AutoscalingLifecycleHook {
     #[tf(required)]
     pub autoscaling_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `autoscaling:EC2_INSTANCE_LAUNCHING`, `autoscaling:EC2_INSTANCE_TERMINATING`.
+    #[tf(
+        required,
+        one_of = [
+            "autoscaling:EC2_INSTANCE_LAUNCHING",
+            "autoscaling:EC2_INSTANCE_TERMINATING"
+        ]
+    )]
     pub lifecycle_transition: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `ABANDON`, `CONTINUE`.
+    #[tf(one_of = ["ABANDON", "CONTINUE"])]
     pub default_result: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 30 to 7200.
+    #[tf(range = 30..=7200, whole)]
     pub heartbeat_timeout: Option<Number>,
     /// Optional.
     pub notification_metadata: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub notification_target_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -22,7 +22,8 @@ pub struct AutoscalingNotification {
     #[tf(required)]
     pub notifications: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub topic_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

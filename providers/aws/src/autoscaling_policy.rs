@@ -24,25 +24,42 @@ pub struct AutoscalingPolicy {
     /// Optional.
     pub adjustment_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub cooldown: Option<Number>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub estimated_instance_warmup: Option<Number>,
     /// Optional; computed when unset.
     pub metric_aggregation_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub min_adjustment_magnitude: Option<Number>,
     /// Optional.
+    /// Allowed: `PredictiveScaling`, `SimpleScaling`, `StepScaling`, `TargetTrackingScaling`.
+    #[tf(
+        one_of = [
+            "PredictiveScaling", "SimpleScaling", "StepScaling",
+            "TargetTrackingScaling"
+        ]
+    )]
     pub policy_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `step_adjustment`.
+    #[tf(whole, conflicts_with = [step_adjustment])]
     pub scaling_adjustment: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
     pub predictive_scaling_configuration: Option<PredictiveScalingConfiguration>,
     /// Any number of blocks.
+    /// Conflicts with `scaling_adjustment`.
     #[tf(block, set)]
     pub step_adjustment: Vec<StepAdjustment>,
     /// An optional block.
@@ -65,10 +82,14 @@ pub struct PredictiveScalingConfiguration {
     #[tf(required, block, list)]
     pub metric_specification: predictive_scaling_configuration::MetricSpecification,
     /// Optional.
+    /// Allowed: `HonorMaxCapacity`, `IncreaseMaxCapacity`.
+    #[tf(one_of = ["HonorMaxCapacity", "IncreaseMaxCapacity"])]
     pub max_capacity_breach_behavior: Option<String>,
     /// Optional.
     pub max_capacity_buffer: Option<String>,
     /// Optional.
+    /// Allowed: `ForecastAndScale`, `ForecastOnly`.
+    #[tf(one_of = ["ForecastAndScale", "ForecastOnly"])]
     pub mode: Option<String>,
     /// Optional.
     pub scheduling_buffer_time: Option<String>,
@@ -99,10 +120,12 @@ pub struct TargetTrackingConfiguration {
     /// Optional.
     pub disable_scale_in: Option<bool>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `predefined_metric_specification`.
+    #[tf(block, list, conflicts_with = [predefined_metric_specification])]
     pub customized_metric_specification:
         Option<target_tracking_configuration::CustomizedMetricSpecification>,
     /// An optional block.
+    /// Conflicts with `customized_metric_specification`.
     #[tf(block, list)]
     pub predefined_metric_specification:
         Option<target_tracking_configuration::PredefinedMetricSpecification>,
@@ -121,18 +144,27 @@ pub mod predictive_scaling_configuration {
         #[tf(required)]
         pub target_value: Number,
         /// An optional block.
-        #[tf(block, list)]
+        /// Conflicts with `predefined_load_metric_specification`.
+        #[tf(block, list, conflicts_with = [predefined_load_metric_specification])]
         pub customized_capacity_metric_specification:
             Option<metric_specification::CustomizedCapacityMetricSpecification>,
         /// An optional block.
-        #[tf(block, list)]
+        /// Conflicts with `predefined_load_metric_specification`.
+        #[tf(block, list, conflicts_with = [predefined_load_metric_specification])]
         pub customized_load_metric_specification:
             Option<metric_specification::CustomizedLoadMetricSpecification>,
         /// An optional block.
-        #[tf(block, list)]
+        /// Conflicts with `predefined_scaling_metric_specification`.
+        #[tf(
+            block,
+            list,
+            conflicts_with = [predefined_scaling_metric_specification]
+        )]
         pub customized_scaling_metric_specification:
             Option<metric_specification::CustomizedScalingMetricSpecification>,
         /// An optional block.
+        /// Conflicts with `customized_capacity_metric_specification`,
+        /// `customized_load_metric_specification`.
         #[tf(block, list)]
         pub predefined_load_metric_specification:
             Option<metric_specification::PredefinedLoadMetricSpecification>,
@@ -141,6 +173,7 @@ pub mod predictive_scaling_configuration {
         pub predefined_metric_pair_specification:
             Option<metric_specification::PredefinedMetricPairSpecification>,
         /// An optional block.
+        /// Conflicts with `customized_scaling_metric_specification`.
         #[tf(block, list)]
         pub predefined_scaling_metric_specification:
             Option<metric_specification::PredefinedScalingMetricSpecification>,
@@ -206,11 +239,16 @@ pub mod predictive_scaling_configuration {
             #[non_exhaustive]
             pub struct MetricDataQueries {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 255 characters.
+                #[tf(required, length = 1..=255)]
                 pub id: String,
                 /// Optional.
+                /// Allowed: 1 to 1023 characters.
+                #[tf(length = 1..=1023)]
                 pub expression: Option<String>,
                 /// Optional.
+                /// Allowed: 1 to 2047 characters.
+                #[tf(length = 1..=2047)]
                 pub label: Option<String>,
                 /// Optional.
                 pub return_data: Option<bool>,
@@ -232,19 +270,31 @@ pub mod target_tracking_configuration {
     #[non_exhaustive]
     pub struct CustomizedMetricSpecification {
         /// Optional.
+        /// Conflicts with `metrics`.
+        #[tf(conflicts_with = [metrics])]
         pub metric_name: Option<String>,
         /// Optional.
+        /// Conflicts with `metrics`.
+        #[tf(conflicts_with = [metrics])]
         pub namespace: Option<String>,
         /// Optional.
+        /// Allowed: `10`, `30`, `60`.
+        #[tf(one_of = [10, 30, 60])]
         pub period: Option<Number>,
         /// Optional.
+        /// Conflicts with `metrics`.
+        #[tf(conflicts_with = [metrics])]
         pub statistic: Option<String>,
         /// Optional.
+        /// Conflicts with `metrics`.
+        #[tf(conflicts_with = [metrics])]
         pub unit: Option<String>,
         /// Any number of blocks.
-        #[tf(block)]
+        /// Conflicts with `metrics`.
+        #[tf(block, conflicts_with = [metrics])]
         pub metric_dimension: Vec<customized_metric_specification::MetricDimension>,
         /// Any number of blocks.
+        /// Conflicts with `metric_name`, `namespace`, `statistic`, `unit`, `metric_dimension`.
         #[tf(block, set)]
         pub metrics: Vec<customized_metric_specification::Metrics>,
     }
@@ -282,11 +332,16 @@ pub mod target_tracking_configuration {
         #[non_exhaustive]
         pub struct Metrics {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 255 characters.
+            #[tf(required, length = 1..=255)]
             pub id: String,
             /// Optional.
+            /// Allowed: 1 to 2047 characters.
+            #[tf(length = 1..=2047)]
             pub expression: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 2047 characters.
+            #[tf(length = 1..=2047)]
             pub label: Option<String>,
             /// Optional.
             pub return_data: Option<bool>,
@@ -308,9 +363,12 @@ pub mod target_tracking_configuration {
                 #[tf(required, block, list)]
                 pub metric: super::super::super::deeply_nested::Metric,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 100 characters.
+                #[tf(required, length = 1..=100)]
                 pub stat: String,
                 /// Optional.
+                /// Allowed: `10`, `30`, `60`.
+                #[tf(one_of = [10, 30, 60])]
                 pub period: Option<Number>,
                 /// Optional.
                 pub unit: Option<String>,
@@ -330,7 +388,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub metric: Metric,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub stat: String,
         /// Optional.
         pub unit: Option<String>,

@@ -22,12 +22,18 @@ pub struct AutoscalingSchedule {
     #[tf(required)]
     pub scheduled_action_name: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub desired_capacity: Option<Number>,
     /// Optional; computed when unset.
     pub end_time: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_size: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_size: Option<Number>,
     /// Optional; computed when unset.
     pub recurrence: Option<String>,

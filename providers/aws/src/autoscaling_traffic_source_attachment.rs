@@ -35,10 +35,12 @@ pub struct AutoscalingTrafficSourceAttachment {
 #[non_exhaustive]
 pub struct TrafficSource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub r#type: String,
 }
 

@@ -19,7 +19,8 @@ pub struct AutoscalingplansScalingPlan {
     #[tf(required, block, list)]
     pub application_source: ApplicationSource,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -40,8 +41,12 @@ pub struct AutoscalingplansScalingPlan {
 #[non_exhaustive]
 pub struct ApplicationSource {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `tag_filter`.
+    #[tf(format = "arn", also = [""], conflicts_with = [tag_filter])]
     pub cloudformation_stack_arn: Option<String>,
     /// Up to 50 blocks.
+    /// Conflicts with `cloudformation_stack_arn`.
     #[tf(block, set, max_items = 50)]
     pub tag_filter: Vec<application_source::TagFilter>,
 }
@@ -58,13 +63,29 @@ pub struct ScalingInstruction {
     #[tf(required)]
     pub min_capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1600 characters.
+    #[tf(required, length = 1..=1600)]
     pub resource_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `autoscaling:autoScalingGroup:DesiredCapacity`,
+    /// `dynamodb:index:ReadCapacityUnits`, `dynamodb:index:WriteCapacityUnits`,
+    /// `dynamodb:table:ReadCapacityUnits`, `dynamodb:table:WriteCapacityUnits`,
+    /// `ec2:spot-fleet-request:TargetCapacity`, `ecs:service:DesiredCount`,
+    /// `rds:cluster:ReadReplicaCount`.
+    #[tf(
+        required,
+        one_of = [
+            "autoscaling:autoScalingGroup:DesiredCapacity",
+            "dynamodb:index:ReadCapacityUnits", "dynamodb:index:WriteCapacityUnits",
+            "dynamodb:table:ReadCapacityUnits", "dynamodb:table:WriteCapacityUnits",
+            "ec2:spot-fleet-request:TargetCapacity", "ecs:service:DesiredCount",
+            "rds:cluster:ReadReplicaCount"
+        ]
+    )]
     pub scalable_dimension: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `autoscaling`, `dynamodb`, `ec2`, `ecs`, `rds`.
+    #[tf(required, one_of = ["autoscaling", "dynamodb", "ec2", "ecs", "rds"])]
     pub service_namespace: String,
     /// 1 to 10 blocks.
     #[tf(required, block, set, max_items = 10)]
@@ -72,14 +93,30 @@ pub struct ScalingInstruction {
     /// Optional.
     pub disable_dynamic_scaling: Option<bool>,
     /// Optional.
+    /// Allowed: `SetForecastCapacityToMaxCapacity`, `SetMaxCapacityAboveForecastCapacity`,
+    /// `SetMaxCapacityToForecastCapacity`.
+    #[tf(
+        one_of = [
+            "SetForecastCapacityToMaxCapacity", "SetMaxCapacityAboveForecastCapacity",
+            "SetMaxCapacityToForecastCapacity"
+        ]
+    )]
     pub predictive_scaling_max_capacity_behavior: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a number from 1 to 100.
+    #[tf(range = 1..=100)]
     pub predictive_scaling_max_capacity_buffer: Option<Number>,
     /// Optional.
+    /// Allowed: `ForecastAndScale`, `ForecastOnly`.
+    #[tf(one_of = ["ForecastAndScale", "ForecastOnly"])]
     pub predictive_scaling_mode: Option<String>,
     /// Optional.
+    /// Allowed: `KeepExternalPolicies`, `ReplaceExternalPolicies`.
+    #[tf(one_of = ["KeepExternalPolicies", "ReplaceExternalPolicies"])]
     pub scaling_policy_update_behavior: Option<String>,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub scheduled_action_buffer_time: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -164,9 +201,19 @@ pub mod scaling_instruction {
     #[non_exhaustive]
     pub struct PredefinedLoadMetricSpecification {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ALBTargetGroupRequestCount`, `ASGTotalCPUUtilization`, `ASGTotalNetworkIn`,
+        /// `ASGTotalNetworkOut`.
+        #[tf(
+            required,
+            one_of = [
+                "ALBTargetGroupRequestCount", "ASGTotalCPUUtilization",
+                "ASGTotalNetworkIn", "ASGTotalNetworkOut"
+            ]
+        )]
         pub predefined_load_metric_type: String,
         /// Optional.
+        /// Allowed: 1 to 1023 characters.
+        #[tf(length = 1..=1023)]
         pub resource_label: Option<String>,
     }
 
@@ -178,9 +225,29 @@ pub mod scaling_instruction {
         #[non_exhaustive]
         pub struct PredefinedScalingMetricSpecification {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `ALBRequestCountPerTarget`, `ASGAverageCPUUtilization`, `ASGAverageNetworkIn`,
+            /// `ASGAverageNetworkOut`, `DynamoDBReadCapacityUtilization`,
+            /// `DynamoDBWriteCapacityUtilization`, `EC2SpotFleetRequestAverageCPUUtilization`,
+            /// `EC2SpotFleetRequestAverageNetworkIn`, `EC2SpotFleetRequestAverageNetworkOut`,
+            /// `ECSServiceAverageCPUUtilization`, `ECSServiceAverageMemoryUtilization`,
+            /// `RDSReaderAverageCPUUtilization`, `RDSReaderAverageDatabaseConnections`.
+            #[tf(
+                required,
+                one_of = [
+                    "ALBRequestCountPerTarget", "ASGAverageCPUUtilization",
+                    "ASGAverageNetworkIn", "ASGAverageNetworkOut",
+                    "DynamoDBReadCapacityUtilization", "DynamoDBWriteCapacityUtilization",
+                    "EC2SpotFleetRequestAverageCPUUtilization",
+                    "EC2SpotFleetRequestAverageNetworkIn",
+                    "EC2SpotFleetRequestAverageNetworkOut", "ECSServiceAverageCPUUtilization",
+                    "ECSServiceAverageMemoryUtilization", "RDSReaderAverageCPUUtilization",
+                    "RDSReaderAverageDatabaseConnections"
+                ]
+            )]
             pub predefined_scaling_metric_type: String,
             /// Optional.
+            /// Allowed: 1 to 1023 characters.
+            #[tf(length = 1..=1023)]
             pub resource_label: Option<String>,
         }
 

@@ -22,6 +22,8 @@ pub struct BackupFramework {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -55,7 +57,8 @@ pub struct BackupFramework {
 #[non_exhaustive]
 pub struct Control {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Any number of blocks.
     #[tf(block, set)]

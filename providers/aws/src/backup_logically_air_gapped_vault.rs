@@ -16,15 +16,19 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct BackupLogicallyAirGappedVault {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_retention_days: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 7.
+    #[tf(required, range = 7.., whole)]
     pub min_retention_days: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub encryption_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

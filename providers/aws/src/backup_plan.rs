@@ -46,10 +46,12 @@ pub struct BackupPlan {
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub rule_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 50 characters.
+    #[tf(required, length = 2..=50)]
     pub target_vault_name: String,
     /// Optional.
     pub completion_window: Option<Number>,
@@ -64,6 +66,8 @@ pub struct Rule {
     /// Optional.
     pub start_window: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub target_logically_air_gapped_backup_vault_arn: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -85,7 +89,8 @@ pub struct AdvancedBackupSetting {
     #[tf(required)]
     pub backup_options: Map<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EC2`.
+    #[tf(required, one_of = ["EC2"])]
     pub resource_type: String,
 }
 
@@ -95,13 +100,15 @@ pub struct AdvancedBackupSetting {
 #[non_exhaustive]
 pub struct ScanSetting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GUARDDUTY`.
+    #[tf(required, one_of = ["GUARDDUTY"])]
     pub malware_scanner: String,
     /// Required.
     #[tf(required)]
     pub resource_types: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub scanner_role_arn: String,
 }
 
@@ -115,7 +122,8 @@ pub mod rule {
     #[non_exhaustive]
     pub struct CopyAction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub destination_vault_arn: String,
         /// An optional block.
         #[tf(block, list)]
@@ -141,10 +149,12 @@ pub mod rule {
     #[non_exhaustive]
     pub struct ScanAction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GUARDDUTY`.
+        #[tf(required, one_of = ["GUARDDUTY"])]
         pub malware_scanner: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FULL_SCAN`, `INCREMENTAL_SCAN`.
+        #[tf(required, one_of = ["FULL_SCAN", "INCREMENTAL_SCAN"])]
         pub scan_mode: String,
     }
 

@@ -25,6 +25,8 @@ pub struct BackupReportPlan {
     #[tf(required, block, list)]
     pub report_setting: ReportSetting,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -55,6 +57,8 @@ pub struct ReportDeliveryChannel {
     #[tf(required)]
     pub s3_bucket_name: String,
     /// Optional.
+    /// Allowed: `CSV`, `JSON`.
+    #[tf(one_of = ["CSV", "JSON"])]
     pub formats: Option<Set<String>>,
     /// Optional.
     pub s3_key_prefix: Option<String>,
@@ -66,13 +70,23 @@ pub struct ReportDeliveryChannel {
 #[non_exhaustive]
 pub struct ReportSetting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BACKUP_JOB_REPORT`, `CONTROL_COMPLIANCE_REPORT`, `COPY_JOB_REPORT`,
+    /// `RESOURCE_COMPLIANCE_REPORT`, `RESTORE_JOB_REPORT`.
+    #[tf(
+        required,
+        one_of = [
+            "BACKUP_JOB_REPORT", "CONTROL_COMPLIANCE_REPORT", "COPY_JOB_REPORT",
+            "RESOURCE_COMPLIANCE_REPORT", "RESTORE_JOB_REPORT"
+        ]
+    )]
     pub report_template: String,
     /// Optional.
     pub accounts: Option<Set<String>>,
     /// Optional.
     pub framework_arns: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub number_of_frameworks: Option<Number>,
     /// Optional.
     pub organization_units: Option<Set<String>>,

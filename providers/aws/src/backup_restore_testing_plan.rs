@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct BackupRestoreTestingPlan {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -26,6 +27,8 @@ pub struct BackupRestoreTestingPlan {
     /// Optional; computed when unset.
     pub schedule_expression_timezone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 168.
+    #[tf(range = 0..=168, whole)]
     pub start_window_hours: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -46,7 +49,12 @@ pub struct BackupRestoreTestingPlan {
 #[non_exhaustive]
 pub struct RecoveryPointSelection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `LATEST_WITHIN_WINDOW`, `RANDOM_WITHIN_WINDOW`; also `""`.
+    #[tf(
+        required,
+        one_of = ["LATEST_WITHIN_WINDOW", "RANDOM_WITHIN_WINDOW"],
+        also = [""]
+    )]
     pub algorithm: String,
     /// Required.
     #[tf(required)]
@@ -57,5 +65,7 @@ pub struct RecoveryPointSelection {
     /// Optional; computed when unset.
     pub exclude_vaults: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a number from 1 to 365.
+    #[tf(range = 1..=365)]
     pub selection_window_days: Option<Number>,
 }

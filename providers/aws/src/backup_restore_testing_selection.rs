@@ -16,10 +16,12 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct BackupRestoreTestingSelection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub iam_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -28,14 +30,19 @@ pub struct BackupRestoreTestingSelection {
     #[tf(required)]
     pub restore_testing_plan_name: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `protected_resource_arns`, `protected_resource_conditions`.
+    #[tf(exactly_one_of = [protected_resource_arns, protected_resource_conditions])]
     pub protected_resource_arns: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
     pub restore_metadata_overrides: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 168.
+    #[tf(range = 1..=168, whole)]
     pub validation_window_hours: Option<Number>,
     /// Any number of blocks.
+    /// Exactly one is needed of `protected_resource_arns`, `protected_resource_conditions`.
     #[tf(block)]
     pub protected_resource_conditions: Vec<ProtectedResourceConditions>,
 }

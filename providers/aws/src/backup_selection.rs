@@ -16,10 +16,12 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct BackupSelection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub iam_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -69,7 +71,8 @@ pub struct SelectionTag {
     #[tf(required)]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `STRINGEQUALS`.
+    #[tf(required, one_of = ["STRINGEQUALS"])]
     pub r#type: String,
     /// Required.
     #[tf(required)]

@@ -12,11 +12,14 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct BackupVault {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 50 characters.
+    #[tf(required, length = 2..=50)]
     pub name: String,
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,10 +19,16 @@ pub struct BackupVaultLockConfiguration {
     #[tf(required)]
     pub backup_vault_name: String,
     /// Optional.
+    /// Allowed: a whole number of at least 3.
+    #[tf(range = 3.., whole)]
     pub changeable_for_days: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_retention_days: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_retention_days: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,36 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct BackupVaultNotifications {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BACKUP_JOB_COMPLETED`, `BACKUP_JOB_EXPIRED`, `BACKUP_JOB_FAILED`,
+    /// `BACKUP_JOB_STARTED`, `BACKUP_JOB_SUCCESSFUL`, `BACKUP_PLAN_CREATED`,
+    /// `BACKUP_PLAN_MODIFIED`, `CONTINUOUS_BACKUP_INTERRUPTED`, `COPY_JOB_FAILED`,
+    /// `COPY_JOB_STARTED`, `COPY_JOB_SUCCESSFUL`, `EKS_BACKUP_OBJECT_FAILED`,
+    /// `EKS_RESTORE_OBJECT_FAILED`, `EKS_RESTORE_OBJECT_SKIPPED`,
+    /// `RECOVERY_POINT_INDEXING_FAILED`, `RECOVERY_POINT_INDEX_COMPLETED`,
+    /// `RECOVERY_POINT_INDEX_DELETED`, `RECOVERY_POINT_MODIFIED`, `RESTORE_JOB_COMPLETED`,
+    /// `RESTORE_JOB_FAILED` and 4 more.
+    #[tf(
+        required,
+        one_of = [
+            "BACKUP_JOB_COMPLETED", "BACKUP_JOB_EXPIRED", "BACKUP_JOB_FAILED",
+            "BACKUP_JOB_STARTED", "BACKUP_JOB_SUCCESSFUL", "BACKUP_PLAN_CREATED",
+            "BACKUP_PLAN_MODIFIED", "CONTINUOUS_BACKUP_INTERRUPTED",
+            "COPY_JOB_FAILED", "COPY_JOB_STARTED", "COPY_JOB_SUCCESSFUL",
+            "EKS_BACKUP_OBJECT_FAILED", "EKS_RESTORE_OBJECT_FAILED",
+            "EKS_RESTORE_OBJECT_SKIPPED", "RECOVERY_POINT_INDEXING_FAILED",
+            "RECOVERY_POINT_INDEX_COMPLETED", "RECOVERY_POINT_INDEX_DELETED",
+            "RECOVERY_POINT_MODIFIED", "RESTORE_JOB_COMPLETED", "RESTORE_JOB_FAILED",
+            "RESTORE_JOB_STARTED", "RESTORE_JOB_SUCCESSFUL",
+            "S3_BACKUP_OBJECT_FAILED", "S3_RESTORE_OBJECT_FAILED"
+        ]
+    )]
     pub backup_vault_events: Set<String>,
     /// Required.
     #[tf(required)]
     pub backup_vault_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub sns_topic_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,7 +17,8 @@ pub struct BackupVaultPolicy {
     #[tf(required)]
     pub backup_vault_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

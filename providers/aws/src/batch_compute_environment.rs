@@ -16,17 +16,25 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct BatchComputeEnvironment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MANAGED`, `UNMANAGED`, in any case.
+    #[tf(required, one_of = ["MANAGED", "UNMANAGED"], ignore_case)]
     pub r#type: String,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub service_role: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`, in any case.
+    #[tf(one_of = ["DISABLED", "ENABLED"], ignore_case)]
     pub state: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -64,35 +72,60 @@ pub struct BatchComputeEnvironment {
 #[non_exhaustive]
 pub struct ComputeResources {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_vcpus: Number,
     /// Required.
     #[tf(required)]
     pub subnets: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EC2`, `FARGATE`, `FARGATE_SPOT`, `SPOT`, in any case.
+    #[tf(
+        required,
+        one_of = ["EC2", "FARGATE", "FARGATE_SPOT", "SPOT"],
+        ignore_case
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `BEST_FIT`, `BEST_FIT_PROGRESSIVE`, `SPOT_CAPACITY_OPTIMIZED`,
+    /// `SPOT_PRICE_CAPACITY_OPTIMIZED`, in any case.
+    #[tf(
+        one_of = [
+            "BEST_FIT", "BEST_FIT_PROGRESSIVE", "SPOT_CAPACITY_OPTIMIZED",
+            "SPOT_PRICE_CAPACITY_OPTIMIZED"
+        ],
+        ignore_case
+    )]
     pub allocation_strategy: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub bid_percentage: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub desired_vcpus: Option<Number>,
     /// Optional.
     pub ec2_key_pair: Option<String>,
     /// Optional.
     pub image_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub instance_role: Option<String>,
     /// Optional.
     pub instance_type: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_vcpus: Option<Number>,
     /// Optional.
     pub placement_group: Option<String>,
     /// Optional.
     pub security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub spot_iam_fleet_role: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -110,7 +143,8 @@ pub struct ComputeResources {
 #[non_exhaustive]
 pub struct EksConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub eks_cluster_arn: String,
     /// Required.
     #[tf(required)]
@@ -123,6 +157,8 @@ pub struct EksConfiguration {
 #[non_exhaustive]
 pub struct UpdatePolicy {
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 360.
+    #[tf(range = 1..=360, whole)]
     pub job_execution_timeout_minutes: Option<Number>,
     /// Optional; computed when unset.
     pub terminate_jobs_on_update: Option<bool>,
@@ -136,10 +172,16 @@ pub mod compute_resources {
     #[non_exhaustive]
     pub struct Ec2Configuration {
         /// Optional; computed when unset.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub image_id_override: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub image_kubernetes_version: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub image_type: Option<String>,
     }
 
@@ -149,8 +191,11 @@ pub mod compute_resources {
     #[non_exhaustive]
     pub struct LaunchTemplate {
         /// Optional.
+        /// Conflicts with `launch_template_name`.
+        #[tf(conflicts_with = [launch_template_name])]
         pub launch_template_id: Option<String>,
         /// Optional.
+        /// Conflicts with `launch_template_id`.
         pub launch_template_name: Option<String>,
         /// Optional; computed when unset.
         pub version: Option<String>,

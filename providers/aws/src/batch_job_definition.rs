@@ -19,31 +19,43 @@ pub struct BatchJobDefinition {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `container`, `multinode`, in any case.
+    #[tf(required, one_of = ["container", "multinode"], ignore_case)]
     pub r#type: String,
     /// Optional.
+    /// Conflicts with `ecs_properties`, `node_properties`, `eks_properties`.
+    #[tf(conflicts_with = [ecs_properties, node_properties, eks_properties])]
     pub container_properties: Option<String>,
     /// Optional.
     pub deregister_on_new_revision: Option<bool>,
     /// Optional.
+    /// Conflicts with `container_properties`, `node_properties`, `eks_properties`.
+    #[tf(conflicts_with = [node_properties, eks_properties])]
     pub ecs_properties: Option<String>,
     /// Optional.
+    /// Conflicts with `container_properties`, `ecs_properties`, `eks_properties`.
+    #[tf(conflicts_with = [eks_properties])]
     pub node_properties: Option<String>,
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `EC2`, `FARGATE`.
+    #[tf(one_of = ["EC2", "FARGATE"])]
     pub platform_capabilities: Option<Set<String>>,
     /// Optional.
     pub propagate_tags: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub scheduling_priority: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// An optional block.
+    /// Conflicts with `container_properties`, `ecs_properties`, `node_properties`.
     #[tf(block, list)]
     pub eks_properties: Option<EksProperties>,
     /// An optional block.
@@ -82,6 +94,8 @@ pub struct EksProperties {
 #[non_exhaustive]
 pub struct RetryStrategy {
     /// Optional.
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(range = 1..=10, whole)]
     pub attempts: Option<Number>,
     /// Up to 5 blocks.
     #[tf(block, max_items = 5)]
@@ -94,6 +108,8 @@ pub struct RetryStrategy {
 #[non_exhaustive]
 pub struct Timeout {
     /// Optional.
+    /// Allowed: a whole number of at least 60.
+    #[tf(range = 60.., whole)]
     pub attempt_duration_seconds: Option<Number>,
 }
 
@@ -108,6 +124,8 @@ pub mod eks_properties {
         #[tf(required, block, max_items = 10)]
         pub containers: Vec<pod_properties::Containers>,
         /// Optional.
+        /// Allowed: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`.
+        #[tf(one_of = ["ClusterFirst", "ClusterFirstWithHostNet", "Default"])]
         pub dns_policy: Option<String>,
         /// Optional.
         pub host_network: Option<bool>,
@@ -146,6 +164,8 @@ pub mod eks_properties {
             /// Optional.
             pub command: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: `Always`, `IfNotPresent`, `Never`.
+            #[tf(one_of = ["Always", "IfNotPresent", "Never"])]
             pub image_pull_policy: Option<String>,
             /// Optional.
             pub name: Option<String>,
@@ -248,10 +268,14 @@ pub mod eks_properties {
                 /// Optional.
                 pub read_only_root_file_system: Option<bool>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub run_as_group: Option<Number>,
                 /// Optional.
                 pub run_as_non_root: Option<bool>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub run_as_user: Option<Number>,
             }
 
@@ -282,6 +306,8 @@ pub mod eks_properties {
                 #[tf(required)]
                 pub size_limit: String,
                 /// Optional.
+                /// Allowed: `Memory`, in any case; also `""`.
+                #[tf(one_of = ["Memory"], ignore_case, also = [""])]
                 pub medium: Option<String>,
             }
 
@@ -318,13 +344,20 @@ pub mod retry_strategy {
     #[non_exhaustive]
     pub struct EvaluateOnExit {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `EXIT`, `RETRY`, in any case.
+        #[tf(required, one_of = ["EXIT", "RETRY"], ignore_case)]
         pub action: String,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub on_exit_code: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub on_reason: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub on_status_reason: Option<String>,
     }
 }

@@ -19,14 +19,18 @@ pub struct BatchJobQueue {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`, in any case.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], ignore_case)]
     pub state: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub scheduling_policy_arn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -56,7 +60,8 @@ pub struct BatchJobQueue {
 #[non_exhaustive]
 pub struct ComputeEnvironmentOrder {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub compute_environment: String,
     /// Required.
     #[tf(required)]
@@ -69,16 +74,19 @@ pub struct ComputeEnvironmentOrder {
 #[non_exhaustive]
 pub struct JobStateTimeLimitAction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CANCEL`, `TERMINATE`; also `""`.
+    #[tf(required, one_of = ["CANCEL", "TERMINATE"], also = [""])]
     pub action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 600 to 86400.
+    #[tf(required, range = 600..=86400)]
     pub max_time_seconds: Number,
     /// Required.
     #[tf(required)]
     pub reason: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `RUNNABLE`; also `""`.
+    #[tf(required, one_of = ["RUNNABLE"], also = [""])]
     pub state: String,
 }
 

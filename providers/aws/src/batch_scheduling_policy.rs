@@ -41,8 +41,12 @@ pub struct BatchSchedulingPolicy {
 #[non_exhaustive]
 pub struct FairSharePolicy {
     /// Optional.
+    /// Allowed: a whole number from 0 to 99.
+    #[tf(range = 0..=99, whole)]
     pub compute_reservation: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 604800.
+    #[tf(range = 0..=604800, whole)]
     pub share_decay_seconds: Option<Number>,
     /// Up to 500 blocks.
     #[tf(block, set, max_items = 500)]
@@ -62,6 +66,8 @@ pub mod fair_share_policy {
         #[tf(required)]
         pub share_identifier: String,
         /// Optional.
+        /// Allowed: a number from 0.0001 to 999.9999.
+        #[tf(range = 0.0001..=999.9999)]
         pub weight_factor: Option<Number>,
     }
 }

@@ -93,7 +93,8 @@ pub mod export {
     #[non_exhaustive]
     pub struct RefreshCadence {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `SYNCHRONOUS`; also `""`.
+        #[tf(required, one_of = ["SYNCHRONOUS"], also = [""])]
         pub frequency: String,
     }
 
@@ -126,16 +127,24 @@ pub mod export {
             #[non_exhaustive]
             pub struct S3OutputConfigurations {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `GZIP`, `PARQUET`; also `""`.
+                #[tf(required, one_of = ["GZIP", "PARQUET"], also = [""])]
                 pub compression: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `PARQUET`, `TEXT_OR_CSV`; also `""`.
+                #[tf(required, one_of = ["PARQUET", "TEXT_OR_CSV"], also = [""])]
                 pub format: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ATHENA`, `CUSTOM`, `REDSHIFT`; also `""`.
+                #[tf(required, one_of = ["ATHENA", "CUSTOM", "REDSHIFT"], also = [""])]
                 pub output_type: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `CREATE_NEW_REPORT`, `OVERWRITE_REPORT`; also `""`.
+                #[tf(
+                    required,
+                    one_of = ["CREATE_NEW_REPORT", "OVERWRITE_REPORT"],
+                    also = [""]
+                )]
                 pub overwrite: String,
             }
         }

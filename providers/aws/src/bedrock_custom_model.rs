@@ -16,23 +16,38 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct BedrockCustomModel {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub base_model_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub custom_model_name: String,
     /// Required.
     #[tf(required)]
     pub hyperparameters: Map<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub job_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub custom_model_kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `CONTINUED_PRE_TRAINING`, `DISTILLATION`, `FINE_TUNING`, `IMPORTED`,
+    /// `REINFORCEMENT_FINE_TUNING`; also `""`.
+    #[tf(
+        one_of = [
+            "CONTINUED_PRE_TRAINING", "DISTILLATION", "FINE_TUNING", "IMPORTED",
+            "REINFORCEMENT_FINE_TUNING"
+        ],
+        also = [""]
+    )]
     pub customization_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

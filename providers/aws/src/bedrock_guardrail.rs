@@ -16,17 +16,24 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct BedrockGuardrail {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 500 characters.
+    #[tf(required, length = 1..=500)]
     pub blocked_input_messaging: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 500 characters.
+    #[tf(required, length = 1..=500)]
     pub blocked_outputs_messaging: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -102,7 +109,8 @@ pub struct ContextualGroundingPolicyConfig {
 #[non_exhaustive]
 pub struct CrossRegionConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub guardrail_profile_identifier: String,
 }
 
@@ -165,25 +173,41 @@ pub mod content_policy_config {
     #[non_exhaustive]
     pub struct FiltersConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `HIGH`, `LOW`, `MEDIUM`, `NONE`; also `""`.
+        #[tf(required, one_of = ["HIGH", "LOW", "MEDIUM", "NONE"], also = [""])]
         pub input_strength: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `HIGH`, `LOW`, `MEDIUM`, `NONE`; also `""`.
+        #[tf(required, one_of = ["HIGH", "LOW", "MEDIUM", "NONE"], also = [""])]
         pub output_strength: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `HATE`, `INSULTS`, `MISCONDUCT`, `PROMPT_ATTACK`, `SEXUAL`, `VIOLENCE`; also
+        /// `""`.
+        #[tf(
+            required,
+            one_of = ["HATE", "INSULTS", "MISCONDUCT", "PROMPT_ATTACK", "SEXUAL", "VIOLENCE"],
+            also = [""]
+        )]
         pub r#type: String,
         /// Optional.
+        /// Allowed: `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["BLOCK", "NONE"], also = [""])]
         pub input_action: Option<String>,
         /// Optional.
         pub input_enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `IMAGE`, `TEXT`.
+        #[tf(one_of = ["IMAGE", "TEXT"])]
         pub input_modalities: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["BLOCK", "NONE"], also = [""])]
         pub output_action: Option<String>,
         /// Optional.
         pub output_enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `IMAGE`, `TEXT`.
+        #[tf(one_of = ["IMAGE", "TEXT"])]
         pub output_modalities: Option<Vec<String>>,
     }
 }
@@ -198,10 +222,12 @@ pub mod contextual_grounding_policy_config {
     #[non_exhaustive]
     pub struct FiltersConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub threshold: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GROUNDING`, `RELEVANCE`; also `""`.
+        #[tf(required, one_of = ["GROUNDING", "RELEVANCE"], also = [""])]
         pub r#type: String,
     }
 }
@@ -214,16 +240,41 @@ pub mod sensitive_information_policy_config {
     #[non_exhaustive]
     pub struct PiiEntitiesConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ANONYMIZE`, `BLOCK`, `NONE`; also `""`.
+        #[tf(required, one_of = ["ANONYMIZE", "BLOCK", "NONE"], also = [""])]
         pub action: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ADDRESS`, `AGE`, `AWS_ACCESS_KEY`, `AWS_SECRET_KEY`, `CA_HEALTH_NUMBER`,
+        /// `CA_SOCIAL_INSURANCE_NUMBER`, `CREDIT_DEBIT_CARD_CVV`, `CREDIT_DEBIT_CARD_EXPIRY`,
+        /// `CREDIT_DEBIT_CARD_NUMBER`, `DRIVER_ID`, `EMAIL`, `INTERNATIONAL_BANK_ACCOUNT_NUMBER`,
+        /// `IP_ADDRESS`, `LICENSE_PLATE`, `MAC_ADDRESS`, `NAME`, `PASSWORD`, `PHONE`, `PIN`,
+        /// `SWIFT_CODE` and 11 more; also `""`.
+        #[tf(
+            required,
+            one_of = [
+                "ADDRESS", "AGE", "AWS_ACCESS_KEY", "AWS_SECRET_KEY", "CA_HEALTH_NUMBER",
+                "CA_SOCIAL_INSURANCE_NUMBER", "CREDIT_DEBIT_CARD_CVV",
+                "CREDIT_DEBIT_CARD_EXPIRY", "CREDIT_DEBIT_CARD_NUMBER", "DRIVER_ID",
+                "EMAIL", "INTERNATIONAL_BANK_ACCOUNT_NUMBER", "IP_ADDRESS",
+                "LICENSE_PLATE", "MAC_ADDRESS", "NAME", "PASSWORD", "PHONE", "PIN",
+                "SWIFT_CODE", "UK_NATIONAL_HEALTH_SERVICE_NUMBER",
+                "UK_NATIONAL_INSURANCE_NUMBER", "UK_UNIQUE_TAXPAYER_REFERENCE_NUMBER",
+                "URL", "USERNAME", "US_BANK_ACCOUNT_NUMBER", "US_BANK_ROUTING_NUMBER",
+                "US_INDIVIDUAL_TAX_IDENTIFICATION_NUMBER", "US_PASSPORT_NUMBER",
+                "US_SOCIAL_SECURITY_NUMBER", "VEHICLE_IDENTIFICATION_NUMBER"
+            ],
+            also = [""]
+        )]
         pub r#type: String,
         /// Optional; computed when unset.
+        /// Allowed: `ANONYMIZE`, `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["ANONYMIZE", "BLOCK", "NONE"], also = [""])]
         pub input_action: Option<String>,
         /// Optional; computed when unset.
         pub input_enabled: Option<bool>,
         /// Optional; computed when unset.
+        /// Allowed: `ANONYMIZE`, `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["ANONYMIZE", "BLOCK", "NONE"], also = [""])]
         pub output_action: Option<String>,
         /// Optional; computed when unset.
         pub output_enabled: Option<bool>,
@@ -235,21 +286,30 @@ pub mod sensitive_information_policy_config {
     #[non_exhaustive]
     pub struct RegexesConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ANONYMIZE`, `BLOCK`, `NONE`; also `""`.
+        #[tf(required, one_of = ["ANONYMIZE", "BLOCK", "NONE"], also = [""])]
         pub action: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at least 1 character.
+        #[tf(required, length = 1..)]
         pub pattern: String,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 1000 characters.
+        #[tf(length = 1..=1000)]
         pub description: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `ANONYMIZE`, `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["ANONYMIZE", "BLOCK", "NONE"], also = [""])]
         pub input_action: Option<String>,
         /// Optional; computed when unset.
         pub input_enabled: Option<bool>,
         /// Optional; computed when unset.
+        /// Allowed: `ANONYMIZE`, `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["ANONYMIZE", "BLOCK", "NONE"], also = [""])]
         pub output_action: Option<String>,
         /// Optional; computed when unset.
         pub output_enabled: Option<bool>,
@@ -264,15 +324,20 @@ pub mod topic_policy_config {
     #[non_exhaustive]
     pub struct TopicsConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1000 characters.
+        #[tf(required, length = 1..=1000)]
         pub definition: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DENY`; also `""`.
+        #[tf(required, one_of = ["DENY"], also = [""])]
         pub r#type: String,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 100 characters.
+        #[tf(length = 1..=100)]
         pub examples: Option<Vec<String>>,
     }
 
@@ -288,13 +353,18 @@ pub mod word_policy_config {
     #[non_exhaustive]
     pub struct ManagedWordListsConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `PROFANITY`; also `""`.
+        #[tf(required, one_of = ["PROFANITY"], also = [""])]
         pub r#type: String,
         /// Optional.
+        /// Allowed: `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["BLOCK", "NONE"], also = [""])]
         pub input_action: Option<String>,
         /// Optional.
         pub input_enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["BLOCK", "NONE"], also = [""])]
         pub output_action: Option<String>,
         /// Optional.
         pub output_enabled: Option<bool>,
@@ -306,13 +376,18 @@ pub mod word_policy_config {
     #[non_exhaustive]
     pub struct WordsConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: at least 1 character.
+        #[tf(required, length = 1..)]
         pub text: String,
         /// Optional.
+        /// Allowed: `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["BLOCK", "NONE"], also = [""])]
         pub input_action: Option<String>,
         /// Optional.
         pub input_enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `BLOCK`, `NONE`; also `""`.
+        #[tf(one_of = ["BLOCK", "NONE"], also = [""])]
         pub output_action: Option<String>,
         /// Optional.
         pub output_enabled: Option<bool>,

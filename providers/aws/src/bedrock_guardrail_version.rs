@@ -14,9 +14,12 @@
 #[non_exhaustive]
 pub struct BedrockGuardrailVersion {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub guardrail_arn: String,
     /// Optional.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

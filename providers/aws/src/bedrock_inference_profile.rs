@@ -16,9 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct BedrockInferenceProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

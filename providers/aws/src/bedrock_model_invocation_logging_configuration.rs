@@ -55,7 +55,8 @@ pub mod logging_config {
         #[tf(required)]
         pub log_group_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub role_arn: String,
         /// Any number of blocks.
         #[tf(block)]

@@ -16,15 +16,19 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct BedrockProvisionedModelThroughput {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub model_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub model_units: Number,
     /// Required.
     #[tf(required)]
     pub provisioned_model_name: String,
     /// Optional.
+    /// Allowed: `OneMonth`, `SixMonths`; also `""`.
+    #[tf(one_of = ["OneMonth", "SixMonths"], also = [""])]
     pub commitment_duration: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

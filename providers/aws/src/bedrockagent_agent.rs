@@ -19,23 +19,34 @@ pub struct BedrockagentAgent {
     #[tf(required)]
     pub agent_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub agent_resource_role_arn: String,
     /// Required.
     #[tf(required)]
     pub foundation_model: String,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `SUPERVISOR`, `SUPERVISOR_ROUTER`; also `""`.
+    #[tf(one_of = ["DISABLED", "SUPERVISOR", "SUPERVISOR_ROUTER"], also = [""])]
     pub agent_collaboration: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub customer_encryption_key_arn: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub description: Option<String>,
     /// Optional.
     #[tf(object)]
     pub guardrail_configuration: Option<Vec<GuardrailConfiguration>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 60 to 5400.
+    #[tf(range = 60..=5400, whole)]
     pub idle_session_ttl_in_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: 40 to 20000 characters.
+    #[tf(length = 40..=20000)]
     pub instruction: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]

@@ -23,10 +23,23 @@ pub struct BedrockagentAgentActionGroup {
     #[tf(required)]
     pub agent_version: String,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub action_group_state: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `AMAZON.CodeInterpreter`, `AMAZON.UserInput`, `ANTHROPIC.Bash`,
+    /// `ANTHROPIC.Computer`, `ANTHROPIC.TextEditor`; also `""`.
+    #[tf(
+        one_of = [
+            "AMAZON.CodeInterpreter", "AMAZON.UserInput", "ANTHROPIC.Bash",
+            "ANTHROPIC.Computer", "ANTHROPIC.TextEditor"
+        ],
+        also = [""]
+    )]
     pub parent_action_group_signature: Option<String>,
     /// Optional; computed when unset.
     pub prepare_agent: Option<bool>,
@@ -60,8 +73,12 @@ pub struct BedrockagentAgentActionGroup {
 #[non_exhaustive]
 pub struct ActionGroupExecutor {
     /// Optional.
+    /// Allowed: `RETURN_CONTROL`; also `""`.
+    #[tf(one_of = ["RETURN_CONTROL"], also = [""])]
     pub custom_control: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub lambda: Option<String>,
 }
 
@@ -71,8 +88,11 @@ pub struct ActionGroupExecutor {
 #[non_exhaustive]
 pub struct ApiSchema {
     /// Optional.
+    /// Conflicts with `s3`.
+    #[tf(conflicts_with = [s3])]
     pub payload: Option<String>,
     /// Any number of blocks.
+    /// Conflicts with `payload`.
     #[tf(block)]
     pub s3: Vec<api_schema::S3>,
 }
@@ -127,6 +147,8 @@ pub mod function_schema {
             #[tf(required)]
             pub name: String,
             /// Optional.
+            /// Allowed: 1 to 1200 characters.
+            #[tf(length = 1..=1200)]
             pub description: Option<String>,
             /// Any number of blocks.
             #[tf(block, set)]
@@ -144,9 +166,16 @@ pub mod function_schema {
                 #[tf(required)]
                 pub map_block_key: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `array`, `boolean`, `integer`, `number`, `string`; also `""`.
+                #[tf(
+                    required,
+                    one_of = ["array", "boolean", "integer", "number", "string"],
+                    also = [""]
+                )]
                 pub r#type: String,
                 /// Optional.
+                /// Allowed: 1 to 500 characters.
+                #[tf(length = 1..=500)]
                 pub description: Option<String>,
                 /// Optional.
                 pub required: Option<bool>,

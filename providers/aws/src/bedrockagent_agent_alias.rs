@@ -22,6 +22,8 @@ pub struct BedrockagentAgentAlias {
     #[tf(required)]
     pub agent_id: String,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,7 +17,8 @@ pub struct BedrockagentAgentCollaborator {
     #[tf(required)]
     pub agent_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 4000 characters.
+    #[tf(required, length = 1..=4000)]
     pub collaboration_instruction: String,
     /// Required.
     #[tf(required)]
@@ -29,6 +30,8 @@ pub struct BedrockagentAgentCollaborator {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `TO_COLLABORATOR`; also `""`.
+    #[tf(one_of = ["DISABLED", "TO_COLLABORATOR"], also = [""])]
     pub relay_conversation_history: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -50,7 +53,8 @@ pub struct BedrockagentAgentCollaborator {
 #[non_exhaustive]
 pub struct AgentDescriptor {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub alias_arn: String,
 }
 

@@ -17,15 +17,19 @@ pub struct BedrockagentAgentKnowledgeBaseAssociation {
     #[tf(required)]
     pub agent_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 200 characters.
+    #[tf(required, length = 1..=200)]
     pub description: String,
     /// Required.
     #[tf(required)]
     pub knowledge_base_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub knowledge_base_state: String,
     /// Optional; computed when unset.
+    /// Allowed: `DRAFT`.
+    #[tf(one_of = ["DRAFT"])]
     pub agent_version: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -20,8 +20,12 @@ pub struct BedrockagentDataSource {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `DELETE`, `RETAIN`; also `""`.
+    #[tf(one_of = ["DELETE", "RETAIN"], also = [""])]
     pub data_deletion_policy: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -51,7 +55,16 @@ pub struct BedrockagentDataSource {
 #[non_exhaustive]
 pub struct DataSourceConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CONFLUENCE`, `CUSTOM`, `REDSHIFT_METADATA`, `S3`, `SALESFORCE`, `SHAREPOINT`,
+    /// `WEB`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "CONFLUENCE", "CUSTOM", "REDSHIFT_METADATA", "S3", "SALESFORCE",
+            "SHAREPOINT", "WEB"
+        ],
+        also = [""]
+    )]
     pub r#type: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -76,6 +89,8 @@ pub struct DataSourceConfiguration {
 #[non_exhaustive]
 pub struct ServerSideEncryptionConfiguration {
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_arn: Option<String>,
 }
 
@@ -122,11 +137,14 @@ pub mod data_source_configuration {
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub bucket_arn: String,
         /// Optional.
         pub bucket_owner_account_id: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 300 characters.
+        #[tf(length = 1..=300)]
         pub inclusion_prefixes: Option<Set<String>>,
     }
 
@@ -187,13 +205,16 @@ pub mod data_source_configuration {
         #[non_exhaustive]
         pub struct SourceConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `BASIC`, `OAUTH2_CLIENT_CREDENTIALS`; also `""`.
+            #[tf(required, one_of = ["BASIC", "OAUTH2_CLIENT_CREDENTIALS"], also = [""])]
             pub auth_type: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN.
+            #[tf(required, format = "arn")]
             pub credentials_secret_arn: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `SAAS`; also `""`.
+            #[tf(required, one_of = ["SAAS"], also = [""])]
             pub host_type: String,
             /// Required.
             #[tf(required)]
@@ -226,10 +247,12 @@ pub mod data_source_configuration {
         #[non_exhaustive]
         pub struct SourceConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `OAUTH2_CLIENT_CREDENTIALS`; also `""`.
+            #[tf(required, one_of = ["OAUTH2_CLIENT_CREDENTIALS"], also = [""])]
             pub auth_type: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN.
+            #[tf(required, format = "arn")]
             pub credentials_secret_arn: String,
             /// Required.
             #[tf(required)]
@@ -254,16 +277,28 @@ pub mod data_source_configuration {
         #[non_exhaustive]
         pub struct SourceConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `OAUTH2_CLIENT_CREDENTIALS`, `OAUTH2_SHAREPOINT_APP_ONLY_CLIENT_CREDENTIALS`;
+            /// also `""`.
+            #[tf(
+                required,
+                one_of = [
+                    "OAUTH2_CLIENT_CREDENTIALS",
+                    "OAUTH2_SHAREPOINT_APP_ONLY_CLIENT_CREDENTIALS"
+                ],
+                also = [""]
+            )]
             pub auth_type: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN.
+            #[tf(required, format = "arn")]
             pub credentials_secret_arn: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 50 characters.
+            #[tf(required, length = 1..=50)]
             pub domain: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `ONLINE`; also `""`.
+            #[tf(required, one_of = ["ONLINE"], also = [""])]
             pub host_type: String,
             /// Required.
             #[tf(required)]
@@ -290,12 +325,20 @@ pub mod data_source_configuration {
         #[non_exhaustive]
         pub struct CrawlerConfiguration {
             /// Optional.
+            /// Allowed: 1 to 1000 characters.
+            #[tf(length = 1..=1000)]
             pub exclusion_filters: Option<Set<String>>,
             /// Optional.
+            /// Allowed: 1 to 1000 characters.
+            #[tf(length = 1..=1000)]
             pub inclusion_filters: Option<Set<String>>,
             /// Optional.
+            /// Allowed: `HOST_ONLY`, `SUBDOMAINS`; also `""`.
+            #[tf(one_of = ["HOST_ONLY", "SUBDOMAINS"], also = [""])]
             pub scope: Option<String>,
             /// Optional.
+            /// Allowed: 15 to 40 characters.
+            #[tf(length = 15..=40)]
             pub user_agent: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -322,8 +365,12 @@ pub mod data_source_configuration {
             #[non_exhaustive]
             pub struct CrawlerLimits {
                 /// Optional.
+                /// Allowed: a number of at least 1.
+                #[tf(range = 1..)]
                 pub max_pages: Option<Number>,
                 /// Optional.
+                /// Allowed: a number from 1 to 300.
+                #[tf(range = 1..=300)]
                 pub rate_limit: Option<Number>,
             }
         }
@@ -351,17 +398,29 @@ pub mod vector_ingestion_configuration {
     #[non_exhaustive]
     pub struct ChunkingConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FIXED_SIZE`, `HIERARCHICAL`, `NONE`, `SEMANTIC`; also `""`.
+        #[tf(
+            required,
+            one_of = ["FIXED_SIZE", "HIERARCHICAL", "NONE", "SEMANTIC"],
+            also = [""]
+        )]
         pub chunking_strategy: String,
         /// Any number of blocks.
-        #[tf(block)]
+        /// Conflicts with `hierarchical_chunking_configuration`, `semantic_chunking_configuration`.
+        #[tf(
+            block,
+            conflicts_with = [hierarchical_chunking_configuration, semantic_chunking_configuration]
+        )]
         pub fixed_size_chunking_configuration:
             Vec<chunking_configuration::FixedSizeChunkingConfiguration>,
         /// Any number of blocks.
-        #[tf(block)]
+        /// Conflicts with `fixed_size_chunking_configuration`, `semantic_chunking_configuration`.
+        #[tf(block, conflicts_with = [semantic_chunking_configuration])]
         pub hierarchical_chunking_configuration:
             Vec<chunking_configuration::HierarchicalChunkingConfiguration>,
         /// Any number of blocks.
+        /// Conflicts with `fixed_size_chunking_configuration`,
+        /// `hierarchical_chunking_configuration`.
         #[tf(block)]
         pub semantic_chunking_configuration:
             Vec<chunking_configuration::SemanticChunkingConfiguration>,
@@ -386,7 +445,12 @@ pub mod vector_ingestion_configuration {
     #[non_exhaustive]
     pub struct ParsingConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `BEDROCK_DATA_AUTOMATION`, `BEDROCK_FOUNDATION_MODEL`; also `""`.
+        #[tf(
+            required,
+            one_of = ["BEDROCK_DATA_AUTOMATION", "BEDROCK_FOUNDATION_MODEL"],
+            also = [""]
+        )]
         pub parsing_strategy: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -478,7 +542,8 @@ pub mod vector_ingestion_configuration {
         #[non_exhaustive]
         pub struct Transformation {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `POST_CHUNKING`; also `""`.
+            #[tf(required, one_of = ["POST_CHUNKING"], also = [""])]
             pub step_to_apply: String,
             /// Any number of blocks.
             #[tf(block)]
@@ -521,6 +586,8 @@ pub mod vector_ingestion_configuration {
         #[non_exhaustive]
         pub struct BedrockDataAutomationConfiguration {
             /// Optional.
+            /// Allowed: `MULTIMODAL`; also `""`.
+            #[tf(one_of = ["MULTIMODAL"], also = [""])]
             pub parsing_modality: Option<String>,
         }
 
@@ -530,9 +597,12 @@ pub mod vector_ingestion_configuration {
         #[non_exhaustive]
         pub struct BedrockFoundationModelConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN.
+            #[tf(required, format = "arn")]
             pub model_arn: String,
             /// Optional.
+            /// Allowed: `MULTIMODAL`; also `""`.
+            #[tf(one_of = ["MULTIMODAL"], also = [""])]
             pub parsing_modality: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -583,7 +653,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct TransformationLambdaConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub lambda_arn: String,
     }
 
@@ -596,8 +667,12 @@ pub mod deeply_nested {
         #[tf(required)]
         pub object_type: String,
         /// Optional.
+        /// Allowed: 1 to 1000 characters.
+        #[tf(length = 1..=1000)]
         pub exclusion_filters: Option<Set<String>>,
         /// Optional.
+        /// Allowed: 1 to 1000 characters.
+        #[tf(length = 1..=1000)]
         pub inclusion_filters: Option<Set<String>>,
     }
 }

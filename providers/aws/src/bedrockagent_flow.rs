@@ -16,14 +16,19 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct BedrockagentFlow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub execution_role_arn: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub customer_encryption_key_arn: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -91,7 +96,8 @@ pub mod definition {
         #[tf(required)]
         pub target: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Conditional`, `Data`; also `""`.
+        #[tf(required, one_of = ["Conditional", "Data"], also = [""])]
         pub r#type: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -107,7 +113,18 @@ pub mod definition {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Agent`, `Collector`, `Condition`, `InlineCode`, `Input`, `Iterator`,
+        /// `KnowledgeBase`, `LambdaFunction`, `Lex`, `Loop`, `LoopController`, `LoopInput`,
+        /// `Output`, `Prompt`, `Retrieval`, `Storage`; also `""`.
+        #[tf(
+            required,
+            one_of = [
+                "Agent", "Collector", "Condition", "InlineCode", "Input", "Iterator",
+                "KnowledgeBase", "LambdaFunction", "Lex", "Loop", "LoopController",
+                "LoopInput", "Output", "Prompt", "Retrieval", "Storage"
+            ],
+            also = [""]
+        )]
         pub r#type: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -128,9 +145,11 @@ pub mod definition {
         #[non_exhaustive]
         pub struct Configuration {
             /// Any number of blocks.
-            #[tf(block)]
+            /// Exactly one is needed of `conditional`, `data`.
+            #[tf(block, exactly_one_of = [conditional, data])]
             pub conditional: Vec<configuration::Conditional>,
             /// Any number of blocks.
+            /// Exactly one is needed of `conditional`, `data`.
             #[tf(block)]
             pub data: Vec<configuration::Data>,
         }
@@ -170,42 +189,87 @@ pub mod definition {
         #[non_exhaustive]
         pub struct Configuration {
             /// Any number of blocks.
-            #[tf(block)]
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
+            #[tf(
+                block,
+                exactly_one_of = [
+                    agent, collector, condition, inline_code, input, iterator, knowledge_base,
+                    lambda_function, lex, output, prompt, retrieval, storage
+                ]
+            )]
             pub agent: Vec<configuration::Agent>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub collector: Vec<configuration::Collector>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub condition: Vec<configuration::Condition>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub inline_code: Vec<configuration::InlineCode>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub input: Vec<configuration::Input>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub iterator: Vec<configuration::Iterator>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub knowledge_base: Vec<configuration::KnowledgeBase>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub lambda_function: Vec<configuration::LambdaFunction>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub lex: Vec<configuration::Lex>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub output: Vec<configuration::Output>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub prompt: Vec<configuration::Prompt>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub retrieval: Vec<configuration::Retrieval>,
             /// Any number of blocks.
+            /// Exactly one is needed of `agent`, `collector`, `condition`, `inline_code`, `input`,
+            /// `iterator`, `knowledge_base`, `lambda_function`, `lex`, `output`, `prompt`, `retrieval`,
+            /// `storage`.
             #[tf(block)]
             pub storage: Vec<configuration::Storage>,
         }
@@ -216,15 +280,26 @@ pub mod definition {
         #[non_exhaustive]
         pub struct Input {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 64 characters.
+            #[tf(required, length = 1..=64)]
             pub expression: String,
             /// Required.
             #[tf(required)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Array`, `Boolean`, `Number`, `Object`, `String`; also `""`.
+            #[tf(
+                required,
+                one_of = ["Array", "Boolean", "Number", "Object", "String"],
+                also = [""]
+            )]
             pub r#type: String,
             /// Optional.
+            /// Allowed: `ExitLoop`, `LoopCondition`, `ReturnValueToLoopStart`; also `""`.
+            #[tf(
+                one_of = ["ExitLoop", "LoopCondition", "ReturnValueToLoopStart"],
+                also = [""]
+            )]
             pub category: Option<String>,
         }
 
@@ -237,7 +312,12 @@ pub mod definition {
             #[tf(required)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Array`, `Boolean`, `Number`, `Object`, `String`; also `""`.
+            #[tf(
+                required,
+                one_of = ["Array", "Boolean", "Number", "Object", "String"],
+                also = [""]
+            )]
             pub r#type: String,
         }
 
@@ -277,10 +357,12 @@ pub mod definition {
             #[non_exhaustive]
             pub struct InlineCode {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: at least 1 character.
+                #[tf(required, length = 1..)]
                 pub code: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `Python_3`; also `""`.
+                #[tf(required, one_of = ["Python_3"], also = [""])]
                 pub language: String,
             }
 
@@ -296,6 +378,8 @@ pub mod definition {
                 #[tf(required)]
                 pub model_id: String,
                 /// Optional.
+                /// Allowed: a number from 1 to 100.
+                #[tf(range = 1..=100)]
                 pub number_of_results: Option<Number>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -313,7 +397,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct LambdaFunction {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN.
+                #[tf(required, format = "arn")]
                 pub lambda_arn: String,
             }
 
@@ -323,7 +408,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct Lex {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN.
+                #[tf(required, format = "arn")]
                 pub bot_alias_arn: String,
                 /// Required.
                 #[tf(required)]
@@ -396,6 +482,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub name: String,
         /// Optional.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub expression: Option<String>,
     }
 
@@ -428,9 +516,11 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct SourceConfiguration {
         /// Any number of blocks.
-        #[tf(block)]
+        /// Exactly one is needed of `inline`, `resource`.
+        #[tf(block, exactly_one_of = [inline, resource])]
         pub inline: Vec<Inline>,
         /// Any number of blocks.
+        /// Exactly one is needed of `inline`, `resource`.
         #[tf(block)]
         pub resource: Vec<Resource>,
     }
@@ -487,7 +577,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Resource {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub prompt_arn: String,
     }
 

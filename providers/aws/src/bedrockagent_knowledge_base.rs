@@ -19,7 +19,8 @@ pub struct BedrockagentKnowledgeBase {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
     pub description: Option<String>,
@@ -62,17 +63,30 @@ pub struct BedrockagentKnowledgeBase {
 #[non_exhaustive]
 pub struct KnowledgeBaseConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `KENDRA`, `SQL`, `VECTOR`; also `""`.
+    #[tf(required, one_of = ["KENDRA", "SQL", "VECTOR"], also = [""])]
     pub r#type: String,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `kendra_knowledge_base_configuration`,
+    /// `sql_knowledge_base_configuration`, `vector_knowledge_base_configuration`.
+    #[tf(
+        block,
+        exactly_one_of = [
+            kendra_knowledge_base_configuration, sql_knowledge_base_configuration,
+            vector_knowledge_base_configuration
+        ]
+    )]
     pub kendra_knowledge_base_configuration:
         Vec<knowledge_base_configuration::KendraKnowledgeBaseConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `kendra_knowledge_base_configuration`,
+    /// `sql_knowledge_base_configuration`, `vector_knowledge_base_configuration`.
     #[tf(block)]
     pub sql_knowledge_base_configuration:
         Vec<knowledge_base_configuration::SqlKnowledgeBaseConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `kendra_knowledge_base_configuration`,
+    /// `sql_knowledge_base_configuration`, `vector_knowledge_base_configuration`.
     #[tf(block)]
     pub vector_knowledge_base_configuration:
         Vec<knowledge_base_configuration::VectorKnowledgeBaseConfiguration>,
@@ -84,33 +98,85 @@ pub struct KnowledgeBaseConfiguration {
 #[non_exhaustive]
 pub struct StorageConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MONGO_DB_ATLAS`, `NEPTUNE_ANALYTICS`, `OPENSEARCH_MANAGED_CLUSTER`,
+    /// `OPENSEARCH_SERVERLESS`, `PINECONE`, `RDS`, `REDIS_ENTERPRISE_CLOUD`, `S3_VECTORS`; also
+    /// `""`.
+    #[tf(
+        required,
+        one_of = [
+            "MONGO_DB_ATLAS", "NEPTUNE_ANALYTICS", "OPENSEARCH_MANAGED_CLUSTER",
+            "OPENSEARCH_SERVERLESS", "PINECONE", "RDS", "REDIS_ENTERPRISE_CLOUD",
+            "S3_VECTORS"
+        ],
+        also = [""]
+    )]
     pub r#type: String,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `mongo_db_atlas_configuration`,
+    /// `neptune_analytics_configuration`, `opensearch_managed_cluster_configuration`,
+    /// `opensearch_serverless_configuration`, `pinecone_configuration`, `rds_configuration`,
+    /// `redis_enterprise_cloud_configuration`, `s3_vectors_configuration`.
+    #[tf(
+        block,
+        exactly_one_of = [
+            mongo_db_atlas_configuration, neptune_analytics_configuration,
+            opensearch_managed_cluster_configuration,
+            opensearch_serverless_configuration, pinecone_configuration,
+            rds_configuration, redis_enterprise_cloud_configuration,
+            s3_vectors_configuration
+        ]
+    )]
     pub mongo_db_atlas_configuration: Vec<storage_configuration::MongoDbAtlasConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `mongo_db_atlas_configuration`,
+    /// `neptune_analytics_configuration`, `opensearch_managed_cluster_configuration`,
+    /// `opensearch_serverless_configuration`, `pinecone_configuration`, `rds_configuration`,
+    /// `redis_enterprise_cloud_configuration`, `s3_vectors_configuration`.
     #[tf(block)]
     pub neptune_analytics_configuration: Vec<storage_configuration::NeptuneAnalyticsConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `mongo_db_atlas_configuration`,
+    /// `neptune_analytics_configuration`, `opensearch_managed_cluster_configuration`,
+    /// `opensearch_serverless_configuration`, `pinecone_configuration`, `rds_configuration`,
+    /// `redis_enterprise_cloud_configuration`, `s3_vectors_configuration`.
     #[tf(block)]
     pub opensearch_managed_cluster_configuration:
         Vec<storage_configuration::OpensearchManagedClusterConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `mongo_db_atlas_configuration`,
+    /// `neptune_analytics_configuration`, `opensearch_managed_cluster_configuration`,
+    /// `opensearch_serverless_configuration`, `pinecone_configuration`, `rds_configuration`,
+    /// `redis_enterprise_cloud_configuration`, `s3_vectors_configuration`.
     #[tf(block)]
     pub opensearch_serverless_configuration:
         Vec<storage_configuration::OpensearchServerlessConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `mongo_db_atlas_configuration`,
+    /// `neptune_analytics_configuration`, `opensearch_managed_cluster_configuration`,
+    /// `opensearch_serverless_configuration`, `pinecone_configuration`, `rds_configuration`,
+    /// `redis_enterprise_cloud_configuration`, `s3_vectors_configuration`.
     #[tf(block)]
     pub pinecone_configuration: Vec<storage_configuration::PineconeConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `mongo_db_atlas_configuration`,
+    /// `neptune_analytics_configuration`, `opensearch_managed_cluster_configuration`,
+    /// `opensearch_serverless_configuration`, `pinecone_configuration`, `rds_configuration`,
+    /// `redis_enterprise_cloud_configuration`, `s3_vectors_configuration`.
     #[tf(block)]
     pub rds_configuration: Vec<storage_configuration::RdsConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `mongo_db_atlas_configuration`,
+    /// `neptune_analytics_configuration`, `opensearch_managed_cluster_configuration`,
+    /// `opensearch_serverless_configuration`, `pinecone_configuration`, `rds_configuration`,
+    /// `redis_enterprise_cloud_configuration`, `s3_vectors_configuration`.
     #[tf(block)]
     pub redis_enterprise_cloud_configuration:
         Vec<storage_configuration::RedisEnterpriseCloudConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `mongo_db_atlas_configuration`,
+    /// `neptune_analytics_configuration`, `opensearch_managed_cluster_configuration`,
+    /// `opensearch_serverless_configuration`, `pinecone_configuration`, `rds_configuration`,
+    /// `redis_enterprise_cloud_configuration`, `s3_vectors_configuration`.
     #[tf(block)]
     pub s3_vectors_configuration: Vec<storage_configuration::S3VectorsConfiguration>,
 }
@@ -136,7 +202,8 @@ pub mod knowledge_base_configuration {
     #[non_exhaustive]
     pub struct SqlKnowledgeBaseConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `REDSHIFT`; also `""`.
+        #[tf(required, one_of = ["REDSHIFT"], also = [""])]
         pub r#type: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -149,7 +216,8 @@ pub mod knowledge_base_configuration {
     #[non_exhaustive]
     pub struct VectorKnowledgeBaseConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub embedding_model_arn: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -190,13 +258,19 @@ pub mod knowledge_base_configuration {
             #[non_exhaustive]
             pub struct QueryEngineConfiguration {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `PROVISIONED`, `SERVERLESS`; also `""`.
+                #[tf(required, one_of = ["PROVISIONED", "SERVERLESS"], also = [""])]
                 pub r#type: String,
                 /// Any number of blocks.
-                #[tf(block)]
+                /// Exactly one is needed of `provisioned_configuration`, `serverless_configuration`.
+                #[tf(
+                    block,
+                    exactly_one_of = [provisioned_configuration, serverless_configuration]
+                )]
                 pub provisioned_configuration:
                     Vec<super::super::super::deeply_nested::ProvisionedConfiguration>,
                 /// Any number of blocks.
+                /// Exactly one is needed of `provisioned_configuration`, `serverless_configuration`.
                 #[tf(block)]
                 pub serverless_configuration:
                     Vec<super::super::super::deeply_nested::ServerlessConfiguration>,
@@ -208,6 +282,8 @@ pub mod knowledge_base_configuration {
             #[non_exhaustive]
             pub struct QueryGenerationConfiguration {
                 /// Optional.
+                /// Allowed: a number from 1 to 200.
+                #[tf(range = 1..=200)]
                 pub execution_timeout_seconds: Option<Number>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -220,13 +296,19 @@ pub mod knowledge_base_configuration {
             #[non_exhaustive]
             pub struct StorageConfiguration {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `AWS_DATA_CATALOG`, `REDSHIFT`; also `""`.
+                #[tf(required, one_of = ["AWS_DATA_CATALOG", "REDSHIFT"], also = [""])]
                 pub r#type: String,
                 /// Any number of blocks.
-                #[tf(block)]
+                /// Exactly one is needed of `aws_data_catalog_configuration`, `redshift_configuration`.
+                #[tf(
+                    block,
+                    exactly_one_of = [aws_data_catalog_configuration, redshift_configuration]
+                )]
                 pub aws_data_catalog_configuration:
                     Vec<super::super::super::deeply_nested::AwsDataCatalogConfiguration>,
                 /// Any number of blocks.
+                /// Exactly one is needed of `aws_data_catalog_configuration`, `redshift_configuration`.
                 #[tf(block)]
                 pub redshift_configuration:
                     Vec<super::super::super::deeply_nested::RedshiftConfiguration>,
@@ -269,6 +351,8 @@ pub mod knowledge_base_configuration {
                 /// Optional.
                 pub dimensions: Option<Number>,
                 /// Optional.
+                /// Allowed: `BINARY`, `FLOAT32`; also `""`.
+                #[tf(one_of = ["BINARY", "FLOAT32"], also = [""])]
                 pub embedding_data_type: Option<String>,
             }
         }
@@ -281,7 +365,8 @@ pub mod knowledge_base_configuration {
             #[non_exhaustive]
             pub struct StorageLocation {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `S3`; also `""`.
+                #[tf(required, one_of = ["S3"], also = [""])]
                 pub r#type: String,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -330,7 +415,8 @@ pub mod storage_configuration {
     #[non_exhaustive]
     pub struct NeptuneAnalyticsConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub graph_arn: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -343,7 +429,8 @@ pub mod storage_configuration {
     #[non_exhaustive]
     pub struct OpensearchManagedClusterConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub domain_arn: String,
         /// Required.
         #[tf(required)]
@@ -362,7 +449,8 @@ pub mod storage_configuration {
     #[non_exhaustive]
     pub struct OpensearchServerlessConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub collection_arn: String,
         /// Required.
         #[tf(required)]
@@ -381,7 +469,8 @@ pub mod storage_configuration {
         #[tf(required)]
         pub connection_string: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub credentials_secret_arn: String,
         /// Optional.
         pub namespace: Option<String>,
@@ -396,13 +485,15 @@ pub mod storage_configuration {
     #[non_exhaustive]
     pub struct RdsConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub credentials_secret_arn: String,
         /// Required.
         #[tf(required)]
         pub database_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub resource_arn: String,
         /// Required.
         #[tf(required)]
@@ -418,7 +509,8 @@ pub mod storage_configuration {
     #[non_exhaustive]
     pub struct RedisEnterpriseCloudConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub credentials_secret_arn: String,
         /// Required.
         #[tf(required)]
@@ -437,10 +529,14 @@ pub mod storage_configuration {
     #[non_exhaustive]
     pub struct S3VectorsConfiguration {
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub index_arn: Option<String>,
         /// Optional.
         pub index_name: Option<String>,
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub vector_bucket_arn: Option<String>,
     }
 
@@ -567,7 +663,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ServerlessConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub workgroup_arn: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -603,7 +700,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct RedshiftConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 200 characters.
+        #[tf(required, length = 1..=200)]
         pub database_name: String,
     }
 
@@ -627,9 +725,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct AuthConfiguration2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `IAM`, `USERNAME_PASSWORD`; also `""`.
+        #[tf(required, one_of = ["IAM", "USERNAME_PASSWORD"], also = [""])]
         pub r#type: String,
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub username_password_secret_arn: Option<String>,
     }
 
@@ -655,8 +756,12 @@ pub mod deeply_nested {
         #[tf(required)]
         pub name: String,
         /// Optional.
+        /// Allowed: 1 to 200 characters.
+        #[tf(length = 1..=200)]
         pub description: Option<String>,
         /// Optional.
+        /// Allowed: `EXCLUDE`, `INCLUDE`; also `""`.
+        #[tf(one_of = ["EXCLUDE", "INCLUDE"], also = [""])]
         pub inclusion: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -669,8 +774,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Column {
         /// Optional.
+        /// Allowed: 1 to 200 characters.
+        #[tf(length = 1..=200)]
         pub description: Option<String>,
         /// Optional.
+        /// Allowed: `EXCLUDE`, `INCLUDE`; also `""`.
+        #[tf(one_of = ["EXCLUDE", "INCLUDE"], also = [""])]
         pub inclusion: Option<String>,
         /// Optional.
         pub name: Option<String>,

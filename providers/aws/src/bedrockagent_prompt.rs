@@ -19,6 +19,8 @@ pub struct BedrockagentPrompt {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub customer_encryption_key_arn: Option<String>,
     /// Optional.
     pub default_variant: Option<String>,
@@ -60,13 +62,19 @@ pub struct Variant {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CHAT`, `TEXT`; also `""`.
+    #[tf(required, one_of = ["CHAT", "TEXT"], also = [""])]
     pub template_type: String,
     /// Optional.
+    /// Allowed: JSON.
+    #[tf(format = "json")]
     pub additional_model_request_fields: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `model_id`, `gen_ai_resource`.
+    #[tf(exactly_one_of = [model_id, gen_ai_resource])]
     pub model_id: Option<String>,
     /// Any number of blocks.
+    /// Exactly one is needed of `model_id`, `gen_ai_resource`.
     #[tf(block)]
     pub gen_ai_resource: Vec<variant::GenAiResource>,
     /// Any number of blocks.
@@ -108,10 +116,12 @@ pub mod variant {
     #[non_exhaustive]
     pub struct Metadata {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 1024 characters.
+        #[tf(required, length = ..=1024)]
         pub value: String,
     }
 
@@ -121,9 +131,11 @@ pub mod variant {
     #[non_exhaustive]
     pub struct TemplateConfiguration {
         /// Any number of blocks.
-        #[tf(block)]
+        /// Exactly one is needed of `chat`, `text`.
+        #[tf(block, exactly_one_of = [chat, text])]
         pub chat: Vec<template_configuration::Chat>,
         /// Any number of blocks.
+        /// Exactly one is needed of `chat`, `text`.
         #[tf(block)]
         pub text: Vec<template_configuration::Text>,
     }

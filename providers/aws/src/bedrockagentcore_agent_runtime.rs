@@ -19,9 +19,12 @@ pub struct BedrockagentcoreAgentRuntime {
     #[tf(required)]
     pub agent_runtime_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub description: Option<String>,
     /// Optional.
     pub environment_variables: Option<Map<String>>,
@@ -87,9 +90,11 @@ pub struct LifecycleConfiguration {
 #[non_exhaustive]
 pub struct AgentRuntimeArtifact {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `code_configuration`, `container_configuration`.
+    #[tf(block, exactly_one_of = [code_configuration, container_configuration])]
     pub code_configuration: Vec<agent_runtime_artifact::CodeConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `code_configuration`, `container_configuration`.
     #[tf(block)]
     pub container_configuration: Vec<agent_runtime_artifact::ContainerConfiguration>,
 }
@@ -110,12 +115,18 @@ pub struct AuthorizerConfiguration {
 #[non_exhaustive]
 pub struct FilesystemConfiguration {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `efs_access_point`, `s3_files_access_point`, `session_storage`.
+    #[tf(
+        block,
+        exactly_one_of = [efs_access_point, s3_files_access_point, session_storage]
+    )]
     pub efs_access_point: Vec<filesystem_configuration::EfsAccessPoint>,
     /// Any number of blocks.
+    /// Exactly one is needed of `efs_access_point`, `s3_files_access_point`, `session_storage`.
     #[tf(block)]
     pub s3_files_access_point: Vec<filesystem_configuration::S3FilesAccessPoint>,
     /// Any number of blocks.
+    /// Exactly one is needed of `efs_access_point`, `s3_files_access_point`, `session_storage`.
     #[tf(block)]
     pub session_storage: Vec<filesystem_configuration::SessionStorage>,
 }
@@ -126,7 +137,8 @@ pub struct FilesystemConfiguration {
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PUBLIC`, `VPC`; also `""`.
+    #[tf(required, one_of = ["PUBLIC", "VPC"], also = [""])]
     pub network_mode: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -139,6 +151,8 @@ pub struct NetworkConfiguration {
 #[non_exhaustive]
 pub struct ProtocolConfiguration {
     /// Optional.
+    /// Allowed: `A2A`, `AGUI`, `HTTP`, `MCP`; also `""`.
+    #[tf(one_of = ["A2A", "AGUI", "HTTP", "MCP"], also = [""])]
     pub server_protocol: Option<String>,
 }
 
@@ -254,10 +268,12 @@ pub mod authorizer_configuration {
         #[non_exhaustive]
         pub struct CustomClaim {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 255 characters.
+            #[tf(required, length = 1..=255)]
             pub inbound_token_claim_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `STRING`, `STRING_ARRAY`; also `""`.
+            #[tf(required, one_of = ["STRING", "STRING_ARRAY"], also = [""])]
             pub inbound_token_claim_value_type: String,
             /// Any number of blocks.
             #[tf(block)]
@@ -272,7 +288,8 @@ pub mod authorizer_configuration {
             #[non_exhaustive]
             pub struct AuthorizingClaimMatchValue {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `CONTAINS`, `CONTAINS_ANY`, `EQUALS`; also `""`.
+                #[tf(required, one_of = ["CONTAINS", "CONTAINS_ANY", "EQUALS"], also = [""])]
                 pub claim_match_operator: String,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -290,7 +307,8 @@ pub mod filesystem_configuration {
     #[non_exhaustive]
     pub struct EfsAccessPoint {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub access_point_arn: String,
         /// Required.
         #[tf(required)]
@@ -342,8 +360,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ClaimMatchValue {
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub match_value_string: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub match_value_string_list: Option<Set<String>>,
     }
 }

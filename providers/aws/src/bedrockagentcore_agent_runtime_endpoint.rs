@@ -24,6 +24,8 @@ pub struct BedrockagentcoreAgentRuntimeEndpoint {
     /// Optional; computed when unset.
     pub agent_runtime_version: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

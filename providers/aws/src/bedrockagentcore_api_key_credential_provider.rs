@@ -16,15 +16,20 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct BedrockagentcoreApiKeyCredentialProvider {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `api_key`, `api_key_wo`.
+    #[tf(sensitive, exactly_one_of = [api_key, api_key_wo])]
     pub api_key: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
+    /// Exactly one is needed of `api_key`, `api_key_wo`.
     #[tf(sensitive, write_only)]
     pub api_key_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub api_key_wo_version: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -21,6 +21,8 @@ pub struct BedrockagentcoreBrowser {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub execution_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -52,7 +54,8 @@ pub struct BedrockagentcoreBrowser {
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PUBLIC`, `VPC`, `SANDBOX`; also `""`.
+    #[tf(required, one_of = ["PUBLIC", "VPC", "SANDBOX"], also = [""])]
     pub network_mode: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -103,7 +106,8 @@ pub mod recording {
         #[tf(required)]
         pub bucket: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at least 1 character.
+        #[tf(required, length = 1..)]
         pub prefix: String,
     }
 }

@@ -19,8 +19,12 @@ pub struct BedrockagentcoreCodeInterpreter {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub execution_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,22 +16,35 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct BedrockagentcoreGateway {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUTHENTICATE_ONLY`, `AWS_IAM`, `CUSTOM_JWT`, `NONE`; also `""`.
+    #[tf(
+        required,
+        one_of = ["AUTHENTICATE_ONLY", "AWS_IAM", "CUSTOM_JWT", "NONE"],
+        also = [""]
+    )]
     pub authorizer_type: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MCP`; also `""`.
+    #[tf(required, one_of = ["MCP"], also = [""])]
     pub protocol_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `DEBUG`; also `""`.
+    #[tf(one_of = ["DEBUG"], also = [""])]
     pub exception_level: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -72,7 +85,8 @@ pub struct BedrockagentcoreGateway {
 #[non_exhaustive]
 pub struct InterceptorConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `REQUEST`, `RESPONSE`.
+    #[tf(required, one_of = ["REQUEST", "RESPONSE"])]
     pub interception_points: Set<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -137,7 +151,8 @@ pub mod interceptor_configuration {
         #[non_exhaustive]
         pub struct Lambda {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN.
+            #[tf(required, format = "arn")]
             pub arn: String,
         }
     }
@@ -153,8 +168,12 @@ pub mod protocol_configuration {
     #[non_exhaustive]
     pub struct Mcp {
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub instructions: Option<String>,
         /// Optional.
+        /// Allowed: `SEMANTIC`; also `""`.
+        #[tf(one_of = ["SEMANTIC"], also = [""])]
         pub search_type: Option<String>,
         /// Optional.
         pub supported_versions: Option<Set<String>>,

@@ -22,6 +22,8 @@ pub struct BedrockagentcoreGatewayTarget {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -48,12 +50,15 @@ pub struct BedrockagentcoreGatewayTarget {
 #[non_exhaustive]
 pub struct CredentialProviderConfiguration {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `gateway_iam_role`, `oauth`.
+    #[tf(block, conflicts_with = [gateway_iam_role, oauth])]
     pub api_key: Vec<credential_provider_configuration::ApiKey>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `api_key`, `oauth`.
+    #[tf(block, conflicts_with = [oauth])]
     pub gateway_iam_role: Vec<credential_provider_configuration::GatewayIamRole>,
     /// Any number of blocks.
+    /// Conflicts with `api_key`, `gateway_iam_role`.
     #[tf(block)]
     pub oauth: Vec<credential_provider_configuration::Oauth>,
 }
@@ -297,7 +302,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ToolOverride {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`; also `""`.
+        #[tf(
+            required,
+            one_of = ["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"],
+            also = [""]
+        )]
         pub method: String,
         /// Required.
         #[tf(required)]
@@ -334,14 +344,21 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct InputSchema {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `array`, `boolean`, `integer`, `number`, `object`, `string`; also `""`.
+        #[tf(
+            required,
+            one_of = ["array", "boolean", "integer", "number", "object", "string"],
+            also = [""]
+        )]
         pub r#type: String,
         /// Optional.
         pub description: Option<String>,
         /// Any number of blocks.
-        #[tf(block)]
+        /// Conflicts with `property`.
+        #[tf(block, conflicts_with = [property])]
         pub items: Vec<Items>,
         /// Any number of blocks.
+        /// Conflicts with `items`.
         #[tf(block, set)]
         pub property: Vec<Property>,
     }

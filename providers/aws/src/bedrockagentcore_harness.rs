@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct BedrockagentcoreHarness {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub execution_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 40 characters.
+    #[tf(required, length = 1..=40)]
     pub harness_name: String,
     /// Optional; computed when unset.
     pub allowed_tools: Option<Vec<String>>,
@@ -30,14 +32,20 @@ pub struct BedrockagentcoreHarness {
     #[tf(sensitive)]
     pub environment_variables: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_iterations: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_tokens: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub timeout_seconds: Option<Number>,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -161,9 +169,20 @@ pub struct SystemPrompt {
 #[non_exhaustive]
 pub struct Tool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `agentcore_browser`, `agentcore_code_interpreter`, `agentcore_gateway`,
+    /// `inline_function`, `remote_mcp`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "agentcore_browser", "agentcore_code_interpreter", "agentcore_gateway",
+            "inline_function", "remote_mcp"
+        ],
+        also = [""]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub name: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -350,7 +369,8 @@ pub mod memory {
     #[non_exhaustive]
     pub struct AgentcoreMemoryConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub arn: String,
         /// Optional.
         pub actor_id: Option<String>,
@@ -374,6 +394,8 @@ pub mod memory {
             #[tf(required)]
             pub map_block_key: String,
             /// Optional.
+            /// Allowed: a number from 0 to 1.
+            #[tf(range = 0..=1)]
             pub relevance_score: Option<Number>,
             /// Optional.
             pub strategy_id: Option<String>,
@@ -396,10 +418,16 @@ pub mod model {
         #[tf(required)]
         pub model_id: String,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub max_tokens: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 2.
+        #[tf(range = 0..=2)]
         pub temperature: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 1.
+        #[tf(range = 0..=1)]
         pub top_p: Option<Number>,
     }
 
@@ -409,18 +437,27 @@ pub mod model {
     #[non_exhaustive]
     pub struct GeminiModelConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub api_key_arn: String,
         /// Required.
         #[tf(required)]
         pub model_id: String,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub max_tokens: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 2.
+        #[tf(range = 0..=2)]
         pub temperature: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 500.
+        #[tf(range = 0..=500)]
         pub top_k: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 1.
+        #[tf(range = 0..=1)]
         pub top_p: Option<Number>,
     }
 
@@ -430,16 +467,23 @@ pub mod model {
     #[non_exhaustive]
     pub struct OpenaiModelConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub api_key_arn: String,
         /// Required.
         #[tf(required)]
         pub model_id: String,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub max_tokens: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 2.
+        #[tf(range = 0..=2)]
         pub temperature: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 1.
+        #[tf(range = 0..=1)]
         pub top_p: Option<Number>,
     }
 }
@@ -478,6 +522,8 @@ pub mod tool {
         #[non_exhaustive]
         pub struct AgentcoreBrowser {
             /// Optional.
+            /// Allowed: an ARN.
+            #[tf(format = "arn")]
             pub browser_arn: Option<String>,
         }
 
@@ -487,6 +533,8 @@ pub mod tool {
         #[non_exhaustive]
         pub struct AgentcoreCodeInterpreter {
             /// Optional.
+            /// Allowed: an ARN.
+            #[tf(format = "arn")]
             pub code_interpreter_arn: Option<String>,
         }
 
@@ -496,7 +544,8 @@ pub mod tool {
         #[non_exhaustive]
         pub struct AgentcoreGateway {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN.
+            #[tf(required, format = "arn")]
             pub gateway_arn: String,
             /// Any number of blocks.
             #[tf(block)]
@@ -512,7 +561,8 @@ pub mod tool {
             #[tf(required)]
             pub description: String,
             /// Required. Sensitive.
-            #[tf(required, sensitive)]
+            /// Allowed: JSON.
+            #[tf(required, sensitive, format = "json")]
             pub input_schema: String,
         }
 
@@ -558,7 +608,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Oauth {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub provider_arn: String,
         /// Required.
         #[tf(required)]
@@ -568,6 +619,11 @@ pub mod deeply_nested {
         /// Optional.
         pub default_return_url: Option<String>,
         /// Optional.
+        /// Allowed: `AUTHORIZATION_CODE`, `CLIENT_CREDENTIALS`, `TOKEN_EXCHANGE`; also `""`.
+        #[tf(
+            one_of = ["AUTHORIZATION_CODE", "CLIENT_CREDENTIALS", "TOKEN_EXCHANGE"],
+            also = [""]
+        )]
         pub grant_type: Option<String>,
     }
 }

@@ -16,16 +16,23 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct BedrockagentcoreMemory {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 7 to 365.
+    #[tf(required, range = 7..=365, whole)]
     pub event_expiry_duration: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub encryption_key_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub memory_execution_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -25,11 +25,19 @@ pub struct BedrockagentcoreMemoryStrategy {
     #[tf(required)]
     pub namespaces: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CUSTOM`, `EPISODIC`, `SEMANTIC`, `SUMMARIZATION`, `USER_PREFERENCE`; also
+    /// `""`.
+    #[tf(
+        required,
+        one_of = ["CUSTOM", "EPISODIC", "SEMANTIC", "SUMMARIZATION", "USER_PREFERENCE"],
+        also = [""]
+    )]
     pub r#type: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub memory_execution_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,7 +58,16 @@ pub struct BedrockagentcoreMemoryStrategy {
 #[non_exhaustive]
 pub struct Configuration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EPISODIC_OVERRIDE`, `SELF_MANAGED`, `SEMANTIC_OVERRIDE`, `SUMMARY_OVERRIDE`,
+    /// `USER_PREFERENCE_OVERRIDE`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "EPISODIC_OVERRIDE", "SELF_MANAGED", "SEMANTIC_OVERRIDE",
+            "SUMMARY_OVERRIDE", "USER_PREFERENCE_OVERRIDE"
+        ],
+        also = [""]
+    )]
     pub r#type: String,
     /// Any number of blocks.
     #[tf(block)]

@@ -16,10 +16,27 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct BedrockagentcoreOauth2CredentialProvider {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AtlassianOauth2`, `Auth0Oauth2`, `CognitoOauth2`, `CustomOauth2`,
+    /// `CyberArkOauth2`, `DropboxOauth2`, `FacebookOauth2`, `FusionAuthOauth2`, `GithubOauth2`,
+    /// `GoogleOauth2`, `HubspotOauth2`, `LinkedinOauth2`, `MicrosoftOauth2`, `NotionOauth2`,
+    /// `OktaOauth2`, `OneLoginOauth2`, `PingOneOauth2`, `RedditOauth2`, `SalesforceOauth2`,
+    /// `SlackOauth2` and 5 more; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "AtlassianOauth2", "Auth0Oauth2", "CognitoOauth2", "CustomOauth2",
+            "CyberArkOauth2", "DropboxOauth2", "FacebookOauth2", "FusionAuthOauth2",
+            "GithubOauth2", "GoogleOauth2", "HubspotOauth2", "LinkedinOauth2",
+            "MicrosoftOauth2", "NotionOauth2", "OktaOauth2", "OneLoginOauth2",
+            "PingOneOauth2", "RedditOauth2", "SalesforceOauth2", "SlackOauth2",
+            "SpotifyOauth2", "TwitchOauth2", "XOauth2", "YandexOauth2", "ZoomOauth2"
+        ],
+        also = [""]
+    )]
     pub credential_provider_vendor: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -87,16 +104,24 @@ pub mod oauth2_provider_config {
         /// Optional.
         pub client_credentials_wo_version: Option<Number>,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Allowed: 1 to 256 characters.
+        /// Conflicts with `client_id_wo`.
+        #[tf(sensitive, length = 1..=256, conflicts_with = [client_id_wo])]
         pub client_id: Option<String>,
         /// Optional. Sensitive. Write-only: never stored in state.
-        #[tf(sensitive, write_only)]
+        /// Allowed: 1 to 256 characters.
+        /// Conflicts with `client_id`.
+        #[tf(sensitive, write_only, length = 1..=256)]
         pub client_id_wo: Option<String>,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Allowed: 1 to 2048 characters.
+        /// Conflicts with `client_secret_wo`.
+        #[tf(sensitive, length = 1..=2048, conflicts_with = [client_secret_wo])]
         pub client_secret: Option<String>,
         /// Optional. Sensitive. Write-only: never stored in state.
-        #[tf(sensitive, write_only)]
+        /// Allowed: 1 to 2048 characters.
+        /// Conflicts with `client_secret`.
+        #[tf(sensitive, write_only, length = 1..=2048)]
         pub client_secret_wo: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -111,16 +136,24 @@ pub mod oauth2_provider_config {
         /// Optional.
         pub client_credentials_wo_version: Option<Number>,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Allowed: 1 to 256 characters.
+        /// Conflicts with `client_id_wo`.
+        #[tf(sensitive, length = 1..=256, conflicts_with = [client_id_wo])]
         pub client_id: Option<String>,
         /// Optional. Sensitive. Write-only: never stored in state.
-        #[tf(sensitive, write_only)]
+        /// Allowed: 1 to 256 characters.
+        /// Conflicts with `client_id`.
+        #[tf(sensitive, write_only, length = 1..=256)]
         pub client_id_wo: Option<String>,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Allowed: 1 to 2048 characters.
+        /// Conflicts with `client_secret_wo`.
+        #[tf(sensitive, length = 1..=2048, conflicts_with = [client_secret_wo])]
         pub client_secret: Option<String>,
         /// Optional. Sensitive. Write-only: never stored in state.
-        #[tf(sensitive, write_only)]
+        /// Allowed: 1 to 2048 characters.
+        /// Conflicts with `client_secret`.
+        #[tf(sensitive, write_only, length = 1..=2048)]
         pub client_secret_wo: Option<String>,
         /// Read-only.
         #[tf(computed, object)]

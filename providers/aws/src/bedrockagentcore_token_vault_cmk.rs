@@ -28,8 +28,15 @@ pub struct BedrockagentcoreTokenVaultCmk {
 #[non_exhaustive]
 pub struct KmsConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CustomerManagedKey`, `ServiceManagedKey`; also `""`.
+    #[tf(
+        required,
+        one_of = ["CustomerManagedKey", "ServiceManagedKey"],
+        also = [""]
+    )]
     pub key_type: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_arn: Option<String>,
 }

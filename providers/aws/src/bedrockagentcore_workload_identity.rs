@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct BedrockagentcoreWorkloadIdentity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 255 characters.
+    #[tf(required, length = 3..=255)]
     pub name: String,
     /// Optional.
     pub allowed_resource_oauth2_return_urls: Option<Set<String>>,

@@ -12,9 +12,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct BillingView {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional.
     pub source_views: Option<Vec<String>>,
@@ -87,7 +90,8 @@ pub mod data_filter_expression {
     #[non_exhaustive]
     pub struct Dimensions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `LINKED_ACCOUNT`; also `""`.
+        #[tf(required, one_of = ["LINKED_ACCOUNT"], also = [""])]
         pub key: String,
         /// Required.
         #[tf(required)]

@@ -16,24 +16,52 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct BudgetsBudget {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `COST`, `RI_COVERAGE`, `RI_UTILIZATION`, `SAVINGS_PLANS_COVERAGE`,
+    /// `SAVINGS_PLANS_UTILIZATION`, `USAGE`.
+    #[tf(
+        required,
+        one_of = [
+            "COST", "RI_COVERAGE", "RI_UTILIZATION", "SAVINGS_PLANS_COVERAGE",
+            "SAVINGS_PLANS_UTILIZATION", "USAGE"
+        ]
+    )]
     pub budget_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ANNUALLY`, `CUSTOM`, `DAILY`, `MONTHLY`, `QUARTERLY`.
+    #[tf(
+        required,
+        one_of = ["ANNUALLY", "CUSTOM", "DAILY", "MONTHLY", "QUARTERLY"]
+    )]
     pub time_unit: String,
     /// Optional; computed when unset.
     pub account_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub billing_view_arn: Option<String>,
     /// Optional; computed when unset.
     pub limit_amount: Option<String>,
     /// Optional; computed when unset.
     pub limit_unit: Option<String>,
     /// Optional.
+    /// Allowed: `AmortizedCost`, `BlendedCost`, `Hours`, `NetAmortizedCost`,
+    /// `NetUnblendedCost`, `NormalizedUsageAmount`, `UnblendedCost`, `UsageQuantity`.
+    /// Conflicts with `cost_types`.
+    #[tf(
+        one_of = [
+            "AmortizedCost", "BlendedCost", "Hours", "NetAmortizedCost",
+            "NetUnblendedCost", "NormalizedUsageAmount", "UnblendedCost",
+            "UsageQuantity"
+        ],
+        conflicts_with = [cost_types]
+    )]
     pub metrics: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -47,12 +75,15 @@ pub struct BudgetsBudget {
     #[tf(block, list)]
     pub auto_adjust_data: Option<AutoAdjustData>,
     /// Any number of blocks.
-    #[tf(block, set)]
+    /// Conflicts with `filter_expression`.
+    #[tf(block, set, conflicts_with = [filter_expression])]
     pub cost_filter: Vec<CostFilter>,
     /// An optional block.
+    /// Conflicts with `metrics`.
     #[tf(block, list)]
     pub cost_types: Option<CostTypes>,
     /// An optional block.
+    /// Conflicts with `cost_filter`.
     #[tf(block, list)]
     pub filter_expression: Option<FilterExpression>,
     /// Any number of blocks.
@@ -75,7 +106,8 @@ pub struct BudgetsBudget {
 #[non_exhaustive]
 pub struct AutoAdjustData {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FORECAST`, `HISTORICAL`.
+    #[tf(required, one_of = ["FORECAST", "HISTORICAL"])]
     pub auto_adjust_type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -158,20 +190,25 @@ pub struct FilterExpression {
 #[non_exhaustive]
 pub struct Notification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EQUAL_TO`, `GREATER_THAN`, `LESS_THAN`.
+    #[tf(required, one_of = ["EQUAL_TO", "GREATER_THAN", "LESS_THAN"])]
     pub comparison_operator: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACTUAL`, `FORECASTED`.
+    #[tf(required, one_of = ["ACTUAL", "FORECASTED"])]
     pub notification_type: String,
     /// Required.
     #[tf(required)]
     pub threshold: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ABSOLUTE_VALUE`, `PERCENTAGE`.
+    #[tf(required, one_of = ["ABSOLUTE_VALUE", "PERCENTAGE"])]
     pub threshold_type: String,
     /// Optional.
     pub subscriber_email_addresses: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub subscriber_sns_topic_arns: Option<Set<String>>,
 }
 
@@ -201,7 +238,8 @@ pub mod auto_adjust_data {
     #[non_exhaustive]
     pub struct HistoricalOptions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 60.
+        #[tf(required, range = 1..=60, whole)]
         pub budget_adjustment_period: Number,
         /// Read-only.
         #[tf(computed)]
@@ -246,6 +284,8 @@ pub mod filter_expression {
         /// Optional.
         pub match_options: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub values: Option<Vec<String>>,
     }
 
@@ -258,7 +298,8 @@ pub mod filter_expression {
         #[tf(required)]
         pub key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 1024 characters.
+        #[tf(required, length = ..=1024)]
         pub values: Vec<String>,
         /// Optional.
         pub match_options: Option<Vec<String>>,

@@ -19,22 +19,30 @@ pub struct BudgetsBudgetAction {
     #[tf(required, block, list)]
     pub action_threshold: ActionThreshold,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `APPLY_IAM_POLICY`, `APPLY_SCP_POLICY`, `RUN_SSM_DOCUMENTS`.
+    #[tf(
+        required,
+        one_of = ["APPLY_IAM_POLICY", "APPLY_SCP_POLICY", "RUN_SSM_DOCUMENTS"]
+    )]
     pub action_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUTOMATIC`, `MANUAL`.
+    #[tf(required, one_of = ["AUTOMATIC", "MANUAL"])]
     pub approval_model: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub budget_name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub definition: Definition,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub execution_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACTUAL`, `FORECASTED`.
+    #[tf(required, one_of = ["ACTUAL", "FORECASTED"])]
     pub notification_type: String,
     /// 1 to 11 blocks.
     #[tf(required, block, set, max_items = 11)]
@@ -68,10 +76,12 @@ pub struct BudgetsBudgetAction {
 #[non_exhaustive]
 pub struct ActionThreshold {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ABSOLUTE_VALUE`, `PERCENTAGE`.
+    #[tf(required, one_of = ["ABSOLUTE_VALUE", "PERCENTAGE"])]
     pub action_threshold_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 40000000000.
+    #[tf(required, range = 0..=40000000000)]
     pub action_threshold_value: Number,
 }
 
@@ -97,10 +107,12 @@ pub struct Definition {
 #[non_exhaustive]
 pub struct Subscriber {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at least 1 character.
+    #[tf(required, length = 1..)]
     pub address: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EMAIL`, `SNS`.
+    #[tf(required, one_of = ["EMAIL", "SNS"])]
     pub subscription_type: String,
 }
 
@@ -117,7 +129,8 @@ pub mod definition {
     #[non_exhaustive]
     pub struct IamActionDefinition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub policy_arn: String,
         /// Optional.
         pub groups: Option<Set<String>>,
@@ -146,7 +159,8 @@ pub mod definition {
     #[non_exhaustive]
     pub struct SsmActionDefinition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `STOP_EC2_INSTANCES`, `STOP_RDS_INSTANCES`.
+        #[tf(required, one_of = ["STOP_EC2_INSTANCES", "STOP_RDS_INSTANCES"])]
         pub action_sub_type: String,
         /// Required.
         #[tf(required)]

@@ -16,14 +16,25 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CeAnomalyMonitor {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CUSTOM`, `DIMENSIONAL`.
+    #[tf(required, one_of = ["CUSTOM", "DIMENSIONAL"])]
     pub monitor_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub name: String,
     /// Optional.
+    /// Allowed: `COST_CATEGORY`, `LINKED_ACCOUNT`, `SERVICE`, `TAG`.
+    /// Conflicts with `monitor_specification`.
+    #[tf(
+        one_of = ["COST_CATEGORY", "LINKED_ACCOUNT", "SERVICE", "TAG"],
+        conflicts_with = [monitor_specification]
+    )]
     pub monitor_dimension: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `monitor_dimension`.
+    #[tf(format = "json", also = [""])]
     pub monitor_specification: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,13 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CeAnomalySubscription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DAILY`, `IMMEDIATE`, `WEEKLY`.
+    #[tf(required, one_of = ["DAILY", "IMMEDIATE", "WEEKLY"])]
     pub frequency: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub monitor_arn_list: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub name: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -53,7 +56,8 @@ pub struct Subscriber {
     #[tf(required)]
     pub address: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EMAIL`, `SNS`.
+    #[tf(required, one_of = ["EMAIL", "SNS"])]
     pub r#type: String,
 }
 
@@ -112,6 +116,8 @@ pub mod threshold_expression {
         /// Optional.
         pub match_options: Option<Set<String>>,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub values: Option<Set<String>>,
     }
 

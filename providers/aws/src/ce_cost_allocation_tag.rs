@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct CeCostAllocationTag {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Active`, `Inactive`.
+    #[tf(required, one_of = ["Active", "Inactive"])]
     pub status: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub tag_key: String,
     /// Read-only.
     #[tf(computed)]

@@ -16,15 +16,19 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CeCostCategory {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub name: String,
     /// 1 or more blocks.
     #[tf(required, block)]
     pub rule: Vec<Rule>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 100 characters.
+    #[tf(required, length = ..=100)]
     pub rule_version: String,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub default_value: Option<String>,
     /// Optional; computed when unset.
     pub effective_start: Option<String>,
@@ -52,8 +56,12 @@ pub struct CeCostCategory {
 #[non_exhaustive]
 pub struct Rule {
     /// Optional.
+    /// Allowed: `INHERITED_VALUE`, `REGULAR`.
+    #[tf(one_of = ["INHERITED_VALUE", "REGULAR"])]
     pub r#type: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub value: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -69,13 +77,16 @@ pub struct Rule {
 #[non_exhaustive]
 pub struct SplitChargeRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EVEN`, `FIXED`, `PROPORTIONAL`.
+    #[tf(required, one_of = ["EVEN", "FIXED", "PROPORTIONAL"])]
     pub method: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 1024 characters.
+    #[tf(required, length = ..=1024)]
     pub source: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 1024 characters.
+    #[tf(required, length = ..=1024)]
     pub targets: Vec<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -90,8 +101,12 @@ pub mod rule {
     #[non_exhaustive]
     pub struct InheritedValue {
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub dimension_key: Option<String>,
         /// Optional.
+        /// Allowed: `LINKED_ACCOUNT_NAME`, `TAG`.
+        #[tf(one_of = ["LINKED_ACCOUNT_NAME", "TAG"])]
         pub dimension_name: Option<String>,
     }
 
@@ -219,8 +234,12 @@ pub mod split_charge_rule {
     #[non_exhaustive]
     pub struct Parameter {
         /// Optional.
+        /// Allowed: `ALLOCATION_PERCENTAGES`.
+        #[tf(one_of = ["ALLOCATION_PERCENTAGES"])]
         pub r#type: Option<String>,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub values: Option<Vec<String>>,
     }
 }

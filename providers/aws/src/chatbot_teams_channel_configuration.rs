@@ -35,6 +35,8 @@ pub struct ChatbotTeamsChannelConfiguration {
     /// Optional; computed when unset.
     pub guardrail_policy_arns: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `ERROR`, `INFO`, `NONE`; also `""`.
+    #[tf(one_of = ["ERROR", "INFO", "NONE"], also = [""])]
     pub logging_level: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -22,6 +22,15 @@ pub struct ChimeVoiceConnector {
     #[tf(required)]
     pub require_encryption: bool,
     /// Optional; computed when unset.
+    /// Allowed: `ap-northeast-1`, `ap-northeast-2`, `ap-southeast-1`, `ap-southeast-2`,
+    /// `ca-central-1`, `eu-central-1`, `eu-west-1`, `eu-west-2`, `us-east-1`, `us-west-2`.
+    #[tf(
+        one_of = [
+            "ap-northeast-1", "ap-northeast-2", "ap-southeast-1", "ap-southeast-2",
+            "ca-central-1", "eu-central-1", "eu-west-1", "eu-west-2", "us-east-1",
+            "us-west-2"
+        ]
+    )]
     pub aws_region: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

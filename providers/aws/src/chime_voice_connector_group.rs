@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ChimeVoiceConnectorGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -34,9 +35,11 @@ pub struct ChimeVoiceConnectorGroup {
 #[non_exhaustive]
 pub struct Connector {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 99.
+    #[tf(required, range = 1..=99)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub voice_connector_id: String,
 }

@@ -39,14 +39,19 @@ pub struct Route {
     #[tf(required)]
     pub host: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 99.
+    #[tf(required, range = 1..=99)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `TCP`, `UDP`.
+    #[tf(required, one_of = ["TCP", "UDP"])]
     pub protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 99.
+    #[tf(required, range = 1..=99)]
     pub weight: Number,
     /// Optional.
+    /// Allowed: a number from 1 to 65535.
+    #[tf(range = 1..=65535)]
     pub port: Option<Number>,
 }

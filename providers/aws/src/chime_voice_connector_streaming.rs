@@ -16,7 +16,8 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct ChimeVoiceConnectorStreaming {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub data_retention: Number,
     /// Required.
     #[tf(required)]
@@ -26,6 +27,8 @@ pub struct ChimeVoiceConnectorStreaming {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `EventBridge`, `SNS`, `SQS`.
+    #[tf(one_of = ["EventBridge", "SNS", "SQS"])]
     pub streaming_notification_targets: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -41,6 +44,8 @@ pub struct ChimeVoiceConnectorStreaming {
 #[non_exhaustive]
 pub struct MediaInsightsConfiguration {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub configuration_arn: Option<String>,
     /// Optional.
     pub disabled: Option<bool>,

@@ -16,15 +16,19 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct ChimeVoiceConnectorTermination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 characters.
+    #[tf(required, length = 2..=2)]
     pub calling_regions: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub cidr_allow_list: Set<String>,
     /// Required.
     #[tf(required)]
     pub voice_connector_id: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub cps_limit: Option<Number>,
     /// Optional.
     pub default_phone_number: Option<String>,

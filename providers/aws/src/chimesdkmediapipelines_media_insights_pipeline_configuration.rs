@@ -22,7 +22,8 @@ pub struct ChimesdkmediapipelinesMediaInsightsPipelineConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_access_role_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,7 +51,18 @@ pub struct ChimesdkmediapipelinesMediaInsightsPipelineConfiguration {
 #[non_exhaustive]
 pub struct Elements {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AmazonTranscribeCallAnalyticsProcessor`, `AmazonTranscribeProcessor`,
+    /// `KinesisDataStreamSink`, `LambdaFunctionSink`, `S3RecordingSink`, `SnsTopicSink`,
+    /// `SqsQueueSink`, `VoiceAnalyticsProcessor`, `VoiceEnhancementSink`.
+    #[tf(
+        required,
+        one_of = [
+            "AmazonTranscribeCallAnalyticsProcessor", "AmazonTranscribeProcessor",
+            "KinesisDataStreamSink", "LambdaFunctionSink", "S3RecordingSink",
+            "SnsTopicSink", "SqsQueueSink", "VoiceAnalyticsProcessor",
+            "VoiceEnhancementSink"
+        ]
+    )]
     pub r#type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -105,29 +117,53 @@ pub mod elements {
     #[non_exhaustive]
     pub struct AmazonTranscribeCallAnalyticsProcessorConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `de-DE`, `en-AU`, `en-GB`, `en-US`, `es-US`, `fr-CA`, `fr-FR`, `it-IT`,
+        /// `pt-BR`.
+        #[tf(
+            required,
+            one_of = [
+                "de-DE", "en-AU", "en-GB", "en-US", "es-US", "fr-CA", "fr-FR", "it-IT",
+                "pt-BR"
+            ]
+        )]
         pub language_code: String,
         /// Optional.
+        /// Allowed: 1 to 200 characters.
+        #[tf(length = 1..=200)]
         pub call_analytics_stream_categories: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `PII`.
+        #[tf(one_of = ["PII"])]
         pub content_identification_type: Option<String>,
         /// Optional.
+        /// Allowed: `PII`.
+        #[tf(one_of = ["PII"])]
         pub content_redaction_type: Option<String>,
         /// Optional.
         pub enable_partial_results_stabilization: Option<bool>,
         /// Optional.
         pub filter_partial_results: Option<bool>,
         /// Optional.
+        /// Allowed: at most 200 characters.
+        #[tf(length = ..=200)]
         pub language_model_name: Option<String>,
         /// Optional.
+        /// Allowed: `high`, `low`, `medium`.
+        #[tf(one_of = ["high", "low", "medium"])]
         pub partial_results_stability: Option<String>,
         /// Optional.
         pub pii_entity_types: Option<String>,
         /// Optional.
+        /// Allowed: `mask`, `remove`, `tag`.
+        #[tf(one_of = ["mask", "remove", "tag"])]
         pub vocabulary_filter_method: Option<String>,
         /// Optional.
+        /// Allowed: at most 200 characters.
+        #[tf(length = ..=200)]
         pub vocabulary_filter_name: Option<String>,
         /// Optional.
+        /// Allowed: at most 200 characters.
+        #[tf(length = ..=200)]
         pub vocabulary_name: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -142,29 +178,51 @@ pub mod elements {
     #[non_exhaustive]
     pub struct AmazonTranscribeProcessorConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `de-DE`, `en-AU`, `en-GB`, `en-US`, `es-US`, `fr-CA`, `fr-FR`, `it-IT`,
+        /// `pt-BR`.
+        #[tf(
+            required,
+            one_of = [
+                "de-DE", "en-AU", "en-GB", "en-US", "es-US", "fr-CA", "fr-FR", "it-IT",
+                "pt-BR"
+            ]
+        )]
         pub language_code: String,
         /// Optional.
+        /// Allowed: `PII`.
+        #[tf(one_of = ["PII"])]
         pub content_identification_type: Option<String>,
         /// Optional.
+        /// Allowed: `PII`.
+        #[tf(one_of = ["PII"])]
         pub content_redaction_type: Option<String>,
         /// Optional.
         pub enable_partial_results_stabilization: Option<bool>,
         /// Optional.
         pub filter_partial_results: Option<bool>,
         /// Optional.
+        /// Allowed: at most 200 characters.
+        #[tf(length = ..=200)]
         pub language_model_name: Option<String>,
         /// Optional.
+        /// Allowed: `high`, `low`, `medium`.
+        #[tf(one_of = ["high", "low", "medium"])]
         pub partial_results_stability: Option<String>,
         /// Optional.
         pub pii_entity_types: Option<String>,
         /// Optional.
         pub show_speaker_label: Option<bool>,
         /// Optional.
+        /// Allowed: `mask`, `remove`, `tag`.
+        #[tf(one_of = ["mask", "remove", "tag"])]
         pub vocabulary_filter_method: Option<String>,
         /// Optional.
+        /// Allowed: at most 200 characters.
+        #[tf(length = ..=200)]
         pub vocabulary_filter_name: Option<String>,
         /// Optional.
+        /// Allowed: at most 200 characters.
+        #[tf(length = ..=200)]
         pub vocabulary_name: Option<String>,
     }
 
@@ -174,7 +232,8 @@ pub mod elements {
     #[non_exhaustive]
     pub struct KinesisDataStreamSinkConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub insights_target: String,
     }
 
@@ -184,6 +243,8 @@ pub mod elements {
     #[non_exhaustive]
     pub struct S3RecordingSinkConfiguration {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub destination: Option<String>,
     }
 
@@ -193,10 +254,12 @@ pub mod elements {
     #[non_exhaustive]
     pub struct VoiceAnalyticsProcessorConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Disabled`, `Enabled`.
+        #[tf(required, one_of = ["Disabled", "Enabled"])]
         pub speaker_search_status: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Disabled`, `Enabled`.
+        #[tf(required, one_of = ["Disabled", "Enabled"])]
         pub voice_tone_analysis_status: String,
     }
 
@@ -229,7 +292,8 @@ pub mod elements {
         #[non_exhaustive]
         pub struct PostCallAnalyticsSettings {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub data_access_role_arn: String,
             /// Required.
             #[tf(required)]
@@ -237,6 +301,8 @@ pub mod elements {
             /// Optional.
             pub content_redaction_output: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 4096 characters.
+            #[tf(length = 1..=4096)]
             pub output_encryption_kms_key_id: Option<String>,
         }
     }
@@ -250,7 +316,8 @@ pub mod real_time_alert_configuration {
     #[non_exhaustive]
     pub struct Rules {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `IssueDetection`, `KeywordMatch`, `Sentiment`.
+        #[tf(required, one_of = ["IssueDetection", "KeywordMatch", "Sentiment"])]
         pub r#type: String,
         /// An optional block.
         #[tf(block, list)]
@@ -304,7 +371,8 @@ pub mod real_time_alert_configuration {
             #[tf(required)]
             pub sentiment_type: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number from 60 to 1800.
+            #[tf(required, range = 60..=1800, whole)]
             pub time_period: Number,
         }
     }

@@ -44,6 +44,7 @@ pub struct ChimesdkvoiceSipMediaApplication {
 #[non_exhaustive]
 pub struct Endpoints {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub lambda_arn: String,
 }

@@ -16,13 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ChimesdkvoiceSipRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// 1 to 25 blocks.
     #[tf(required, block, set, max_items = 25)]
     pub target_applications: Vec<TargetApplications>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `RequestUriHostname`, `ToPhoneNumber`.
+    #[tf(required, one_of = ["RequestUriHostname", "ToPhoneNumber"])]
     pub trigger_type: String,
     /// Required.
     #[tf(required)]
@@ -45,9 +47,11 @@ pub struct TargetApplications {
     #[tf(required)]
     pub aws_region: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 1.
+    #[tf(required, range = 1..)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub sip_media_application_id: String,
 }

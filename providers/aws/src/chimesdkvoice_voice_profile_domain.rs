@@ -16,12 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ChimesdkvoiceVoiceProfileDomain {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 200 characters.
+    #[tf(required, length = 1..=200)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub server_side_encryption_configuration: ServerSideEncryptionConfiguration,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -46,7 +49,8 @@ pub struct ChimesdkvoiceVoiceProfileDomain {
 #[non_exhaustive]
 pub struct ServerSideEncryptionConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub kms_key_arn: String,
 }
 

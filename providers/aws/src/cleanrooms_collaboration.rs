@@ -31,6 +31,8 @@ pub struct CleanroomsCollaboration {
     #[tf(required)]
     pub query_log_status: String,
     /// Optional.
+    /// Allowed: `CLEAN_ROOMS_SQL`, `SPARK`.
+    #[tf(one_of = ["CLEAN_ROOMS_SQL", "SPARK"])]
     pub analytics_engine: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,7 +19,8 @@ pub struct CleanroomsMembership {
     #[tf(required)]
     pub collaboration_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub query_log_status: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -72,6 +73,8 @@ pub struct CleanroomsMembership {
 #[non_exhaustive]
 pub struct DefaultResultConfiguration {
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub role_arn: Option<String>,
     /// Any number of blocks.
     #[tf(block)]

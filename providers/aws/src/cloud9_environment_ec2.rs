@@ -16,21 +16,48 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Cloud9EnvironmentEc2 {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `amazonlinux-1-x86_64`, `amazonlinux-2-x86_64`, `amazonlinux-2023-x86_64`,
+    /// `resolve:ssm:/aws/service/cloud9/amis/amazonlinux-1-x86_64`,
+    /// `resolve:ssm:/aws/service/cloud9/amis/amazonlinux-2-x86_64`,
+    /// `resolve:ssm:/aws/service/cloud9/amis/amazonlinux-2023-x86_64`,
+    /// `resolve:ssm:/aws/service/cloud9/amis/ubuntu-18.04-x86_64`,
+    /// `resolve:ssm:/aws/service/cloud9/amis/ubuntu-22.04-x86_64`, `ubuntu-18.04-x86_64`,
+    /// `ubuntu-22.04-x86_64`.
+    #[tf(
+        required,
+        one_of = [
+            "amazonlinux-1-x86_64", "amazonlinux-2-x86_64", "amazonlinux-2023-x86_64",
+            "resolve:ssm:/aws/service/cloud9/amis/amazonlinux-1-x86_64",
+            "resolve:ssm:/aws/service/cloud9/amis/amazonlinux-2-x86_64",
+            "resolve:ssm:/aws/service/cloud9/amis/amazonlinux-2023-x86_64",
+            "resolve:ssm:/aws/service/cloud9/amis/ubuntu-18.04-x86_64",
+            "resolve:ssm:/aws/service/cloud9/amis/ubuntu-22.04-x86_64",
+            "ubuntu-18.04-x86_64", "ubuntu-22.04-x86_64"
+        ]
+    )]
     pub image_id: String,
     /// Required.
     #[tf(required)]
     pub instance_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 60 characters.
+    #[tf(required, length = 1..=60)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number of at most 20160.
+    #[tf(range = ..=20160, whole)]
     pub automatic_stop_time_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: `CONNECT_SSH`, `CONNECT_SSM`.
+    #[tf(one_of = ["CONNECT_SSH", "CONNECT_SSM"])]
     pub connection_type: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub owner_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,10 +17,12 @@ pub struct Cloud9EnvironmentMembership {
     #[tf(required)]
     pub environment_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `owner`, `read-only`, `read-write`.
+    #[tf(required, one_of = ["owner", "read-only", "read-write"])]
     pub permissions: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub user_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

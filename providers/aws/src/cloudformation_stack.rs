@@ -19,6 +19,8 @@ pub struct CloudformationStack {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `CAPABILITY_AUTO_EXPAND`, `CAPABILITY_IAM`, `CAPABILITY_NAMED_IAM`.
+    #[tf(one_of = ["CAPABILITY_AUTO_EXPAND", "CAPABILITY_IAM", "CAPABILITY_NAMED_IAM"])]
     pub capabilities: Option<Set<String>>,
     /// Optional.
     pub disable_rollback: Option<bool>,
@@ -27,10 +29,14 @@ pub struct CloudformationStack {
     /// Optional.
     pub notification_arns: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `DELETE`, `DO_NOTHING`, `ROLLBACK`.
+    #[tf(one_of = ["DELETE", "DO_NOTHING", "ROLLBACK"])]
     pub on_failure: Option<String>,
     /// Optional; computed when unset.
     pub parameters: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy_body: Option<String>,
     /// Optional.
     pub policy_url: Option<String>,
@@ -45,6 +51,8 @@ pub struct CloudformationStack {
     /// Optional.
     pub template_url: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub timeout_in_minutes: Option<Number>,
     /// An optional block.
     #[tf(block)]

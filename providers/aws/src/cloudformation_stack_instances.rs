@@ -19,8 +19,12 @@ pub struct CloudformationStackInstances {
     #[tf(required)]
     pub stack_set_name: String,
     /// Optional; computed when unset.
+    /// Conflicts with `deployment_targets`.
+    #[tf(conflicts_with = [deployment_targets])]
     pub accounts: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `DELEGATED_ADMIN`, `SELF`.
+    #[tf(one_of = ["DELEGATED_ADMIN", "SELF"])]
     pub call_as: Option<String>,
     /// Optional.
     pub parameter_overrides: Option<Map<String>>,
@@ -31,6 +35,7 @@ pub struct CloudformationStackInstances {
     /// Optional.
     pub retain_stacks: Option<bool>,
     /// An optional block.
+    /// Conflicts with `accounts`.
     #[tf(block, list)]
     pub deployment_targets: Option<DeploymentTargets>,
     /// An optional block.
@@ -56,6 +61,8 @@ pub struct CloudformationStackInstances {
 #[non_exhaustive]
 pub struct DeploymentTargets {
     /// Optional.
+    /// Allowed: `DIFFERENCE`, `INTERSECTION`, `NONE`, `UNION`.
+    #[tf(one_of = ["DIFFERENCE", "INTERSECTION", "NONE", "UNION"])]
     pub account_filter_type: Option<String>,
     /// Optional.
     pub accounts: Option<Set<String>>,
@@ -71,16 +78,32 @@ pub struct DeploymentTargets {
 #[non_exhaustive]
 pub struct OperationPreferences {
     /// Optional.
+    /// Allowed: `SOFT_FAILURE_TOLERANCE`, `STRICT_FAILURE_TOLERANCE`.
+    #[tf(one_of = ["SOFT_FAILURE_TOLERANCE", "STRICT_FAILURE_TOLERANCE"])]
     pub concurrency_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    /// Conflicts with `failure_tolerance_percentage`.
+    #[tf(range = 0.., whole, conflicts_with = [failure_tolerance_percentage])]
     pub failure_tolerance_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    /// Conflicts with `failure_tolerance_count`.
+    #[tf(range = 0..=100, whole)]
     pub failure_tolerance_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    /// Conflicts with `max_concurrent_percentage`.
+    #[tf(range = 1.., whole, conflicts_with = [max_concurrent_percentage])]
     pub max_concurrent_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    /// Conflicts with `max_concurrent_count`.
+    #[tf(range = 1..=100, whole)]
     pub max_concurrent_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: `PARALLEL`, `SEQUENTIAL`.
+    #[tf(one_of = ["PARALLEL", "SEQUENTIAL"])]
     pub region_concurrency_type: Option<String>,
     /// Optional.
     pub region_order: Option<Vec<String>>,

@@ -16,21 +16,35 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct CloudformationStackSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `auto_deployment`.
+    #[tf(format = "arn", also = [""], conflicts_with = [auto_deployment])]
     pub administration_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: `DELEGATED_ADMIN`, `SELF`.
+    #[tf(one_of = ["DELEGATED_ADMIN", "SELF"])]
     pub call_as: Option<String>,
     /// Optional.
+    /// Allowed: `CAPABILITY_AUTO_EXPAND`, `CAPABILITY_IAM`, `CAPABILITY_NAMED_IAM`.
+    #[tf(one_of = ["CAPABILITY_AUTO_EXPAND", "CAPABILITY_IAM", "CAPABILITY_NAMED_IAM"])]
     pub capabilities: Option<Set<String>>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `auto_deployment`.
+    #[tf(conflicts_with = [auto_deployment])]
     pub execution_role_name: Option<String>,
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `SELF_MANAGED`, `SERVICE_MANAGED`.
+    #[tf(one_of = ["SELF_MANAGED", "SERVICE_MANAGED"])]
     pub permission_model: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -39,10 +53,14 @@ pub struct CloudformationStackSet {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `template_url`.
+    #[tf(conflicts_with = [template_url])]
     pub template_body: Option<String>,
     /// Optional.
+    /// Conflicts with `template_body`.
     pub template_url: Option<String>,
     /// An optional block.
+    /// Conflicts with `administration_role_arn`, `execution_role_name`.
     #[tf(block, list)]
     pub auto_deployment: Option<AutoDeployment>,
     /// An optional block.
@@ -71,6 +89,8 @@ pub struct CloudformationStackSet {
 #[non_exhaustive]
 pub struct AutoDeployment {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub depends_on_stack_sets: Option<Vec<String>>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -93,14 +113,28 @@ pub struct ManagedExecution {
 #[non_exhaustive]
 pub struct OperationPreferences {
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    /// Conflicts with `failure_tolerance_percentage`.
+    #[tf(range = 0.., whole, conflicts_with = [failure_tolerance_percentage])]
     pub failure_tolerance_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    /// Conflicts with `failure_tolerance_count`.
+    #[tf(range = 0..=100, whole)]
     pub failure_tolerance_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    /// Conflicts with `max_concurrent_percentage`.
+    #[tf(range = 1.., whole, conflicts_with = [max_concurrent_percentage])]
     pub max_concurrent_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    /// Conflicts with `max_concurrent_count`.
+    #[tf(range = 1..=100, whole)]
     pub max_concurrent_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: `PARALLEL`, `SEQUENTIAL`.
+    #[tf(one_of = ["PARALLEL", "SEQUENTIAL"])]
     pub region_concurrency_type: Option<String>,
     /// Optional.
     pub region_order: Option<Vec<String>>,

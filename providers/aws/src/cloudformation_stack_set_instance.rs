@@ -19,19 +19,26 @@ pub struct CloudformationStackSetInstance {
     #[tf(required)]
     pub stack_set_name: String,
     /// Optional; computed when unset.
+    /// Conflicts with `deployment_targets`.
+    #[tf(conflicts_with = [deployment_targets])]
     pub account_id: Option<String>,
     /// Optional.
+    /// Allowed: `DELEGATED_ADMIN`, `SELF`.
+    #[tf(one_of = ["DELEGATED_ADMIN", "SELF"])]
     pub call_as: Option<String>,
     /// Optional.
     pub parameter_overrides: Option<Map<String>>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `stack_set_instance_region`.
+    #[tf(deprecated, conflicts_with = [stack_set_instance_region])]
     pub region: Option<String>,
     /// Optional.
     pub retain_stack: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `region`.
     pub stack_set_instance_region: Option<String>,
     /// An optional block.
+    /// Conflicts with `account_id`.
     #[tf(block, list)]
     pub deployment_targets: Option<DeploymentTargets>,
     /// An optional block.

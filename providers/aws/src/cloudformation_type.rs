@@ -20,10 +20,14 @@ pub struct CloudformationType {
     #[tf(required)]
     pub type_name: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub execution_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `HOOK`, `MODULE`, `RESOURCE`.
+    #[tf(one_of = ["HOOK", "MODULE", "RESOURCE"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -75,9 +79,11 @@ pub struct CloudformationType {
 #[non_exhaustive]
 pub struct LoggingConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 512 characters.
+    #[tf(required, length = 1..=512)]
     pub log_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub log_role_arn: String,
 }

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct CloudfrontAnycastIpList {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `3`, `21`.
+    #[tf(required, one_of = [3, 21])]
     pub ip_count: Number,
     /// Required.
     #[tf(required)]

@@ -24,10 +24,16 @@ pub struct CloudfrontCachePolicy {
     /// Optional.
     pub comment: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub default_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_ttl: Option<Number>,
     /// Read-only.
     #[tf(computed)]
@@ -68,7 +74,8 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
     #[non_exhaustive]
     pub struct CookiesConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `all`, `allExcept`, `none`, `whitelist`.
+        #[tf(required, one_of = ["all", "allExcept", "none", "whitelist"])]
         pub cookie_behavior: String,
         /// An optional block.
         #[tf(block, list)]
@@ -81,6 +88,8 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
     #[non_exhaustive]
     pub struct HeadersConfig {
         /// Optional.
+        /// Allowed: `none`, `whitelist`.
+        #[tf(one_of = ["none", "whitelist"])]
         pub header_behavior: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -93,7 +102,8 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
     #[non_exhaustive]
     pub struct QueryStringsConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `all`, `allExcept`, `none`, `whitelist`.
+        #[tf(required, one_of = ["all", "allExcept", "none", "whitelist"])]
         pub query_string_behavior: String,
         /// An optional block.
         #[tf(block, list)]

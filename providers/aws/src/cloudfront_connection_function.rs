@@ -57,7 +57,12 @@ pub struct ConnectionFunctionConfig {
     #[tf(required)]
     pub comment: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cloudfront-js-1.0`, `cloudfront-js-2.0`; also `""`.
+    #[tf(
+        required,
+        one_of = ["cloudfront-js-1.0", "cloudfront-js-2.0"],
+        also = [""]
+    )]
     pub runtime: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -72,7 +77,8 @@ pub mod connection_function_config {
     #[non_exhaustive]
     pub struct KeyValueStoreAssociation {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub key_value_store_arn: String,
     }
 }

@@ -56,7 +56,8 @@ pub struct StagingDistributionDnsNames {
 #[non_exhaustive]
 pub struct TrafficConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SingleHeader`, `SingleWeight`; also `""`.
+    #[tf(required, one_of = ["SingleHeader", "SingleWeight"], also = [""])]
     pub r#type: String,
     /// Any number of blocks.
     #[tf(block)]

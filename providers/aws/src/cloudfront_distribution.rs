@@ -35,16 +35,22 @@ pub struct CloudfrontDistribution {
     /// Optional.
     pub anycast_ip_list_id: Option<String>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub comment: Option<String>,
     /// Optional; computed when unset.
     pub continuous_deployment_policy_id: Option<String>,
     /// Optional.
     pub default_root_object: Option<String>,
     /// Optional.
+    /// Allowed: `http1.1`, `http2`, `http2and3`, `http3`.
+    #[tf(one_of = ["http1.1", "http2", "http2and3", "http3"])]
     pub http_version: Option<String>,
     /// Optional.
     pub is_ipv6_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `None`, `PriceClass_100`, `PriceClass_200`, `PriceClass_All`.
+    #[tf(one_of = ["None", "PriceClass_100", "PriceClass_200", "PriceClass_All"])]
     pub price_class: Option<String>,
     /// Optional.
     pub retain_on_delete: Option<bool>,
@@ -132,23 +138,32 @@ pub struct DefaultCacheBehavior {
     #[tf(required)]
     pub target_origin_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `allow-all`, `https-only`, `redirect-to-https`.
+    #[tf(required, one_of = ["allow-all", "https-only", "redirect-to-https"])]
     pub viewer_protocol_policy: String,
     /// Optional.
     pub cache_policy_id: Option<String>,
     /// Optional.
     pub compress: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub default_ttl: Option<Number>,
     /// Optional.
     pub field_level_encryption_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_ttl: Option<Number>,
     /// Optional.
     pub origin_request_policy_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub realtime_log_config_arn: Option<String>,
     /// Optional.
     pub response_headers_policy_id: Option<String>,
@@ -184,8 +199,12 @@ pub struct Origin {
     #[tf(required)]
     pub origin_id: String,
     /// Optional.
+    /// Allowed: a number from 1 to 3.
+    #[tf(range = 1..=3)]
     pub connection_attempts: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 1 to 10.
+    #[tf(range = 1..=10)]
     pub connection_timeout: Option<Number>,
     /// Optional.
     pub origin_access_control_id: Option<String>,
@@ -226,14 +245,26 @@ pub struct Restrictions {
 #[non_exhaustive]
 pub struct ViewerCertificate {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub acm_certificate_arn: Option<String>,
     /// Optional.
     pub cloudfront_default_certificate: Option<bool>,
     /// Optional.
     pub iam_certificate_id: Option<String>,
     /// Optional.
+    /// Allowed: `SSLv3`, `TLSv1`, `TLSv1.1_2016`, `TLSv1.2_2018`, `TLSv1.2_2019`,
+    /// `TLSv1.2_2021`, `TLSv1.2_2025`, `TLSv1.3_2025`, `TLSv1_2016`.
+    #[tf(
+        one_of = [
+            "SSLv3", "TLSv1", "TLSv1.1_2016", "TLSv1.2_2018", "TLSv1.2_2019",
+            "TLSv1.2_2021", "TLSv1.2_2025", "TLSv1.3_2025", "TLSv1_2016"
+        ]
+    )]
     pub minimum_protocol_version: Option<String>,
     /// Optional.
+    /// Allowed: `sni-only`, `static-ip`, `vip`.
+    #[tf(one_of = ["sni-only", "static-ip", "vip"])]
     pub ssl_support_method: Option<String>,
 }
 
@@ -253,7 +284,8 @@ pub struct CacheTagConfig {
 #[non_exhaustive]
 pub struct ConnectionFunctionAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub id: String,
 }
 
@@ -304,23 +336,32 @@ pub struct OrderedCacheBehavior {
     #[tf(required)]
     pub target_origin_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `allow-all`, `https-only`, `redirect-to-https`.
+    #[tf(required, one_of = ["allow-all", "https-only", "redirect-to-https"])]
     pub viewer_protocol_policy: String,
     /// Optional.
     pub cache_policy_id: Option<String>,
     /// Optional.
     pub compress: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub default_ttl: Option<Number>,
     /// Optional.
     pub field_level_encryption_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_ttl: Option<Number>,
     /// Optional.
     pub origin_request_policy_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub realtime_log_config_arn: Option<String>,
     /// Optional.
     pub response_headers_policy_id: Option<String>,
@@ -366,6 +407,8 @@ pub struct OriginGroup {
 #[non_exhaustive]
 pub struct ViewerMtlsConfig {
     /// Optional.
+    /// Allowed: `optional`, `passthrough`, `required`.
+    #[tf(one_of = ["optional", "passthrough", "required"])]
     pub mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -423,10 +466,17 @@ pub mod default_cache_behavior {
     #[non_exhaustive]
     pub struct FunctionAssociation {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `origin-request`, `origin-response`, `viewer-request`, `viewer-response`; also
+        /// `""`.
+        #[tf(
+            required,
+            one_of = ["origin-request", "origin-response", "viewer-request", "viewer-response"],
+            also = [""]
+        )]
         pub event_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub function_arn: String,
     }
 
@@ -445,10 +495,15 @@ pub mod default_cache_behavior {
     #[non_exhaustive]
     pub struct LambdaFunctionAssociation {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `origin-request`, `origin-response`, `viewer-request`, `viewer-response`.
+        #[tf(
+            required,
+            one_of = ["origin-request", "origin-response", "viewer-request", "viewer-response"]
+        )]
         pub event_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub lambda_arn: String,
         /// Optional.
         pub include_body: Option<bool>,
@@ -501,16 +556,24 @@ pub mod origin {
         #[tf(required)]
         pub https_port: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `http-only`, `https-only`, `match-viewer`.
+        #[tf(required, one_of = ["http-only", "https-only", "match-viewer"])]
         pub origin_protocol_policy: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `SSLv3`, `TLSv1`, `TLSv1.1`, `TLSv1.2`.
+        #[tf(required, one_of = ["SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2"])]
         pub origin_ssl_protocols: Set<String>,
         /// Optional.
+        /// Allowed: `dualstack`, `ipv4`, `ipv6`.
+        #[tf(one_of = ["dualstack", "ipv4", "ipv6"])]
         pub ip_address_type: Option<String>,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub origin_keepalive_timeout: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub origin_read_timeout: Option<Number>,
     }
 
@@ -545,8 +608,12 @@ pub mod origin {
         #[tf(required)]
         pub vpc_origin_id: String,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub origin_keepalive_timeout: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub origin_read_timeout: Option<Number>,
         /// Optional.
         pub owner_account_id: Option<String>,
@@ -563,7 +630,8 @@ pub mod restrictions {
     #[non_exhaustive]
     pub struct GeoRestriction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `blacklist`, `none`, `whitelist`.
+        #[tf(required, one_of = ["blacklist", "none", "whitelist"])]
         pub restriction_type: String,
         /// Optional; computed when unset.
         pub locations: Option<Set<String>>,

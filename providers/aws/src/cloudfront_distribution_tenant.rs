@@ -96,10 +96,14 @@ pub struct Domain {
 #[non_exhaustive]
 pub struct ManagedCertificateRequest {
     /// Optional.
+    /// Allowed: `disabled`, `enabled`; also `""`.
+    #[tf(one_of = ["disabled", "enabled"], also = [""])]
     pub certificate_transparency_logging_preference: Option<String>,
     /// Optional.
     pub primary_domain_name: Option<String>,
     /// Optional.
+    /// Allowed: `cloudfront`, `self-hosted`; also `""`.
+    #[tf(one_of = ["cloudfront", "self-hosted"], also = [""])]
     pub validation_token_host: Option<String>,
 }
 
@@ -129,6 +133,8 @@ pub mod customizations {
     #[non_exhaustive]
     pub struct Certificate {
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub arn: Option<String>,
     }
 
@@ -140,6 +146,8 @@ pub mod customizations {
         /// Optional; computed when unset.
         pub locations: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `blacklist`, `none`, `whitelist`; also `""`.
+        #[tf(one_of = ["blacklist", "none", "whitelist"], also = [""])]
         pub restriction_type: Option<String>,
     }
 
@@ -149,8 +157,12 @@ pub mod customizations {
     #[non_exhaustive]
     pub struct WebAcl {
         /// Optional.
+        /// Allowed: `disable`, `override`; also `""`.
+        #[tf(one_of = ["disable", "override"], also = [""])]
         pub action: Option<String>,
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub arn: Option<String>,
     }
 }

@@ -84,7 +84,8 @@ pub mod content_type_profile_config {
             #[tf(required)]
             pub content_type: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `URLEncoded`.
+            #[tf(required, one_of = ["URLEncoded"])]
             pub format: String,
             /// Optional.
             pub profile_id: Option<String>,

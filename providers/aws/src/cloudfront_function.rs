@@ -22,11 +22,14 @@ pub struct CloudfrontFunction {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cloudfront-js-1.0`, `cloudfront-js-2.0`.
+    #[tf(required, one_of = ["cloudfront-js-1.0", "cloudfront-js-2.0"])]
     pub runtime: String,
     /// Optional.
     pub comment: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub key_value_store_associations: Option<Set<String>>,
     /// Optional.
     pub publish: Option<bool>,

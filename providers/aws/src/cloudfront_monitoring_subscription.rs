@@ -43,7 +43,8 @@ pub mod monitoring_subscription {
     #[non_exhaustive]
     pub struct RealtimeMetricsSubscriptionConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Disabled`, `Enabled`.
+        #[tf(required, one_of = ["Disabled", "Enabled"])]
         pub realtime_metrics_subscription_status: String,
     }
 }

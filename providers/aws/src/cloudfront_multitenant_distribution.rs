@@ -24,6 +24,8 @@ pub struct CloudfrontMultitenantDistribution {
     /// Optional.
     pub default_root_object: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `http1.1`, `http2`, `http2and3`, `http3`; also `""`.
+    #[tf(one_of = ["http1.1", "http2", "http2and3", "http3"], also = [""])]
     pub http_version: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -116,7 +118,12 @@ pub struct CacheBehavior {
     #[tf(required)]
     pub target_origin_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `allow-all`, `https-only`, `redirect-to-https`; also `""`.
+    #[tf(
+        required,
+        one_of = ["allow-all", "https-only", "redirect-to-https"],
+        also = [""]
+    )]
     pub viewer_protocol_policy: String,
     /// Optional.
     pub cache_policy_id: Option<String>,
@@ -169,7 +176,12 @@ pub struct DefaultCacheBehavior {
     #[tf(required)]
     pub target_origin_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `allow-all`, `https-only`, `redirect-to-https`; also `""`.
+    #[tf(
+        required,
+        one_of = ["allow-all", "https-only", "redirect-to-https"],
+        also = [""]
+    )]
     pub viewer_protocol_policy: String,
     /// Optional.
     pub cache_policy_id: Option<String>,
@@ -278,8 +290,19 @@ pub struct ViewerCertificate {
     /// Optional; computed when unset.
     pub cloudfront_default_certificate: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `SSLv3`, `TLSv1`, `TLSv1.1_2016`, `TLSv1.2_2018`, `TLSv1.2_2019`,
+    /// `TLSv1.2_2021`, `TLSv1.2_2025`, `TLSv1.3_2025`, `TLSv1_2016`; also `""`.
+    #[tf(
+        one_of = [
+            "SSLv3", "TLSv1", "TLSv1.1_2016", "TLSv1.2_2018", "TLSv1.2_2019",
+            "TLSv1.2_2021", "TLSv1.2_2025", "TLSv1.3_2025", "TLSv1_2016"
+        ],
+        also = [""]
+    )]
     pub minimum_protocol_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `sni-only`, `static-ip`, `vip`; also `""`.
+    #[tf(one_of = ["sni-only", "static-ip", "vip"], also = [""])]
     pub ssl_support_method: Option<String>,
 }
 
@@ -311,10 +334,18 @@ pub mod cache_behavior {
     #[non_exhaustive]
     pub struct AllowedMethods {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+        #[tf(
+            required,
+            one_of = ["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"]
+        )]
         pub cached_methods: Set<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+        #[tf(
+            required,
+            one_of = ["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"]
+        )]
         pub items: Set<String>,
     }
 
@@ -324,10 +355,17 @@ pub mod cache_behavior {
     #[non_exhaustive]
     pub struct LambdaFunctionAssociation {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `origin-request`, `origin-response`, `viewer-request`, `viewer-response`; also
+        /// `""`.
+        #[tf(
+            required,
+            one_of = ["origin-request", "origin-response", "viewer-request", "viewer-response"],
+            also = [""]
+        )]
         pub event_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub lambda_function_arn: String,
         /// Optional; computed when unset.
         pub include_body: Option<bool>,
@@ -401,12 +439,20 @@ pub mod origin {
         #[tf(required)]
         pub https_port: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `http-only`, `https-only`, `match-viewer`; also `""`.
+        #[tf(
+            required,
+            one_of = ["http-only", "https-only", "match-viewer"],
+            also = [""]
+        )]
         pub origin_protocol_policy: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `SSLv3`, `TLSv1`, `TLSv1.1`, `TLSv1.2`.
+        #[tf(required, one_of = ["SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2"])]
         pub origin_ssl_protocols: Set<String>,
         /// Optional.
+        /// Allowed: `dualstack`, `ipv4`, `ipv6`; also `""`.
+        #[tf(one_of = ["dualstack", "ipv4", "ipv6"], also = [""])]
         pub ip_address_type: Option<String>,
         /// Optional; computed when unset.
         pub origin_keepalive_timeout: Option<Number>,
@@ -457,7 +503,8 @@ pub mod restrictions {
     #[non_exhaustive]
     pub struct GeoRestriction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `blacklist`, `none`, `whitelist`; also `""`.
+        #[tf(required, one_of = ["blacklist", "none", "whitelist"], also = [""])]
         pub restriction_type: String,
         /// Optional.
         pub items: Option<Set<String>>,

@@ -14,18 +14,24 @@
 #[non_exhaustive]
 pub struct CloudfrontOriginAccessControl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `lambda`, `mediapackagev2`, `mediastore`, `s3`.
+    #[tf(required, one_of = ["lambda", "mediapackagev2", "mediastore", "s3"])]
     pub origin_access_control_origin_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `always`, `never`, `no-override`.
+    #[tf(required, one_of = ["always", "never", "no-override"])]
     pub signing_behavior: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `sigv4`.
+    #[tf(required, one_of = ["sigv4"])]
     pub signing_protocol: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Read-only.
     #[tf(computed)]

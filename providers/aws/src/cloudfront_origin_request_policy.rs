@@ -44,7 +44,8 @@ pub struct CloudfrontOriginRequestPolicy {
 #[non_exhaustive]
 pub struct CookiesConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `all`, `allExcept`, `none`, `whitelist`.
+    #[tf(required, one_of = ["all", "allExcept", "none", "whitelist"])]
     pub cookie_behavior: String,
     /// An optional block.
     #[tf(block, list)]
@@ -57,6 +58,14 @@ pub struct CookiesConfig {
 #[non_exhaustive]
 pub struct HeadersConfig {
     /// Optional.
+    /// Allowed: `allExcept`, `allViewer`, `allViewerAndWhitelistCloudFront`, `none`,
+    /// `whitelist`.
+    #[tf(
+        one_of = [
+            "allExcept", "allViewer", "allViewerAndWhitelistCloudFront", "none",
+            "whitelist"
+        ]
+    )]
     pub header_behavior: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -69,7 +78,8 @@ pub struct HeadersConfig {
 #[non_exhaustive]
 pub struct QueryStringsConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `all`, `allExcept`, `none`, `whitelist`.
+    #[tf(required, one_of = ["all", "allExcept", "none", "whitelist"])]
     pub query_string_behavior: String,
     /// An optional block.
     #[tf(block, list)]

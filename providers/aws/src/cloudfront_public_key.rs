@@ -19,8 +19,11 @@ pub struct CloudfrontPublicKey {
     /// Optional.
     pub comment: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -25,7 +25,8 @@ pub struct CloudfrontRealtimeLogConfig {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(required, range = 1..=100, whole)]
     pub sampling_rate: Number,
     /// Read-only.
     #[tf(computed)]
@@ -44,7 +45,8 @@ pub struct Endpoint {
     #[tf(required, block, list)]
     pub kinesis_stream_config: endpoint::KinesisStreamConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Kinesis`.
+    #[tf(required, one_of = ["Kinesis"])]
     pub stream_type: String,
 }
 
@@ -56,10 +58,12 @@ pub mod endpoint {
     #[non_exhaustive]
     pub struct KinesisStreamConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub stream_arn: String,
     }
 }

@@ -67,6 +67,8 @@ pub struct CorsConfig {
     #[tf(required)]
     pub origin_override: bool,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub access_control_max_age_sec: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -127,7 +129,8 @@ pub struct ServerTimingHeadersConfig {
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 100.
+    #[tf(required, range = 0..=100)]
     pub sampling_rate: Number,
 }
 
@@ -231,7 +234,8 @@ pub mod security_headers_config {
     #[non_exhaustive]
     pub struct FrameOptions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DENY`, `SAMEORIGIN`.
+        #[tf(required, one_of = ["DENY", "SAMEORIGIN"])]
         pub frame_option: String,
         /// Required.
         #[tf(required)]
@@ -247,7 +251,17 @@ pub mod security_headers_config {
         #[tf(required)]
         pub r#override: bool,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `no-referrer`, `no-referrer-when-downgrade`, `origin`,
+        /// `origin-when-cross-origin`, `same-origin`, `strict-origin`,
+        /// `strict-origin-when-cross-origin`, `unsafe-url`.
+        #[tf(
+            required,
+            one_of = [
+                "no-referrer", "no-referrer-when-downgrade", "origin",
+                "origin-when-cross-origin", "same-origin", "strict-origin",
+                "strict-origin-when-cross-origin", "unsafe-url"
+            ]
+        )]
         pub referrer_policy: String,
     }
 
@@ -257,7 +271,8 @@ pub mod security_headers_config {
     #[non_exhaustive]
     pub struct StrictTransportSecurity {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub access_control_max_age_sec: Number,
         /// Required.
         #[tf(required)]

@@ -43,7 +43,8 @@ pub struct CloudfrontVpcOrigin {
 #[non_exhaustive]
 pub struct VpcOriginEndpointConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub arn: String,
     /// Required.
     #[tf(required)]
@@ -55,7 +56,12 @@ pub struct VpcOriginEndpointConfig {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `http-only`, `https-only`, `match-viewer`; also `""`.
+    #[tf(
+        required,
+        one_of = ["http-only", "https-only", "match-viewer"],
+        also = [""]
+    )]
     pub origin_protocol_policy: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -75,7 +81,8 @@ pub mod vpc_origin_endpoint_config {
     #[non_exhaustive]
     pub struct OriginSslProtocols {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `SSLv3`, `TLSv1`, `TLSv1.1`, `TLSv1.2`.
+        #[tf(required, one_of = ["SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2"])]
         pub items: Set<String>,
         /// Required.
         #[tf(required)]

@@ -19,7 +19,8 @@ pub struct CloudfrontkeyvaluestoreKey {
     #[tf(required)]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub key_value_store_arn: String,
     /// Required.
     #[tf(required)]

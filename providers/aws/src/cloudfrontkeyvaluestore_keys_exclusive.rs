@@ -16,9 +16,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct CloudfrontkeyvaluestoreKeysExclusive {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub key_value_store_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 50.
+    #[tf(range = 1..=50, whole)]
     pub max_batch_size: Option<Number>,
     /// Any number of blocks.
     #[tf(block, set)]

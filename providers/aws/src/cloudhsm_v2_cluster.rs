@@ -16,12 +16,15 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct CloudhsmV2Cluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `hsm1.medium`, `hsm2m.medium`.
+    #[tf(required, one_of = ["hsm1.medium", "hsm2m.medium"])]
     pub hsm_type: String,
     /// Required.
     #[tf(required)]
     pub subnet_ids: Set<String>,
     /// Optional; computed when unset.
+    /// Allowed: `FIPS`, `NON_FIPS`.
+    #[tf(one_of = ["FIPS", "NON_FIPS"])]
     pub mode: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,12 +17,15 @@ pub struct CloudhsmV2Hsm {
     #[tf(required)]
     pub cluster_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `availability_zone`, `subnet_id`.
+    #[tf(exactly_one_of = [availability_zone, subnet_id])]
     pub availability_zone: Option<String>,
     /// Optional; computed when unset.
     pub ip_address: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `availability_zone`, `subnet_id`.
     pub subnet_id: Option<String>,
     /// An optional block.
     #[tf(block)]

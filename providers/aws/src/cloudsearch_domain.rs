@@ -59,6 +59,8 @@ pub struct EndpointOptions {
     /// Optional; computed when unset.
     pub enforce_https: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Policy-Min-TLS-1-0-2019-07`, `Policy-Min-TLS-1-2-2019-07`.
+    #[tf(one_of = ["Policy-Min-TLS-1-0-2019-07", "Policy-Min-TLS-1-2-2019-07"])]
     pub tls_security_policy: Option<String>,
 }
 
@@ -71,7 +73,15 @@ pub struct IndexField {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `date`, `date-array`, `double`, `double-array`, `int`, `int-array`, `latlon`,
+    /// `literal`, `literal-array`, `text`, `text-array`.
+    #[tf(
+        required,
+        one_of = [
+            "date", "date-array", "double", "double-array", "int", "int-array",
+            "latlon", "literal", "literal-array", "text", "text-array"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
     pub analysis_scheme: Option<String>,
@@ -97,10 +107,30 @@ pub struct IndexField {
 #[non_exhaustive]
 pub struct ScalingParameters {
     /// Optional; computed when unset.
+    /// Allowed: `search.2xlarge`, `search.large`, `search.m1.large`, `search.m1.small`,
+    /// `search.m2.2xlarge`, `search.m2.xlarge`, `search.m3.2xlarge`, `search.m3.large`,
+    /// `search.m3.medium`, `search.m3.xlarge`, `search.medium`,
+    /// `search.previousgeneration.2xlarge`, `search.previousgeneration.large`,
+    /// `search.previousgeneration.small`, `search.previousgeneration.xlarge`, `search.small`,
+    /// `search.xlarge`.
+    #[tf(
+        one_of = [
+            "search.2xlarge", "search.large", "search.m1.large", "search.m1.small",
+            "search.m2.2xlarge", "search.m2.xlarge", "search.m3.2xlarge",
+            "search.m3.large", "search.m3.medium", "search.m3.xlarge",
+            "search.medium", "search.previousgeneration.2xlarge",
+            "search.previousgeneration.large", "search.previousgeneration.small",
+            "search.previousgeneration.xlarge", "search.small", "search.xlarge"
+        ]
+    )]
     pub desired_instance_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub desired_partition_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub desired_replication_count: Option<Number>,
 }
 

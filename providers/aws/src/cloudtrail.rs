@@ -12,14 +12,19 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct Cloudtrail {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 128 characters.
+    #[tf(required, length = 3..=128)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub s3_bucket_name: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub cloud_watch_logs_group_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub cloud_watch_logs_role_arn: Option<String>,
     /// Optional.
     pub enable_log_file_validation: Option<bool>,
@@ -32,10 +37,14 @@ pub struct Cloudtrail {
     /// Optional.
     pub is_organization_trail: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: at most 2000 characters.
+    #[tf(length = ..=2000)]
     pub s3_key_prefix: Option<String>,
     /// Optional.
     pub sns_topic_name: Option<String>,
@@ -44,9 +53,11 @@ pub struct Cloudtrail {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `event_selector`.
+    #[tf(block, conflicts_with = [event_selector])]
     pub advanced_event_selector: Vec<AdvancedEventSelector>,
     /// Up to 5 blocks.
+    /// Conflicts with `advanced_event_selector`.
     #[tf(block, max_items = 5)]
     pub event_selector: Vec<EventSelector>,
     /// Any number of blocks.
@@ -75,6 +86,8 @@ pub struct AdvancedEventSelector {
     #[tf(required, block, set)]
     pub field_selector: Vec<advanced_event_selector::FieldSelector>,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub name: Option<String>,
 }
 
@@ -88,6 +101,8 @@ pub struct EventSelector {
     /// Optional.
     pub include_management_events: Option<bool>,
     /// Optional.
+    /// Allowed: `All`, `ReadOnly`, `WriteOnly`.
+    #[tf(one_of = ["All", "ReadOnly", "WriteOnly"])]
     pub read_write_type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -100,7 +115,8 @@ pub struct EventSelector {
 #[non_exhaustive]
 pub struct InsightSelector {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ApiCallRateInsight`, `ApiErrorRateInsight`.
+    #[tf(required, one_of = ["ApiCallRateInsight", "ApiErrorRateInsight"])]
     pub insight_type: String,
 }
 
@@ -112,19 +128,41 @@ pub mod advanced_event_selector {
     #[non_exhaustive]
     pub struct FieldSelector {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `errorCode`, `eventCategory`, `eventName`, `eventSource`, `eventType`,
+        /// `readOnly`, `resources.ARN`, `resources.type`, `sessionCredentialFromConsole`,
+        /// `userIdentity.arn`, `vpcEndpointId`.
+        #[tf(
+            required,
+            one_of = [
+                "errorCode", "eventCategory", "eventName", "eventSource", "eventType",
+                "readOnly", "resources.ARN", "resources.type",
+                "sessionCredentialFromConsole", "userIdentity.arn", "vpcEndpointId"
+            ]
+        )]
         pub field: String,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub ends_with: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub equals: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub not_ends_with: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub not_equals: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub not_starts_with: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub starts_with: Option<Vec<String>>,
     }
 }
@@ -137,7 +175,11 @@ pub mod event_selector {
     #[non_exhaustive]
     pub struct DataResource {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AWS::DynamoDB::Table`, `AWS::Lambda::Function`, `AWS::S3::Object`.
+        #[tf(
+            required,
+            one_of = ["AWS::DynamoDB::Table", "AWS::Lambda::Function", "AWS::S3::Object"]
+        )]
         pub r#type: String,
         /// Required.
         #[tf(required)]

@@ -16,9 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct CloudtrailEventDataStore {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 128 characters.
+    #[tf(required, length = 3..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: `EXTENDABLE_RETENTION_PRICING`, `FIXED_RETENTION_PRICING`.
+    #[tf(one_of = ["EXTENDABLE_RETENTION_PRICING", "FIXED_RETENTION_PRICING"])]
     pub billing_mode: Option<String>,
     /// Optional.
     pub kms_key_id: Option<String>,
@@ -29,6 +32,8 @@ pub struct CloudtrailEventDataStore {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 7 to 2555.
+    #[tf(range = 7..=2555, whole)]
     pub retention_period: Option<Number>,
     /// Optional.
     pub suspend: Option<String>,
@@ -58,6 +63,8 @@ pub struct CloudtrailEventDataStore {
 #[non_exhaustive]
 pub struct AdvancedEventSelector {
     /// Optional; computed when unset.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub name: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -75,18 +82,40 @@ pub mod advanced_event_selector {
     #[non_exhaustive]
     pub struct FieldSelector {
         /// Optional; computed when unset.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub ends_with: Option<Vec<String>>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub equals: Option<Vec<String>>,
         /// Optional; computed when unset.
+        /// Allowed: `errorCode`, `eventCategory`, `eventName`, `eventSource`, `eventType`,
+        /// `readOnly`, `resources.ARN`, `resources.type`, `sessionCredentialFromConsole`,
+        /// `userIdentity.arn`, `vpcEndpointId`.
+        #[tf(
+            one_of = [
+                "errorCode", "eventCategory", "eventName", "eventSource", "eventType",
+                "readOnly", "resources.ARN", "resources.type",
+                "sessionCredentialFromConsole", "userIdentity.arn", "vpcEndpointId"
+            ]
+        )]
         pub field: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub not_ends_with: Option<Vec<String>>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub not_equals: Option<Vec<String>>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub not_starts_with: Option<Vec<String>>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub starts_with: Option<Vec<String>>,
     }
 }

@@ -16,9 +16,12 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct CloudwatchAlarmMuteRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional.
     pub expire_date: Option<String>,
@@ -79,12 +82,16 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Schedule {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 50 characters.
+        #[tf(required, length = 1..=50)]
         pub duration: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub expression: String,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 50 characters.
+        #[tf(length = 1..=50)]
         pub timezone: Option<String>,
     }
 }

@@ -16,20 +16,30 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct CloudwatchCompositeAlarm {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 255 characters.
+    #[tf(required, length = ..=255)]
     pub alarm_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 10240 characters.
+    #[tf(required, length = 1..=10240)]
     pub alarm_rule: String,
     /// Optional.
     pub actions_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub alarm_actions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub alarm_description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub insufficient_data_actions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub ok_actions: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -57,9 +67,11 @@ pub struct ActionsSuppressor {
     #[tf(required)]
     pub alarm: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub extension_period: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub wait_period: Number,
 }

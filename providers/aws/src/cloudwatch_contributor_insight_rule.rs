@@ -24,6 +24,8 @@ pub struct CloudwatchContributorInsightRule {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub rule_state: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -24,6 +24,8 @@ pub struct CloudwatchContributorManagedInsightRule {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub state: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

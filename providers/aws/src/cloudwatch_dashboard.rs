@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct CloudwatchDashboard {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub dashboard_body: String,
     /// Required.
     #[tf(required)]

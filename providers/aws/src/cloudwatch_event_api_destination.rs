@@ -16,20 +16,30 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct CloudwatchEventApiDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub connection_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(
+        required,
+        one_of = ["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"]
+    )]
     pub http_method: String,
     /// Required.
     #[tf(required)]
     pub invocation_endpoint: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub invocation_rate_limit_per_second: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,20 +16,30 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct CloudwatchEventArchive {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub event_source_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 48 characters.
+    #[tf(required, length = 1..=48)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub event_pattern: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub kms_key_identifier: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub retention_days: Option<Number>,
     /// Read-only.
     #[tf(computed)]

@@ -16,13 +16,18 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CloudwatchEventBus {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional.
     pub event_source_name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub kms_key_identifier: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,6 +55,8 @@ pub struct CloudwatchEventBus {
 #[non_exhaustive]
 pub struct DeadLetterConfig {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub arn: Option<String>,
 }
 
@@ -59,7 +66,11 @@ pub struct DeadLetterConfig {
 #[non_exhaustive]
 pub struct LogConfig {
     /// Optional.
+    /// Allowed: `FULL`, `NONE`.
+    #[tf(one_of = ["FULL", "NONE"])]
     pub include_detail: Option<String>,
     /// Optional.
+    /// Allowed: `ERROR`, `INFO`, `OFF`, `TRACE`.
+    #[tf(one_of = ["ERROR", "INFO", "OFF", "TRACE"])]
     pub level: Option<String>,
 }

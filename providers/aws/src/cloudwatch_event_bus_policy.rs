@@ -14,9 +14,12 @@
 #[non_exhaustive]
 pub struct CloudwatchEventBusPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub event_bus_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,14 +17,20 @@ pub struct CloudwatchEventConnection {
     #[tf(required, block, list)]
     pub auth_parameters: AuthParameters,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `API_KEY`, `BASIC`, `OAUTH_CLIENT_CREDENTIALS`.
+    #[tf(required, one_of = ["API_KEY", "BASIC", "OAUTH_CLIENT_CREDENTIALS"])]
     pub authorization_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub kms_key_identifier: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -48,9 +54,11 @@ pub struct CloudwatchEventConnection {
 #[non_exhaustive]
 pub struct AuthParameters {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `api_key`, `basic`, `oauth`.
+    #[tf(block, list, exactly_one_of = [api_key, basic, oauth])]
     pub api_key: Option<auth_parameters::ApiKey>,
     /// An optional block.
+    /// Exactly one is needed of `api_key`, `basic`, `oauth`.
     #[tf(block, list)]
     pub basic: Option<auth_parameters::Basic>,
     /// An optional block.
@@ -60,6 +68,7 @@ pub struct AuthParameters {
     #[tf(block, list)]
     pub invocation_http_parameters: Option<auth_parameters::InvocationHttpParameters>,
     /// An optional block.
+    /// Exactly one is needed of `api_key`, `basic`, `oauth`.
     #[tf(block, list)]
     pub oauth: Option<auth_parameters::Oauth>,
 }
@@ -82,10 +91,12 @@ pub mod auth_parameters {
     #[non_exhaustive]
     pub struct ApiKey {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub key: String,
         /// Required. Sensitive.
-        #[tf(required, sensitive)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, sensitive, length = 1..=512)]
         pub value: String,
     }
 
@@ -95,10 +106,12 @@ pub mod auth_parameters {
     #[non_exhaustive]
     pub struct Basic {
         /// Required. Sensitive.
-        #[tf(required, sensitive)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, sensitive, length = 1..=512)]
         pub password: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub username: String,
     }
 
@@ -124,10 +137,12 @@ pub mod auth_parameters {
     #[non_exhaustive]
     pub struct Oauth {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, length = 1..=2048)]
         pub authorization_endpoint: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GET`, `POST`, `PUT`.
+        #[tf(required, one_of = ["GET", "POST", "PUT"])]
         pub http_method: String,
         /// A required block.
         #[tf(required, block, list)]
@@ -179,10 +194,12 @@ pub mod auth_parameters {
         #[non_exhaustive]
         pub struct ClientParameters {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub client_id: String,
             /// Required. Sensitive.
-            #[tf(required, sensitive)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, sensitive, length = 1..=512)]
             pub client_secret: String,
         }
 
@@ -205,7 +222,8 @@ pub mod invocation_connectivity_parameters {
     #[non_exhaustive]
     pub struct ResourceParameters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub resource_configuration_arn: String,
         /// Read-only.
         #[tf(computed)]

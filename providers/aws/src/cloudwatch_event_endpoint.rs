@@ -23,10 +23,14 @@ pub struct CloudwatchEventEndpoint {
     #[tf(required, block, list)]
     pub routing_config: RoutingConfig,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -48,7 +52,8 @@ pub struct CloudwatchEventEndpoint {
 #[non_exhaustive]
 pub struct EventBus {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub event_bus_arn: String,
 }
 
@@ -68,6 +73,8 @@ pub struct RoutingConfig {
 #[non_exhaustive]
 pub struct ReplicationConfig {
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub state: Option<String>,
 }
 
@@ -94,6 +101,8 @@ pub mod routing_config {
         #[non_exhaustive]
         pub struct Primary {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub health_check: Option<String>,
         }
 

@@ -22,6 +22,8 @@ pub struct CloudwatchEventPermission {
     /// Optional.
     pub action: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub event_bus_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -39,10 +41,12 @@ pub struct CloudwatchEventPermission {
 #[non_exhaustive]
 pub struct Condition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `aws:PrincipalOrgID`.
+    #[tf(required, one_of = ["aws:PrincipalOrgID"])]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `StringEquals`.
+    #[tf(required, one_of = ["StringEquals"])]
     pub r#type: String,
     /// Required.
     #[tf(required)]

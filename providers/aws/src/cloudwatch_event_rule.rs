@@ -16,27 +16,44 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CloudwatchEventRule {
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1600 characters.
+    #[tf(length = 1..=1600)]
     pub event_bus_name: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub event_pattern: Option<String>,
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `state`.
+    #[tf(deprecated, conflicts_with = [state])]
     pub is_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub schedule_expression: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`, `ENABLED_WITH_ALL_CLOUDTRAIL_MANAGEMENT_EVENTS`.
+    /// Conflicts with `is_enabled`.
+    #[tf(one_of = ["DISABLED", "ENABLED", "ENABLED_WITH_ALL_CLOUDTRAIL_MANAGEMENT_EVENTS"])]
     pub state: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,22 +16,37 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct CloudwatchEventTarget {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Required.
     #[tf(required)]
     pub rule: String,
     /// Optional.
+    /// Allowed: 1 to 1600 characters.
+    #[tf(length = 1..=1600)]
     pub event_bus_name: Option<String>,
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `input_path`, `input_transformer`.
+    #[tf(
+        format = "json",
+        also = [""],
+        conflicts_with = [input_path, input_transformer]
+    )]
     pub input: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    /// Conflicts with `input`, `input_transformer`.
+    #[tf(length = ..=256, conflicts_with = [input_transformer])]
     pub input_path: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Optional; computed when unset.
     pub target_id: Option<String>,
@@ -51,6 +66,7 @@ pub struct CloudwatchEventTarget {
     #[tf(block, list)]
     pub http_target: Option<HttpTarget>,
     /// An optional block.
+    /// Conflicts with `input`, `input_path`.
     #[tf(block, list)]
     pub input_transformer: Option<InputTransformer>,
     /// An optional block.
@@ -82,6 +98,8 @@ pub struct CloudwatchEventTarget {
 #[non_exhaustive]
 pub struct AppsyncTarget {
     /// Optional.
+    /// Allowed: at least 1 character.
+    #[tf(length = 1..)]
     pub graphql_operation: Option<String>,
 }
 
@@ -97,8 +115,12 @@ pub struct BatchTarget {
     #[tf(required)]
     pub job_name: String,
     /// Optional.
+    /// Allowed: a whole number from 2 to 10000.
+    #[tf(range = 2..=10000, whole)]
     pub array_size: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(range = 1..=10, whole)]
     pub job_attempts: Option<Number>,
 }
 
@@ -108,23 +130,34 @@ pub struct BatchTarget {
 #[non_exhaustive]
 pub struct EcsTarget {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub task_definition_arn: String,
     /// Optional.
     pub enable_ecs_managed_tags: Option<bool>,
     /// Optional.
     pub enable_execute_command: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub group: Option<String>,
     /// Optional.
+    /// Allowed: `EC2`, `EXTERNAL`, `FARGATE`.
+    #[tf(one_of = ["EC2", "EXTERNAL", "FARGATE"])]
     pub launch_type: Option<String>,
     /// Optional.
+    /// Allowed: at most 1600 characters.
+    #[tf(length = ..=1600)]
     pub platform_version: Option<String>,
     /// Optional.
+    /// Allowed: `TASK_DEFINITION`.
+    #[tf(one_of = ["TASK_DEFINITION"])]
     pub propagate_tags: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub task_count: Option<Number>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -159,7 +192,8 @@ pub struct HttpTarget {
 #[non_exhaustive]
 pub struct InputTransformer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 8192 characters.
+    #[tf(required, length = 1..=8192)]
     pub input_template: String,
     /// Optional.
     pub input_paths: Option<Map<String>>,
@@ -171,6 +205,8 @@ pub struct InputTransformer {
 #[non_exhaustive]
 pub struct KinesisTarget {
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub partition_key_path: Option<String>,
 }
 
@@ -180,15 +216,24 @@ pub struct KinesisTarget {
 #[non_exhaustive]
 pub struct RedshiftTarget {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub database: String,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub db_user: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub secrets_manager_arn: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 100000 characters.
+    #[tf(length = 1..=100000)]
     pub sql: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 500 characters.
+    #[tf(length = 1..=500)]
     pub statement_name: Option<String>,
     /// Optional.
     pub with_event: Option<bool>,
@@ -200,8 +245,12 @@ pub struct RedshiftTarget {
 #[non_exhaustive]
 pub struct RetryPolicy {
     /// Optional.
+    /// Allowed: a whole number from 0 to 86400.
+    #[tf(range = 0..=86400, whole)]
     pub maximum_event_age_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 185.
+    #[tf(range = 0..=185, whole)]
     pub maximum_retry_attempts: Option<Number>,
 }
 
@@ -211,10 +260,12 @@ pub struct RetryPolicy {
 #[non_exhaustive]
 pub struct RunCommandTargets {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub values: Vec<String>,
 }
 
@@ -255,8 +306,12 @@ pub mod ecs_target {
         #[tf(required)]
         pub capacity_provider: String,
         /// Optional.
+        /// Allowed: a number from 0 to 100000.
+        #[tf(range = 0..=100000)]
         pub base: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 1000.
+        #[tf(range = 0..=1000)]
         pub weight: Option<Number>,
     }
 
@@ -280,9 +335,12 @@ pub mod ecs_target {
     #[non_exhaustive]
     pub struct OrderedPlacementStrategy {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `binpack`, `random`, `spread`.
+        #[tf(required, one_of = ["binpack", "random", "spread"])]
         pub r#type: String,
         /// Optional.
+        /// Allowed: at most 255 characters.
+        #[tf(length = ..=255)]
         pub field: Option<String>,
     }
 
@@ -292,7 +350,8 @@ pub mod ecs_target {
     #[non_exhaustive]
     pub struct PlacementConstraint {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `distinctInstance`, `memberOf`.
+        #[tf(required, one_of = ["distinctInstance", "memberOf"])]
         pub r#type: String,
         /// Optional.
         pub expression: Option<String>,

@@ -14,17 +14,29 @@
 #[non_exhaustive]
 pub struct CloudwatchLogAccountPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy_document: String,
     /// Required.
     #[tf(required)]
     pub policy_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DATA_PROTECTION_POLICY`, `FIELD_INDEX_POLICY`, `METRIC_EXTRACTION_POLICY`,
+    /// `SUBSCRIPTION_FILTER_POLICY`, `TRANSFORMER_POLICY`.
+    #[tf(
+        required,
+        one_of = [
+            "DATA_PROTECTION_POLICY", "FIELD_INDEX_POLICY",
+            "METRIC_EXTRACTION_POLICY", "SUBSCRIPTION_FILTER_POLICY",
+            "TRANSFORMER_POLICY"
+        ]
+    )]
     pub policy_type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `ALL`.
+    #[tf(one_of = ["ALL"])]
     pub scope: Option<String>,
     /// Optional.
     pub selection_criteria: Option<String>,

@@ -22,10 +22,18 @@ pub struct CloudwatchLogAnomalyDetector {
     #[tf(required)]
     pub log_group_arn_list: Vec<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 7 to 90.
+    #[tf(range = 7..=90, whole)]
     pub anomaly_visibility_time: Option<Number>,
     /// Optional.
     pub detector_name: Option<String>,
     /// Optional.
+    /// Allowed: `FIFTEEN_MIN`, `FIVE_MIN`, `ONE_HOUR`, `ONE_MIN`, `TEN_MIN`, `THIRTY_MIN`; also
+    /// `""`.
+    #[tf(
+        one_of = ["FIFTEEN_MIN", "FIVE_MIN", "ONE_HOUR", "ONE_MIN", "TEN_MIN", "THIRTY_MIN"],
+        also = [""]
+    )]
     pub evaluation_frequency: Option<String>,
     /// Optional.
     pub filter_pattern: Option<String>,

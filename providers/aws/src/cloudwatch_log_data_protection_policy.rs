@@ -17,7 +17,8 @@ pub struct CloudwatchLogDataProtectionPolicy {
     #[tf(required)]
     pub log_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy_document: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,14 +16,20 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CloudwatchLogDelivery {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub delivery_destination_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 60 characters.
+    #[tf(required, length = 1..=60)]
     pub delivery_source_name: String,
     /// Optional; computed when unset.
+    /// Allowed: at most 5 characters.
+    #[tf(length = ..=5)]
     pub field_delimiter: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub record_fields: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,11 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CloudwatchLogDeliveryDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 60 characters.
+    #[tf(required, length = 1..=60)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `CWL`, `FH`, `S3`, `XRAY`; also `""`.
+    #[tf(one_of = ["CWL", "FH", "S3", "XRAY"], also = [""])]
     pub delivery_destination_type: Option<String>,
     /// Optional.
+    /// Allowed: `json`, `parquet`, `plain`, `raw`, `w3c`; also `""`.
+    #[tf(one_of = ["json", "parquet", "plain", "raw", "w3c"], also = [""])]
     pub output_format: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -43,5 +48,7 @@ pub struct CloudwatchLogDeliveryDestination {
 #[non_exhaustive]
 pub struct DeliveryDestinationConfiguration {
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub destination_resource_arn: Option<String>,
 }

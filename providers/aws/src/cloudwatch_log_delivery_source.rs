@@ -16,13 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CloudwatchLogDeliverySource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub log_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 60 characters.
+    #[tf(required, length = 1..=60)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub resource_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

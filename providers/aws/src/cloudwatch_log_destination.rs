@@ -19,10 +19,12 @@ pub struct CloudwatchLogDestination {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct CloudwatchLogDestinationPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub access_policy: String,
     /// Required.
     #[tf(required)]

@@ -20,14 +20,27 @@ pub struct CloudwatchLogGroup {
     /// Optional.
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DELIVERY`, `INFREQUENT_ACCESS`, `STANDARD`.
+    #[tf(one_of = ["DELIVERY", "INFREQUENT_ACCESS", "STANDARD"])]
     pub log_group_class: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `0`, `1`, `3`, `5`, `7`, `14`, `30`, `60`, `90`, `120`, `150`, `180`, `365`,
+    /// `400`, `545`, `731`, `1096`, `1827`, `2192`, `2557` and 3 more.
+    #[tf(
+        one_of = [
+            0, 1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096,
+            1827, 2192, 2557, 2922, 3288, 3653
+        ]
+    )]
     pub retention_in_days: Option<Number>,
     /// Optional.
     pub skip_destroy: Option<bool>,

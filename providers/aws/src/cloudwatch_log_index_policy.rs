@@ -17,7 +17,8 @@ pub struct CloudwatchLogIndexPolicy {
     #[tf(required)]
     pub log_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub policy_document: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

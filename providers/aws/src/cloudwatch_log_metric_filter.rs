@@ -48,12 +48,27 @@ pub struct MetricTransformation {
     #[tf(required)]
     pub namespace: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 100 characters.
+    #[tf(required, length = ..=100)]
     pub value: String,
     /// Optional.
     pub default_value: Option<String>,
     /// Optional.
     pub dimensions: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Bits`, `Bits/Second`, `Bytes`, `Bytes/Second`, `Count`, `Count/Second`,
+    /// `Gigabits`, `Gigabits/Second`, `Gigabytes`, `Gigabytes/Second`, `Kilobits`,
+    /// `Kilobits/Second`, `Kilobytes`, `Kilobytes/Second`, `Megabits`, `Megabits/Second`,
+    /// `Megabytes`, `Megabytes/Second`, `Microseconds`, `Milliseconds` and 7 more.
+    #[tf(
+        one_of = [
+            "Bits", "Bits/Second", "Bytes", "Bytes/Second", "Count", "Count/Second",
+            "Gigabits", "Gigabits/Second", "Gigabytes", "Gigabytes/Second",
+            "Kilobits", "Kilobits/Second", "Kilobytes", "Kilobytes/Second",
+            "Megabits", "Megabits/Second", "Megabytes", "Megabytes/Second",
+            "Microseconds", "Milliseconds", "None", "Percent", "Seconds", "Terabits",
+            "Terabits/Second", "Terabytes", "Terabytes/Second"
+        ]
+    )]
     pub unit: Option<String>,
 }

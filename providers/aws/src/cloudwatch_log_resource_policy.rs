@@ -14,13 +14,19 @@
 #[non_exhaustive]
 pub struct CloudwatchLogResourcePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy_document: String,
     /// Optional.
+    /// Exactly one is needed of `policy_name`, `resource_arn`.
+    #[tf(exactly_one_of = [policy_name, resource_arn])]
     pub policy_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `policy_name`, `resource_arn`.
+    #[tf(format = "arn", also = [""])]
     pub resource_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

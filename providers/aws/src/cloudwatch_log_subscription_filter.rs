@@ -16,26 +16,35 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct CloudwatchLogSubscriptionFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub destination_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 1024 characters.
+    #[tf(required, length = ..=1024)]
     pub filter_pattern: String,
     /// Required.
     #[tf(required)]
     pub log_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 512 characters.
+    #[tf(required, length = 1..=512)]
     pub name: String,
     /// Optional; computed when unset.
     pub apply_on_transformed_logs: Option<bool>,
     /// Optional.
+    /// Allowed: `ByLogStream`, `Random`.
+    #[tf(one_of = ["ByLogStream", "Random"])]
     pub distribution: Option<String>,
     /// Optional.
+    /// Allowed: `@aws.account`, `@aws.region`.
+    #[tf(one_of = ["@aws.account", "@aws.region"])]
     pub emit_system_fields: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct CloudwatchLogTransformer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub log_group_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -127,12 +128,20 @@ pub mod transformer_config {
     #[non_exhaustive]
     pub struct Csv {
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub columns: Option<Vec<String>>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 2 characters.
+        #[tf(length = 1..=2)]
         pub delimiter: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 character.
+        #[tf(length = 1..=1)]
         pub quote_character: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub source: Option<String>,
     }
 
@@ -142,21 +151,32 @@ pub mod transformer_config {
     #[non_exhaustive]
     pub struct DateTimeConverter {
         /// Required.
-        #[tf(required)]
+        /// Allowed: at least 1 character.
+        #[tf(required, length = 1..)]
         pub match_patterns: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub source: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub target: String,
         /// Optional; computed when unset.
+        /// Allowed: at least 1 character.
+        #[tf(length = 1..)]
         pub locale: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: at least 1 character.
+        #[tf(length = 1..)]
         pub source_timezone: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub target_format: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: at least 1 character.
+        #[tf(length = 1..)]
         pub target_timezone: Option<String>,
     }
 
@@ -166,7 +186,8 @@ pub mod transformer_config {
     #[non_exhaustive]
     pub struct DeleteKeys {
         /// Required.
-        #[tf(required)]
+        /// Allowed: at least 1 character.
+        #[tf(required, length = 1..)]
         pub with_keys: Vec<String>,
     }
 
@@ -176,9 +197,12 @@ pub mod transformer_config {
     #[non_exhaustive]
     pub struct Grok {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub r#match: String,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub source: Option<String>,
     }
 
@@ -188,18 +212,26 @@ pub mod transformer_config {
     #[non_exhaustive]
     pub struct ListToMap {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub source: String,
         /// Optional; computed when unset.
         pub flatten: Option<bool>,
         /// Optional; computed when unset.
+        /// Allowed: `first`, `last`; also `""`.
+        #[tf(one_of = ["first", "last"], also = [""])]
         pub flattened_element: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub target: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub value_key: Option<String>,
     }
 
@@ -218,8 +250,12 @@ pub mod transformer_config {
     #[non_exhaustive]
     pub struct ParseJson {
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub destination: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub source: Option<String>,
     }
 
@@ -229,18 +265,30 @@ pub mod transformer_config {
     #[non_exhaustive]
     pub struct ParseKeyValue {
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub destination: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub field_delimiter: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub key_prefix: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub key_value_delimiter: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub non_match_value: Option<String>,
         /// Optional; computed when unset.
         pub overwrite_if_exists: Option<bool>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub source: Option<String>,
     }
 
@@ -250,10 +298,16 @@ pub mod transformer_config {
     #[non_exhaustive]
     pub struct ParseToOcsf {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AWSWAF`, `CloudTrail`, `EKSAudit`, `Route53Resolver`, `VPCFlow`; also `""`.
+        #[tf(
+            required,
+            one_of = ["AWSWAF", "CloudTrail", "EKSAudit", "Route53Resolver", "VPCFlow"],
+            also = [""]
+        )]
         pub event_source: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `V1.1`, `V1.5`; also `""`.
+        #[tf(required, one_of = ["V1.1", "V1.5"], also = [""])]
         pub ocsf_version: String,
         /// Optional; computed when unset.
         pub source: Option<String>,
@@ -357,10 +411,12 @@ pub mod transformer_config {
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub key: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub value: String,
             /// Optional; computed when unset.
             pub overwrite_if_exists: Option<bool>,
@@ -375,10 +431,12 @@ pub mod transformer_config {
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub source: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub target: String,
             /// Optional; computed when unset.
             pub overwrite_if_exists: Option<bool>,
@@ -393,10 +451,12 @@ pub mod transformer_config {
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub key: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub rename_to: String,
             /// Optional; computed when unset.
             pub overwrite_if_exists: Option<bool>,
@@ -411,10 +471,12 @@ pub mod transformer_config {
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub delimiter: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub source: String,
         }
     }
@@ -427,13 +489,16 @@ pub mod transformer_config {
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub from: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub source: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub to: String,
         }
     }
@@ -446,10 +511,16 @@ pub mod transformer_config {
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub key: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `boolean`, `double`, `integer`, `string`; also `""`.
+            #[tf(
+                required,
+                one_of = ["boolean", "double", "integer", "string"],
+                also = [""]
+            )]
             pub r#type: String,
         }
     }

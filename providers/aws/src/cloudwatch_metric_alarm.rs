@@ -16,58 +16,127 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct CloudwatchMetricAlarm {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub alarm_name: String,
     /// Optional.
     pub actions_enabled: Option<bool>,
     /// Optional.
     pub alarm_actions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub alarm_description: Option<String>,
     /// Optional.
+    /// Allowed: `GreaterThanOrEqualToThreshold`, `GreaterThanThreshold`,
+    /// `GreaterThanUpperThreshold`, `LessThanLowerOrGreaterThanUpperThreshold`,
+    /// `LessThanLowerThreshold`, `LessThanOrEqualToThreshold`, `LessThanThreshold`.
+    #[tf(
+        one_of = [
+            "GreaterThanOrEqualToThreshold", "GreaterThanThreshold",
+            "GreaterThanUpperThreshold", "LessThanLowerOrGreaterThanUpperThreshold",
+            "LessThanLowerThreshold", "LessThanOrEqualToThreshold",
+            "LessThanThreshold"
+        ]
+    )]
     pub comparison_operator: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub datapoints_to_alarm: Option<Number>,
     /// Optional.
+    /// Conflicts with `metric_query`.
+    #[tf(conflicts_with = [metric_query])]
     pub dimensions: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `evaluate`, `ignore`, in any case.
+    #[tf(one_of = ["evaluate", "ignore"], ignore_case)]
     pub evaluate_low_sample_count_percentiles: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub evaluation_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub evaluation_periods: Option<Number>,
     /// Optional.
+    /// Conflicts with `statistic`.
+    #[tf(conflicts_with = [statistic])]
     pub extended_statistic: Option<String>,
     /// Optional.
     pub insufficient_data_actions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    /// Exactly one is needed of `metric_name`, `evaluation_criteria`, `metric_query`.
+    #[tf(
+        length = 1..=255,
+        exactly_one_of = [metric_name, evaluation_criteria, metric_query]
+    )]
     pub metric_name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    /// Conflicts with `evaluation_criteria`, `metric_query`.
+    #[tf(length = 1..=255, conflicts_with = [evaluation_criteria, metric_query])]
     pub namespace: Option<String>,
     /// Optional.
     pub ok_actions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `metric_query`.
+    #[tf(whole, conflicts_with = [metric_query])]
     pub period: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `Average`, `Maximum`, `Minimum`, `SampleCount`, `Sum`.
+    /// Conflicts with `extended_statistic`.
+    #[tf(one_of = ["Average", "Maximum", "Minimum", "SampleCount", "Sum"])]
     pub statistic: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `threshold_metric_id`.
+    #[tf(conflicts_with = [threshold_metric_id])]
     pub threshold: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    /// Conflicts with `threshold`.
+    #[tf(length = 1..=255)]
     pub threshold_metric_id: Option<String>,
     /// Optional.
+    /// Allowed: `breaching`, `ignore`, `missing`, `notBreaching`, in any case.
+    #[tf(
+        one_of = ["breaching", "ignore", "missing", "notBreaching"],
+        ignore_case
+    )]
     pub treat_missing_data: Option<String>,
     /// Optional.
+    /// Allowed: `Bits`, `Bits/Second`, `Bytes`, `Bytes/Second`, `Count`, `Count/Second`,
+    /// `Gigabits`, `Gigabits/Second`, `Gigabytes`, `Gigabytes/Second`, `Kilobits`,
+    /// `Kilobits/Second`, `Kilobytes`, `Kilobytes/Second`, `Megabits`, `Megabits/Second`,
+    /// `Megabytes`, `Megabytes/Second`, `Microseconds`, `Milliseconds` and 7 more.
+    #[tf(
+        one_of = [
+            "Bits", "Bits/Second", "Bytes", "Bytes/Second", "Count", "Count/Second",
+            "Gigabits", "Gigabits/Second", "Gigabytes", "Gigabytes/Second",
+            "Kilobits", "Kilobits/Second", "Kilobytes", "Kilobytes/Second",
+            "Megabits", "Megabits/Second", "Megabytes", "Megabytes/Second",
+            "Microseconds", "Milliseconds", "None", "Percent", "Seconds", "Terabits",
+            "Terabits/Second", "Terabytes", "Terabytes/Second"
+        ]
+    )]
     pub unit: Option<String>,
     /// An optional block.
+    /// Conflicts with `namespace`.
+    /// Exactly one is needed of `metric_name`, `evaluation_criteria`, `metric_query`.
     #[tf(block, list)]
     pub evaluation_criteria: Option<EvaluationCriteria>,
     /// Any number of blocks.
+    /// Conflicts with `dimensions`, `namespace`, `period`.
+    /// Exactly one is needed of `metric_name`, `evaluation_criteria`, `metric_query`.
     #[tf(block, set)]
     pub metric_query: Vec<MetricQuery>,
     /// Read-only.
@@ -94,11 +163,16 @@ pub struct EvaluationCriteria {
 #[non_exhaustive]
 pub struct MetricQuery {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub id: String,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub account_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub expression: Option<String>,
     /// Optional.
     pub label: Option<String>,
@@ -121,11 +195,16 @@ pub mod evaluation_criteria {
     #[non_exhaustive]
     pub struct PromqlCriteria {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 10000 characters.
+        #[tf(required, length = 1..=10000)]
         pub query: String,
         /// Optional.
+        /// Allowed: a whole number from 0 to 86400.
+        #[tf(range = 0..=86400, whole)]
         pub pending_period: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 86400.
+        #[tf(range = 0..=86400, whole)]
         pub recovery_period: Option<Number>,
     }
 }
@@ -140,7 +219,8 @@ pub mod metric_query {
     #[non_exhaustive]
     pub struct Metric {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub metric_name: String,
         /// Required.
         #[tf(required)]
@@ -151,8 +231,24 @@ pub mod metric_query {
         /// Optional.
         pub dimensions: Option<Map<String>>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub namespace: Option<String>,
         /// Optional.
+        /// Allowed: `Bits`, `Bits/Second`, `Bytes`, `Bytes/Second`, `Count`, `Count/Second`,
+        /// `Gigabits`, `Gigabits/Second`, `Gigabytes`, `Gigabytes/Second`, `Kilobits`,
+        /// `Kilobits/Second`, `Kilobytes`, `Kilobytes/Second`, `Megabits`, `Megabits/Second`,
+        /// `Megabytes`, `Megabytes/Second`, `Microseconds`, `Milliseconds` and 7 more.
+        #[tf(
+            one_of = [
+                "Bits", "Bits/Second", "Bytes", "Bytes/Second", "Count", "Count/Second",
+                "Gigabits", "Gigabits/Second", "Gigabytes", "Gigabytes/Second",
+                "Kilobits", "Kilobits/Second", "Kilobytes", "Kilobytes/Second",
+                "Megabits", "Megabits/Second", "Megabytes", "Megabytes/Second",
+                "Microseconds", "Milliseconds", "None", "Percent", "Seconds", "Terabits",
+                "Terabits/Second", "Terabytes", "Terabytes/Second"
+            ]
+        )]
         pub unit: Option<String>,
     }
 }

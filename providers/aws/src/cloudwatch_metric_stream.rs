@@ -16,19 +16,28 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct CloudwatchMetricStream {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub firehose_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `json`, `opentelemetry0.7`, `opentelemetry1.0`.
+    #[tf(required, one_of = ["json", "opentelemetry0.7", "opentelemetry1.0"])]
     pub output_format: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub include_linked_accounts_metrics: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=255, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=255)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -37,9 +46,11 @@ pub struct CloudwatchMetricStream {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Any number of blocks.
-    #[tf(block, set)]
+    /// Conflicts with `include_filter`.
+    #[tf(block, set, conflicts_with = [include_filter])]
     pub exclude_filter: Vec<ExcludeFilter>,
     /// Any number of blocks.
+    /// Conflicts with `exclude_filter`.
     #[tf(block, set)]
     pub include_filter: Vec<IncludeFilter>,
     /// Any number of blocks.
@@ -71,9 +82,12 @@ pub struct CloudwatchMetricStream {
 #[non_exhaustive]
 pub struct ExcludeFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub namespace: String,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub metric_names: Option<Set<String>>,
 }
 
@@ -107,10 +121,12 @@ pub mod statistics_configuration {
     #[non_exhaustive]
     pub struct IncludeMetric {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub metric_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub namespace: String,
     }
 }

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct CloudwatchQueryDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
     #[tf(required)]

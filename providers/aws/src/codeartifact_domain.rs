@@ -19,6 +19,8 @@ pub struct CodeartifactDomain {
     #[tf(required)]
     pub domain: String,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub encryption_key: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

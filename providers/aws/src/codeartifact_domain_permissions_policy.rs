@@ -19,6 +19,8 @@ pub struct CodeartifactDomainPermissionsPolicy {
     /// Optional; computed when unset.
     pub domain_owner: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy_document: Option<String>,
     /// Optional; computed when unset.
     pub policy_revision: Option<String>,

@@ -17,7 +17,8 @@ pub struct CodeartifactRepositoryPermissionsPolicy {
     #[tf(required)]
     pub domain: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy_document: String,
     /// Required.
     #[tf(required)]

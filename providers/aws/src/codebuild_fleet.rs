@@ -16,22 +16,53 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct CodebuildFleet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub base_capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ATTRIBUTE_BASED_COMPUTE`, `BUILD_GENERAL1_2XLARGE`, `BUILD_GENERAL1_LARGE`,
+    /// `BUILD_GENERAL1_MEDIUM`, `BUILD_GENERAL1_SMALL`, `BUILD_GENERAL1_XLARGE`,
+    /// `BUILD_LAMBDA_10GB`, `BUILD_LAMBDA_1GB`, `BUILD_LAMBDA_2GB`, `BUILD_LAMBDA_4GB`,
+    /// `BUILD_LAMBDA_8GB`, `CUSTOM_INSTANCE_TYPE`.
+    #[tf(
+        required,
+        one_of = [
+            "ATTRIBUTE_BASED_COMPUTE", "BUILD_GENERAL1_2XLARGE",
+            "BUILD_GENERAL1_LARGE", "BUILD_GENERAL1_MEDIUM", "BUILD_GENERAL1_SMALL",
+            "BUILD_GENERAL1_XLARGE", "BUILD_LAMBDA_10GB", "BUILD_LAMBDA_1GB",
+            "BUILD_LAMBDA_2GB", "BUILD_LAMBDA_4GB", "BUILD_LAMBDA_8GB",
+            "CUSTOM_INSTANCE_TYPE"
+        ]
+    )]
     pub compute_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ARM_CONTAINER`, `ARM_EC2`, `ARM_LAMBDA_CONTAINER`, `LINUX_CONTAINER`,
+    /// `LINUX_EC2`, `LINUX_GPU_CONTAINER`, `LINUX_LAMBDA_CONTAINER`, `MAC_ARM`,
+    /// `WINDOWS_CONTAINER`, `WINDOWS_EC2`, `WINDOWS_SERVER_2019_CONTAINER`,
+    /// `WINDOWS_SERVER_2022_CONTAINER`.
+    #[tf(
+        required,
+        one_of = [
+            "ARM_CONTAINER", "ARM_EC2", "ARM_LAMBDA_CONTAINER", "LINUX_CONTAINER",
+            "LINUX_EC2", "LINUX_GPU_CONTAINER", "LINUX_LAMBDA_CONTAINER", "MAC_ARM",
+            "WINDOWS_CONTAINER", "WINDOWS_EC2", "WINDOWS_SERVER_2019_CONTAINER",
+            "WINDOWS_SERVER_2022_CONTAINER"
+        ]
+    )]
     pub environment_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 128 characters.
+    #[tf(required, length = 2..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub fleet_service_role: Option<String>,
     /// Optional.
     pub image_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ON_DEMAND`, `QUEUE`.
+    #[tf(one_of = ["ON_DEMAND", "QUEUE"])]
     pub overflow_behavior: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -71,14 +102,22 @@ pub struct CodebuildFleet {
 #[non_exhaustive]
 pub struct ComputeConfiguration {
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub disk: Option<Number>,
     /// Optional; computed when unset.
     pub instance_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `GENERAL`, `NVME`.
+    #[tf(one_of = ["GENERAL", "NVME"])]
     pub machine_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub memory: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub vcpu: Option<Number>,
 }
 
@@ -88,8 +127,12 @@ pub struct ComputeConfiguration {
 #[non_exhaustive]
 pub struct ScalingConfiguration {
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub max_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: `TARGET_TRACKING_SCALING`.
+    #[tf(one_of = ["TARGET_TRACKING_SCALING"])]
     pub scaling_type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -140,8 +183,12 @@ pub mod scaling_configuration {
     #[non_exhaustive]
     pub struct TargetTrackingScalingConfigs {
         /// Optional.
+        /// Allowed: `FLEET_UTILIZATION_RATE`.
+        #[tf(one_of = ["FLEET_UTILIZATION_RATE"])]
         pub metric_type: Option<String>,
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub target_value: Option<Number>,
     }
 }

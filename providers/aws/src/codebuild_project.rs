@@ -25,30 +25,45 @@ pub struct CodebuildProject {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_role: String,
     /// A required block.
     #[tf(required, block, list)]
     pub source: Source,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub auto_retry_limit: Option<Number>,
     /// Optional.
     pub badge_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 5 to 2160.
+    #[tf(range = 5..=2160, whole)]
     pub build_timeout: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub concurrent_build_limit: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub encryption_key: Option<String>,
     /// Optional.
+    /// Allowed: `PRIVATE`, `PUBLIC_READ`.
+    #[tf(one_of = ["PRIVATE", "PUBLIC_READ"])]
     pub project_visibility: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 5 to 480.
+    #[tf(range = 5..=480, whole)]
     pub queued_timeout: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub resource_access_role: Option<String>,
     /// Optional.
     pub source_version: Option<String>,
@@ -100,11 +115,14 @@ pub struct CodebuildProject {
 #[non_exhaustive]
 pub struct Artifacts {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CODEPIPELINE`, `NO_ARTIFACTS`, `S3`.
+    #[tf(required, one_of = ["CODEPIPELINE", "NO_ARTIFACTS", "S3"])]
     pub r#type: String,
     /// Optional.
     pub artifact_identifier: Option<String>,
     /// Optional.
+    /// Allowed: `FULL`, `NONE`, `READ_ONLY`.
+    #[tf(one_of = ["FULL", "NONE", "READ_ONLY"])]
     pub bucket_owner_access: Option<String>,
     /// Optional.
     pub encryption_disabled: Option<bool>,
@@ -113,10 +131,14 @@ pub struct Artifacts {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: `BUILD_ID`, `NONE`.
+    #[tf(one_of = ["BUILD_ID", "NONE"])]
     pub namespace_type: Option<String>,
     /// Optional.
     pub override_artifact_name: Option<bool>,
     /// Optional.
+    /// Allowed: `NONE`, `ZIP`.
+    #[tf(one_of = ["NONE", "ZIP"])]
     pub packaging: Option<String>,
     /// Optional.
     pub path: Option<String>,
@@ -128,17 +150,44 @@ pub struct Artifacts {
 #[non_exhaustive]
 pub struct Environment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ATTRIBUTE_BASED_COMPUTE`, `BUILD_GENERAL1_2XLARGE`, `BUILD_GENERAL1_LARGE`,
+    /// `BUILD_GENERAL1_MEDIUM`, `BUILD_GENERAL1_SMALL`, `BUILD_GENERAL1_XLARGE`,
+    /// `BUILD_LAMBDA_10GB`, `BUILD_LAMBDA_1GB`, `BUILD_LAMBDA_2GB`, `BUILD_LAMBDA_4GB`,
+    /// `BUILD_LAMBDA_8GB`, `CUSTOM_INSTANCE_TYPE`.
+    #[tf(
+        required,
+        one_of = [
+            "ATTRIBUTE_BASED_COMPUTE", "BUILD_GENERAL1_2XLARGE",
+            "BUILD_GENERAL1_LARGE", "BUILD_GENERAL1_MEDIUM", "BUILD_GENERAL1_SMALL",
+            "BUILD_GENERAL1_XLARGE", "BUILD_LAMBDA_10GB", "BUILD_LAMBDA_1GB",
+            "BUILD_LAMBDA_2GB", "BUILD_LAMBDA_4GB", "BUILD_LAMBDA_8GB",
+            "CUSTOM_INSTANCE_TYPE"
+        ]
+    )]
     pub compute_type: String,
     /// Required.
     #[tf(required)]
     pub image: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ARM_CONTAINER`, `ARM_EC2`, `ARM_LAMBDA_CONTAINER`, `LINUX_CONTAINER`,
+    /// `LINUX_EC2`, `LINUX_GPU_CONTAINER`, `LINUX_LAMBDA_CONTAINER`, `MAC_ARM`,
+    /// `WINDOWS_CONTAINER`, `WINDOWS_EC2`, `WINDOWS_SERVER_2019_CONTAINER`,
+    /// `WINDOWS_SERVER_2022_CONTAINER`.
+    #[tf(
+        required,
+        one_of = [
+            "ARM_CONTAINER", "ARM_EC2", "ARM_LAMBDA_CONTAINER", "LINUX_CONTAINER",
+            "LINUX_EC2", "LINUX_GPU_CONTAINER", "LINUX_LAMBDA_CONTAINER", "MAC_ARM",
+            "WINDOWS_CONTAINER", "WINDOWS_EC2", "WINDOWS_SERVER_2019_CONTAINER",
+            "WINDOWS_SERVER_2022_CONTAINER"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
     pub certificate: Option<String>,
     /// Optional.
+    /// Allowed: `CODEBUILD`, `SERVICE_ROLE`.
+    #[tf(one_of = ["CODEBUILD", "SERVICE_ROLE"])]
     pub image_pull_credentials_type: Option<String>,
     /// Optional.
     pub privileged_mode: Option<bool>,
@@ -162,11 +211,21 @@ pub struct Environment {
 #[non_exhaustive]
 pub struct Source {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BITBUCKET`, `CODECOMMIT`, `CODEPIPELINE`, `GITHUB`, `GITHUB_ENTERPRISE`,
+    /// `GITLAB`, `GITLAB_SELF_MANAGED`, `NO_SOURCE`, `S3`.
+    #[tf(
+        required,
+        one_of = [
+            "BITBUCKET", "CODECOMMIT", "CODEPIPELINE", "GITHUB", "GITHUB_ENTERPRISE",
+            "GITLAB", "GITLAB_SELF_MANAGED", "NO_SOURCE", "S3"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
     pub buildspec: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub git_clone_depth: Option<Number>,
     /// Optional.
     pub insecure_ssl: Option<bool>,
@@ -191,11 +250,14 @@ pub struct Source {
 #[non_exhaustive]
 pub struct BuildBatchConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_role: String,
     /// Optional.
     pub combine_artifacts: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 5 to 2160.
+    #[tf(range = 5..=2160, whole)]
     pub timeout_in_mins: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -212,8 +274,12 @@ pub struct Cache {
     /// Optional.
     pub location: Option<String>,
     /// Optional.
+    /// Allowed: `LOCAL_CUSTOM_CACHE`, `LOCAL_DOCKER_LAYER_CACHE`, `LOCAL_SOURCE_CACHE`.
+    #[tf(one_of = ["LOCAL_CUSTOM_CACHE", "LOCAL_DOCKER_LAYER_CACHE", "LOCAL_SOURCE_CACHE"])]
     pub modes: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `LOCAL`, `NO_CACHE`, `S3`.
+    #[tf(one_of = ["LOCAL", "NO_CACHE", "S3"])]
     pub r#type: Option<String>,
 }
 
@@ -231,6 +297,8 @@ pub struct FileSystemLocations {
     /// Optional.
     pub mount_point: Option<String>,
     /// Optional.
+    /// Allowed: `EFS`.
+    #[tf(one_of = ["EFS"])]
     pub r#type: Option<String>,
 }
 
@@ -256,9 +324,12 @@ pub struct SecondaryArtifacts {
     #[tf(required)]
     pub artifact_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CODEPIPELINE`, `NO_ARTIFACTS`, `S3`.
+    #[tf(required, one_of = ["CODEPIPELINE", "NO_ARTIFACTS", "S3"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `FULL`, `NONE`, `READ_ONLY`.
+    #[tf(one_of = ["FULL", "NONE", "READ_ONLY"])]
     pub bucket_owner_access: Option<String>,
     /// Optional.
     pub encryption_disabled: Option<bool>,
@@ -267,10 +338,14 @@ pub struct SecondaryArtifacts {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: `BUILD_ID`, `NONE`.
+    #[tf(one_of = ["BUILD_ID", "NONE"])]
     pub namespace_type: Option<String>,
     /// Optional.
     pub override_artifact_name: Option<bool>,
     /// Optional.
+    /// Allowed: `NONE`, `ZIP`.
+    #[tf(one_of = ["NONE", "ZIP"])]
     pub packaging: Option<String>,
     /// Optional.
     pub path: Option<String>,
@@ -298,11 +373,21 @@ pub struct SecondarySources {
     #[tf(required)]
     pub source_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BITBUCKET`, `CODECOMMIT`, `CODEPIPELINE`, `GITHUB`, `GITHUB_ENTERPRISE`,
+    /// `GITLAB`, `GITLAB_SELF_MANAGED`, `NO_SOURCE`, `S3`.
+    #[tf(
+        required,
+        one_of = [
+            "BITBUCKET", "CODECOMMIT", "CODEPIPELINE", "GITHUB", "GITHUB_ENTERPRISE",
+            "GITLAB", "GITLAB_SELF_MANAGED", "NO_SOURCE", "S3"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
     pub buildspec: Option<String>,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub git_clone_depth: Option<Number>,
     /// Optional.
     pub insecure_ssl: Option<bool>,
@@ -332,7 +417,20 @@ pub mod environment {
     #[non_exhaustive]
     pub struct DockerServer {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ATTRIBUTE_BASED_COMPUTE`, `BUILD_GENERAL1_2XLARGE`, `BUILD_GENERAL1_LARGE`,
+        /// `BUILD_GENERAL1_MEDIUM`, `BUILD_GENERAL1_SMALL`, `BUILD_GENERAL1_XLARGE`,
+        /// `BUILD_LAMBDA_10GB`, `BUILD_LAMBDA_1GB`, `BUILD_LAMBDA_2GB`, `BUILD_LAMBDA_4GB`,
+        /// `BUILD_LAMBDA_8GB`, `CUSTOM_INSTANCE_TYPE`.
+        #[tf(
+            required,
+            one_of = [
+                "ATTRIBUTE_BASED_COMPUTE", "BUILD_GENERAL1_2XLARGE",
+                "BUILD_GENERAL1_LARGE", "BUILD_GENERAL1_MEDIUM", "BUILD_GENERAL1_SMALL",
+                "BUILD_GENERAL1_XLARGE", "BUILD_LAMBDA_10GB", "BUILD_LAMBDA_1GB",
+                "BUILD_LAMBDA_2GB", "BUILD_LAMBDA_4GB", "BUILD_LAMBDA_8GB",
+                "CUSTOM_INSTANCE_TYPE"
+            ]
+        )]
         pub compute_type: String,
         /// Optional.
         pub security_group_ids: Option<Vec<String>>,
@@ -350,6 +448,8 @@ pub mod environment {
         #[tf(required)]
         pub value: String,
         /// Optional.
+        /// Allowed: `PARAMETER_STORE`, `PLAINTEXT`, `SECRETS_MANAGER`.
+        #[tf(one_of = ["PARAMETER_STORE", "PLAINTEXT", "SECRETS_MANAGER"])]
         pub r#type: Option<String>,
     }
 
@@ -359,6 +459,8 @@ pub mod environment {
     #[non_exhaustive]
     pub struct Fleet {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub fleet_arn: Option<String>,
     }
 
@@ -371,7 +473,8 @@ pub mod environment {
         #[tf(required)]
         pub credential: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `SECRETS_MANAGER`.
+        #[tf(required, one_of = ["SECRETS_MANAGER"])]
         pub credential_provider: String,
     }
 }
@@ -384,10 +487,19 @@ pub mod source {
     #[non_exhaustive]
     pub struct Auth {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub resource: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `BASIC_AUTH`, `CODECONNECTIONS`, `OAUTH`, `PERSONAL_ACCESS_TOKEN`,
+        /// `SECRETS_MANAGER`.
+        #[tf(
+            required,
+            one_of = [
+                "BASIC_AUTH", "CODECONNECTIONS", "OAUTH", "PERSONAL_ACCESS_TOKEN",
+                "SECRETS_MANAGER"
+            ]
+        )]
         pub r#type: String,
     }
 
@@ -423,8 +535,23 @@ pub mod build_batch_config {
     #[non_exhaustive]
     pub struct Restrictions {
         /// Optional.
+        /// Allowed: `ATTRIBUTE_BASED_COMPUTE`, `BUILD_GENERAL1_2XLARGE`, `BUILD_GENERAL1_LARGE`,
+        /// `BUILD_GENERAL1_MEDIUM`, `BUILD_GENERAL1_SMALL`, `BUILD_GENERAL1_XLARGE`,
+        /// `BUILD_LAMBDA_10GB`, `BUILD_LAMBDA_1GB`, `BUILD_LAMBDA_2GB`, `BUILD_LAMBDA_4GB`,
+        /// `BUILD_LAMBDA_8GB`, `CUSTOM_INSTANCE_TYPE`.
+        #[tf(
+            one_of = [
+                "ATTRIBUTE_BASED_COMPUTE", "BUILD_GENERAL1_2XLARGE",
+                "BUILD_GENERAL1_LARGE", "BUILD_GENERAL1_MEDIUM", "BUILD_GENERAL1_SMALL",
+                "BUILD_GENERAL1_XLARGE", "BUILD_LAMBDA_10GB", "BUILD_LAMBDA_1GB",
+                "BUILD_LAMBDA_2GB", "BUILD_LAMBDA_4GB", "BUILD_LAMBDA_8GB",
+                "CUSTOM_INSTANCE_TYPE"
+            ]
+        )]
         pub compute_types_allowed: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 100.
+        #[tf(range = 1..=100, whole)]
         pub maximum_builds_allowed: Option<Number>,
     }
 }
@@ -439,6 +566,8 @@ pub mod logs_config {
         /// Optional.
         pub group_name: Option<String>,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub status: Option<String>,
         /// Optional.
         pub stream_name: Option<String>,
@@ -450,12 +579,16 @@ pub mod logs_config {
     #[non_exhaustive]
     pub struct S3Logs {
         /// Optional.
+        /// Allowed: `FULL`, `NONE`, `READ_ONLY`.
+        #[tf(one_of = ["FULL", "NONE", "READ_ONLY"])]
         pub bucket_owner_access: Option<String>,
         /// Optional.
         pub encryption_disabled: Option<bool>,
         /// Optional.
         pub location: Option<String>,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub status: Option<String>,
     }
 }

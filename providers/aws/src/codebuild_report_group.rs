@@ -19,10 +19,12 @@ pub struct CodebuildReportGroup {
     #[tf(required, block, list)]
     pub export_config: ExportConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 128 characters.
+    #[tf(required, length = 2..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CODE_COVERAGE`, `TEST`.
+    #[tf(required, one_of = ["CODE_COVERAGE", "TEST"])]
     pub r#type: String,
     /// Optional.
     pub delete_reports: Option<bool>,
@@ -49,7 +51,8 @@ pub struct CodebuildReportGroup {
 #[non_exhaustive]
 pub struct ExportConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NO_EXPORT`, `S3`.
+    #[tf(required, one_of = ["NO_EXPORT", "S3"])]
     pub r#type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -67,11 +70,14 @@ pub mod export_config {
         #[tf(required)]
         pub bucket: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub encryption_key: String,
         /// Optional.
         pub encryption_disabled: Option<bool>,
         /// Optional.
+        /// Allowed: `NONE`, `ZIP`.
+        #[tf(one_of = ["NONE", "ZIP"])]
         pub packaging: Option<String>,
         /// Optional.
         pub path: Option<String>,

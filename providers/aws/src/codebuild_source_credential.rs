@@ -14,10 +14,25 @@
 #[non_exhaustive]
 pub struct CodebuildSourceCredential {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BASIC_AUTH`, `CODECONNECTIONS`, `OAUTH`, `PERSONAL_ACCESS_TOKEN`,
+    /// `SECRETS_MANAGER`.
+    #[tf(
+        required,
+        one_of = [
+            "BASIC_AUTH", "CODECONNECTIONS", "OAUTH", "PERSONAL_ACCESS_TOKEN",
+            "SECRETS_MANAGER"
+        ]
+    )]
     pub auth_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BITBUCKET`, `GITHUB`, `GITHUB_ENTERPRISE`, `GITLAB`, `GITLAB_SELF_MANAGED`.
+    #[tf(
+        required,
+        one_of = [
+            "BITBUCKET", "GITHUB", "GITHUB_ENTERPRISE", "GITLAB",
+            "GITLAB_SELF_MANAGED"
+        ]
+    )]
     pub server_type: String,
     /// Required. Sensitive.
     #[tf(required, sensitive)]

@@ -19,14 +19,19 @@ pub struct CodebuildWebhook {
     #[tf(required)]
     pub project_name: String,
     /// Optional.
+    /// Conflicts with `filter_group`.
+    #[tf(conflicts_with = [filter_group])]
     pub branch_filter: Option<String>,
     /// Optional.
+    /// Allowed: `BUILD`, `BUILD_BATCH`, `RUNNER_BUILDKITE_BUILD`.
+    #[tf(one_of = ["BUILD", "BUILD_BATCH", "RUNNER_BUILDKITE_BUILD"])]
     pub build_type: Option<String>,
     /// Optional.
     pub manual_creation: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Any number of blocks.
+    /// Conflicts with `branch_filter`.
     #[tf(block, set)]
     pub filter_group: Vec<FilterGroup>,
     /// An optional block.
@@ -65,9 +70,25 @@ pub struct FilterGroup {
 #[non_exhaustive]
 pub struct PullRequestBuildPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL_PULL_REQUESTS`, `DISABLED`, `FORK_PULL_REQUESTS`.
+    #[tf(
+        required,
+        one_of = ["ALL_PULL_REQUESTS", "DISABLED", "FORK_PULL_REQUESTS"]
+    )]
     pub requires_comment_approval: String,
     /// Optional; computed when unset.
+    /// Allowed: `BITBUCKET_ADMIN`, `BITBUCKET_READ`, `BITBUCKET_WRITE`, `GITHUB_ADMIN`,
+    /// `GITHUB_MAINTAIN`, `GITHUB_READ`, `GITHUB_TRIAGE`, `GITHUB_WRITE`, `GITLAB_DEVELOPER`,
+    /// `GITLAB_GUEST`, `GITLAB_MAINTAINER`, `GITLAB_OWNER`, `GITLAB_PLANNER`,
+    /// `GITLAB_REPORTER`.
+    #[tf(
+        one_of = [
+            "BITBUCKET_ADMIN", "BITBUCKET_READ", "BITBUCKET_WRITE", "GITHUB_ADMIN",
+            "GITHUB_MAINTAIN", "GITHUB_READ", "GITHUB_TRIAGE", "GITHUB_WRITE",
+            "GITLAB_DEVELOPER", "GITLAB_GUEST", "GITLAB_MAINTAINER", "GITLAB_OWNER",
+            "GITLAB_PLANNER", "GITLAB_REPORTER"
+        ]
+    )]
     pub approver_roles: Option<Set<String>>,
 }
 
@@ -80,7 +101,11 @@ pub struct ScopeConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GITHUB_GLOBAL`, `GITHUB_ORGANIZATION`, `GITLAB_GROUP`.
+    #[tf(
+        required,
+        one_of = ["GITHUB_GLOBAL", "GITHUB_ORGANIZATION", "GITLAB_GROUP"]
+    )]
     pub scope: String,
     /// Optional.
     pub domain: Option<String>,
@@ -97,7 +122,17 @@ pub mod filter_group {
         #[tf(required)]
         pub pattern: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ACTOR_ACCOUNT_ID`, `BASE_REF`, `COMMIT_MESSAGE`, `EVENT`, `FILE_PATH`,
+        /// `HEAD_REF`, `ORGANIZATION_NAME`, `RELEASE_NAME`, `REPOSITORY_NAME`, `TAG_NAME`,
+        /// `WORKFLOW_NAME`.
+        #[tf(
+            required,
+            one_of = [
+                "ACTOR_ACCOUNT_ID", "BASE_REF", "COMMIT_MESSAGE", "EVENT", "FILE_PATH",
+                "HEAD_REF", "ORGANIZATION_NAME", "RELEASE_NAME", "REPOSITORY_NAME",
+                "TAG_NAME", "WORKFLOW_NAME"
+            ]
+        )]
         pub r#type: String,
         /// Optional.
         pub exclude_matched_pattern: Option<bool>,

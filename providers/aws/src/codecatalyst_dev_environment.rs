@@ -19,7 +19,15 @@ pub struct CodecatalystDevEnvironment {
     #[tf(required, block, list)]
     pub ides: Ides,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `dev.standard1.large`, `dev.standard1.medium`, `dev.standard1.small`,
+    /// `dev.standard1.xlarge`.
+    #[tf(
+        required,
+        one_of = [
+            "dev.standard1.large", "dev.standard1.medium", "dev.standard1.small",
+            "dev.standard1.xlarge"
+        ]
+    )]
     pub instance_type: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -33,6 +41,8 @@ pub struct CodecatalystDevEnvironment {
     /// Optional.
     pub alias: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub inactivity_timeout_minutes: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -64,7 +74,8 @@ pub struct Ides {
 #[non_exhaustive]
 pub struct PersistentStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub size: Number,
 }
 

@@ -14,12 +14,16 @@
 #[non_exhaustive]
 pub struct CodecommitApprovalRuleTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON, 1 to 3000 characters.
+    #[tf(required, length = 1..=3000, format = "json")]
     pub content: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

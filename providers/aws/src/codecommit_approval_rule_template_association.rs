@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct CodecommitApprovalRuleTemplateAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub approval_rule_template_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub repository_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,18 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CodecommitRepository {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 100 characters.
+    #[tf(required, length = ..=100)]
     pub repository_name: String,
     /// Optional.
     pub default_branch: Option<String>,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

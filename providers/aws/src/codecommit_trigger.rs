@@ -35,10 +35,15 @@ pub struct CodecommitTrigger {
 #[non_exhaustive]
 pub struct Trigger {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub destination_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `all`, `createReference`, `deleteReference`, `updateReference`.
+    #[tf(
+        required,
+        one_of = ["all", "createReference", "deleteReference", "updateReference"]
+    )]
     pub events: Vec<String>,
     /// Required.
     #[tf(required)]

@@ -16,11 +16,21 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CodeconnectionsConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub name: String,
     /// Optional.
     pub host_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AzureDevOps`, `Bitbucket`, `GitHub`, `GitHubEnterpriseServer`, `GitLab`,
+    /// `GitLabSelfManaged`; also `""`.
+    #[tf(
+        one_of = [
+            "AzureDevOps", "Bitbucket", "GitHub", "GitHubEnterpriseServer", "GitLab",
+            "GitLabSelfManaged"
+        ],
+        also = [""]
+    )]
     pub provider_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,24 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct CodeconnectionsHost {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 512 characters.
+    #[tf(required, length = 1..=512)]
     pub provider_endpoint: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzureDevOps`, `Bitbucket`, `GitHub`, `GitHubEnterpriseServer`, `GitLab`,
+    /// `GitLabSelfManaged`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "AzureDevOps", "Bitbucket", "GitHub", "GitHubEnterpriseServer", "GitLab",
+            "GitLabSelfManaged"
+        ],
+        also = [""]
+    )]
     pub provider_type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -57,9 +68,12 @@ pub struct VpcConfiguration {
     #[tf(required)]
     pub subnet_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 12 to 21 characters.
+    #[tf(required, length = 12..=21)]
     pub vpc_id: String,
     /// Optional.
+    /// Allowed: 1 to 16384 characters.
+    #[tf(length = 1..=16384)]
     pub tls_certificate: Option<String>,
 }
 

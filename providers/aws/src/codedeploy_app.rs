@@ -16,9 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CodedeployApp {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Optional.
+    /// Allowed: `ECS`, `Lambda`, `Server`.
+    #[tf(one_of = ["ECS", "Lambda", "Server"])]
     pub compute_platform: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

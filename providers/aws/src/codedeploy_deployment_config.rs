@@ -19,6 +19,8 @@ pub struct CodedeployDeploymentConfig {
     #[tf(required)]
     pub deployment_config_name: String,
     /// Optional.
+    /// Allowed: `ECS`, `Lambda`, `Server`.
+    #[tf(one_of = ["ECS", "Lambda", "Server"])]
     pub compute_platform: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -48,8 +50,12 @@ pub struct CodedeployDeploymentConfig {
 #[non_exhaustive]
 pub struct MinimumHealthyHosts {
     /// Optional.
+    /// Allowed: `FLEET_PERCENT`, `HOST_COUNT`.
+    #[tf(one_of = ["FLEET_PERCENT", "HOST_COUNT"])]
     pub r#type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub value: Option<Number>,
 }
 
@@ -59,11 +65,15 @@ pub struct MinimumHealthyHosts {
 #[non_exhaustive]
 pub struct TrafficRoutingConfig {
     /// Optional.
+    /// Allowed: `AllAtOnce`, `TimeBasedCanary`, `TimeBasedLinear`.
+    #[tf(one_of = ["AllAtOnce", "TimeBasedCanary", "TimeBasedLinear"])]
     pub r#type: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `time_based_linear`.
+    #[tf(block, list, conflicts_with = [time_based_linear])]
     pub time_based_canary: Option<traffic_routing_config::TimeBasedCanary>,
     /// An optional block.
+    /// Conflicts with `time_based_canary`.
     #[tf(block, list)]
     pub time_based_linear: Option<traffic_routing_config::TimeBasedLinear>,
 }
@@ -74,8 +84,12 @@ pub struct TrafficRoutingConfig {
 #[non_exhaustive]
 pub struct ZonalConfig {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub first_zone_monitor_duration_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub monitor_duration_in_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -92,8 +106,12 @@ pub mod traffic_routing_config {
     #[non_exhaustive]
     pub struct TimeBasedCanary {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub interval: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub percentage: Option<Number>,
     }
 

@@ -16,19 +16,26 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct CodedeployDeploymentGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 100 characters.
+    #[tf(required, length = ..=100)]
     pub app_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 100 characters.
+    #[tf(required, length = ..=100)]
     pub deployment_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_role_arn: String,
     /// Optional.
     pub autoscaling_groups: Option<Set<String>>,
     /// Optional.
+    /// Allowed: at most 100 characters.
+    #[tf(length = ..=100)]
     pub deployment_config_name: Option<String>,
     /// Optional.
+    /// Allowed: `IGNORE`, `UPDATE`.
+    #[tf(one_of = ["IGNORE", "UPDATE"])]
     pub outdated_instances_strategy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -130,8 +137,12 @@ pub struct BlueGreenDeploymentConfig {
 #[non_exhaustive]
 pub struct DeploymentStyle {
     /// Optional.
+    /// Allowed: `WITHOUT_TRAFFIC_CONTROL`, `WITH_TRAFFIC_CONTROL`.
+    #[tf(one_of = ["WITHOUT_TRAFFIC_CONTROL", "WITH_TRAFFIC_CONTROL"])]
     pub deployment_option: Option<String>,
     /// Optional.
+    /// Allowed: `BLUE_GREEN`, `IN_PLACE`.
+    #[tf(one_of = ["BLUE_GREEN", "IN_PLACE"])]
     pub deployment_type: Option<String>,
 }
 
@@ -143,6 +154,8 @@ pub struct Ec2TagFilter {
     /// Optional.
     pub key: Option<String>,
     /// Optional.
+    /// Allowed: `KEY_AND_VALUE`, `KEY_ONLY`, `VALUE_ONLY`.
+    #[tf(one_of = ["KEY_AND_VALUE", "KEY_ONLY", "VALUE_ONLY"])]
     pub r#type: Option<String>,
     /// Optional.
     pub value: Option<String>,
@@ -193,13 +206,24 @@ pub struct LoadBalancerInfo {
 #[non_exhaustive]
 pub struct TriggerConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DeploymentFailure`, `DeploymentReady`, `DeploymentRollback`,
+    /// `DeploymentStart`, `DeploymentStop`, `DeploymentSuccess`, `InstanceFailure`,
+    /// `InstanceReady`, `InstanceStart`, `InstanceSuccess`.
+    #[tf(
+        required,
+        one_of = [
+            "DeploymentFailure", "DeploymentReady", "DeploymentRollback",
+            "DeploymentStart", "DeploymentStop", "DeploymentSuccess",
+            "InstanceFailure", "InstanceReady", "InstanceStart", "InstanceSuccess"
+        ]
+    )]
     pub trigger_events: Set<String>,
     /// Required.
     #[tf(required)]
     pub trigger_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub trigger_target_arn: String,
 }
 
@@ -220,8 +244,12 @@ pub mod blue_green_deployment_config {
     #[non_exhaustive]
     pub struct DeploymentReadyOption {
         /// Optional.
+        /// Allowed: `CONTINUE_DEPLOYMENT`, `STOP_DEPLOYMENT`.
+        #[tf(one_of = ["CONTINUE_DEPLOYMENT", "STOP_DEPLOYMENT"])]
         pub action_on_timeout: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub wait_time_in_minutes: Option<Number>,
     }
 
@@ -231,6 +259,8 @@ pub mod blue_green_deployment_config {
     #[non_exhaustive]
     pub struct GreenFleetProvisioningOption {
         /// Optional.
+        /// Allowed: `COPY_AUTO_SCALING_GROUP`, `DISCOVER_EXISTING`.
+        #[tf(one_of = ["COPY_AUTO_SCALING_GROUP", "DISCOVER_EXISTING"])]
         pub action: Option<String>,
     }
 
@@ -240,8 +270,12 @@ pub mod blue_green_deployment_config {
     #[non_exhaustive]
     pub struct TerminateBlueInstancesOnDeploymentSuccess {
         /// Optional.
+        /// Allowed: `KEEP_ALIVE`, `TERMINATE`.
+        #[tf(one_of = ["KEEP_ALIVE", "TERMINATE"])]
         pub action: Option<String>,
         /// Optional.
+        /// Allowed: a whole number of at most 2880.
+        #[tf(range = ..=2880, whole)]
         pub termination_wait_time_in_minutes: Option<Number>,
     }
 }
@@ -295,7 +329,8 @@ pub mod load_balancer_info {
         #[non_exhaustive]
         pub struct ProdTrafficRoute {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub listener_arns: Set<String>,
         }
 

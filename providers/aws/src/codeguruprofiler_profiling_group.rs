@@ -19,6 +19,8 @@ pub struct CodeguruprofilerProfilingGroup {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `AWSLambda`, `Default`; also `""`.
+    #[tf(one_of = ["AWSLambda", "Default"], also = [""])]
     pub compute_platform: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -87,8 +87,12 @@ pub struct Repository {
 #[non_exhaustive]
 pub struct KmsKeyDetails {
     /// Optional.
+    /// Allowed: `AWS_OWNED_CMK`, `CUSTOMER_MANAGED_CMK`.
+    #[tf(one_of = ["AWS_OWNED_CMK", "CUSTOMER_MANAGED_CMK"])]
     pub encryption_option: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub kms_key_id: Option<String>,
 }
 
@@ -115,13 +119,16 @@ pub mod repository {
     #[non_exhaustive]
     pub struct Bitbucket {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub connection_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub owner: String,
     }
 
@@ -131,7 +138,8 @@ pub mod repository {
     #[non_exhaustive]
     pub struct Codecommit {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub name: String,
     }
 
@@ -141,10 +149,12 @@ pub mod repository {
     #[non_exhaustive]
     pub struct S3Bucket {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 63 characters.
+        #[tf(required, length = 1..=63)]
         pub bucket_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub name: String,
     }
 

@@ -15,17 +15,23 @@ pub struct Codepipeline {
     #[tf(required, block, set)]
     pub artifact_store: Vec<ArtifactStore>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// 2 or more blocks.
     #[tf(required, block, min_items = 2)]
     pub stage: Vec<Stage>,
     /// Optional.
+    /// Allowed: `PARALLEL`, `QUEUED`, `SUPERSEDED`.
+    #[tf(one_of = ["PARALLEL", "QUEUED", "SUPERSEDED"])]
     pub execution_mode: Option<String>,
     /// Optional.
+    /// Allowed: `V1`, `V2`.
+    #[tf(one_of = ["V1", "V2"])]
     pub pipeline_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -59,7 +65,8 @@ pub struct ArtifactStore {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `S3`.
+    #[tf(required, one_of = ["S3"])]
     pub r#type: String,
     /// Optional.
     pub region: Option<String>,
@@ -77,7 +84,8 @@ pub struct Stage {
     #[tf(required, block)]
     pub action: Vec<stage::Action>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// An optional block.
     #[tf(block, list)]
@@ -99,7 +107,8 @@ pub struct Trigger {
     #[tf(required, block, list)]
     pub git_configuration: trigger::GitConfiguration,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CodeStarSourceConnection`.
+    #[tf(required, one_of = ["CodeStarSourceConnection"])]
     pub provider_type: String,
 }
 
@@ -140,7 +149,8 @@ pub mod artifact_store {
         #[tf(required)]
         pub id: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `KMS`.
+        #[tf(required, one_of = ["KMS"])]
         pub r#type: String,
     }
 }
@@ -155,35 +165,50 @@ pub mod stage {
     #[non_exhaustive]
     pub struct Action {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Approval`, `Build`, `Compute`, `Deploy`, `Invoke`, `Source`, `Test`.
+        #[tf(
+            required,
+            one_of = ["Approval", "Build", "Compute", "Deploy", "Invoke", "Source", "Test"]
+        )]
         pub category: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AWS`, `Custom`, `ThirdParty`.
+        #[tf(required, one_of = ["AWS", "Custom", "ThirdParty"])]
         pub owner: String,
         /// Required.
         #[tf(required)]
         pub provider: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 9 characters.
+        #[tf(required, length = 1..=9)]
         pub version: String,
         /// Optional.
         pub configuration: Option<Map<String>>,
         /// Optional.
         pub input_artifacts: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 100 characters.
+        #[tf(length = 1..=100)]
         pub namespace: Option<String>,
         /// Optional.
         pub output_artifacts: Option<Vec<String>>,
         /// Optional; computed when unset.
         pub region: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub role_arn: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 999.
+        #[tf(range = 1..=999, whole)]
         pub run_order: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 5 to 86400.
+        #[tf(range = 5..=86400, whole)]
         pub timeout_in_minutes: Option<Number>,
     }
 
@@ -203,6 +228,8 @@ pub mod stage {
     #[non_exhaustive]
     pub struct OnFailure {
         /// Optional.
+        /// Allowed: `FAIL`, `RETRY`, `ROLLBACK`, `SKIP`.
+        #[tf(one_of = ["FAIL", "RETRY", "ROLLBACK", "SKIP"])]
         pub result: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -250,16 +277,24 @@ pub mod stage {
                 #[tf(required, block, list)]
                 pub rule_type_id: super::super::super::deeply_nested::RuleTypeId,
                 /// Optional.
+                /// Allowed: 1 to 1000 characters.
+                #[tf(length = 1..=1000)]
                 pub commands: Option<Vec<String>>,
                 /// Optional.
                 pub configuration: Option<Map<String>>,
                 /// Optional.
+                /// Allowed: 1 to 100 characters.
+                #[tf(length = 1..=100)]
                 pub input_artifacts: Option<Vec<String>>,
                 /// Optional.
                 pub region: Option<String>,
                 /// Optional.
+                /// Allowed: an ARN; also `""`.
+                #[tf(format = "arn", also = [""])]
                 pub role_arn: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number from 5 to 86400.
+                #[tf(range = 5..=86400, whole)]
                 pub timeout_in_minutes: Option<Number>,
             }
         }
@@ -273,6 +308,8 @@ pub mod stage {
         #[non_exhaustive]
         pub struct RetryConfiguration {
             /// Optional.
+            /// Allowed: `ALL_ACTIONS`, `FAILED_ACTIONS`.
+            #[tf(one_of = ["ALL_ACTIONS", "FAILED_ACTIONS"])]
             pub retry_mode: Option<String>,
         }
 
@@ -291,7 +328,8 @@ pub mod trigger {
     #[non_exhaustive]
     pub struct GitConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 100 characters.
+        #[tf(required, length = 1..=100)]
         pub source_action_name: String,
         /// Up to 3 blocks.
         #[tf(block, max_items = 3)]
@@ -342,8 +380,12 @@ pub mod trigger {
             #[non_exhaustive]
             pub struct Branches {
                 /// Optional.
+                /// Allowed: 1 to 255 characters.
+                #[tf(length = 1..=255)]
                 pub excludes: Option<Vec<String>>,
                 /// Optional.
+                /// Allowed: 1 to 255 characters.
+                #[tf(length = 1..=255)]
                 pub includes: Option<Vec<String>>,
             }
 
@@ -478,6 +520,8 @@ pub mod deeply_nested {
         /// Optional.
         pub owner: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 9 characters.
+        #[tf(length = 1..=9)]
         pub version: Option<String>,
     }
 }

@@ -16,7 +16,11 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct CodepipelineCustomActionType {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Approval`, `Build`, `Compute`, `Deploy`, `Invoke`, `Source`, `Test`.
+    #[tf(
+        required,
+        one_of = ["Approval", "Build", "Compute", "Deploy", "Invoke", "Source", "Test"]
+    )]
     pub category: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -25,10 +29,12 @@ pub struct CodepipelineCustomActionType {
     #[tf(required, block, list)]
     pub output_artifact_details: OutputArtifactDetails,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 35 characters.
+    #[tf(required, length = 1..=35)]
     pub provider_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 9 characters.
+    #[tf(required, length = 1..=9)]
     pub version: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -59,10 +65,12 @@ pub struct CodepipelineCustomActionType {
 #[non_exhaustive]
 pub struct InputArtifactDetails {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 5.
+    #[tf(required, range = 0..=5, whole)]
     pub maximum_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 5.
+    #[tf(required, range = 0..=5, whole)]
     pub minimum_count: Number,
 }
 
@@ -88,6 +96,8 @@ pub struct ConfigurationProperty {
     /// Optional.
     pub queryable: Option<bool>,
     /// Optional.
+    /// Allowed: `Boolean`, `Number`, `String`.
+    #[tf(one_of = ["Boolean", "Number", "String"])]
     pub r#type: Option<String>,
 }
 

@@ -16,13 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CodepipelineWebhook {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GITHUB_HMAC`, `IP`, `UNAUTHENTICATED`.
+    #[tf(required, one_of = ["GITHUB_HMAC", "IP", "UNAUTHENTICATED"])]
     pub authentication: String,
     /// 1 to 5 blocks.
     #[tf(required, block, set, max_items = 5)]
     pub filter: Vec<Filter>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -56,10 +58,12 @@ pub struct CodepipelineWebhook {
 #[non_exhaustive]
 pub struct Filter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 150 characters.
+    #[tf(required, length = 1..=150)]
     pub json_path: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 150 characters.
+    #[tf(required, length = 1..=150)]
     pub match_equals: String,
 }
 
@@ -69,8 +73,11 @@ pub struct Filter {
 #[non_exhaustive]
 pub struct AuthenticationConfiguration {
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub allowed_ip_range: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(sensitive, length = 1..=100)]
     pub secret_token: Option<String>,
 }

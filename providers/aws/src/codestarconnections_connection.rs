@@ -19,8 +19,19 @@ pub struct CodestarconnectionsConnection {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `provider_type`.
+    #[tf(format = "arn", also = [""], conflicts_with = [provider_type])]
     pub host_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Bitbucket`, `GitHub`, `GitHubEnterpriseServer`, `GitLab`, `GitLabSelfManaged`.
+    /// Conflicts with `host_arn`.
+    #[tf(
+        one_of = [
+            "Bitbucket", "GitHub", "GitHubEnterpriseServer", "GitLab",
+            "GitLabSelfManaged"
+        ]
+    )]
     pub provider_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -22,7 +22,14 @@ pub struct CodestarconnectionsHost {
     #[tf(required)]
     pub provider_endpoint: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Bitbucket`, `GitHub`, `GitHubEnterpriseServer`, `GitLab`, `GitLabSelfManaged`.
+    #[tf(
+        required,
+        one_of = [
+            "Bitbucket", "GitHub", "GitHubEnterpriseServer", "GitLab",
+            "GitLabSelfManaged"
+        ]
+    )]
     pub provider_type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,20 +16,25 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct CodestarnotificationsNotificationRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BASIC`, `FULL`.
+    #[tf(required, one_of = ["BASIC", "FULL"])]
     pub detail_type: String,
     /// Required.
     #[tf(required)]
     pub event_type_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -52,7 +57,8 @@ pub struct CodestarnotificationsNotificationRule {
 #[non_exhaustive]
 pub struct Target {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub address: String,
     /// Optional.
     pub r#type: Option<String>,

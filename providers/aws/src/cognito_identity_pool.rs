@@ -25,10 +25,14 @@ pub struct CognitoIdentityPool {
     /// Optional.
     pub developer_provider_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub openid_connect_provider_arns: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub saml_provider_arns: Option<Vec<String>>,
     /// Optional.
     pub supported_login_providers: Option<Map<String>>,

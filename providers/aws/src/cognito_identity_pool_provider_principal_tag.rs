@@ -19,7 +19,8 @@ pub struct CognitoIdentityPoolProviderPrincipalTag {
     #[tf(required)]
     pub identity_pool_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub identity_provider_name: String,
     /// Optional.
     pub principal_tags: Option<Map<String>>,

@@ -40,9 +40,12 @@ pub struct RoleMapping {
     #[tf(required)]
     pub identity_provider: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Rules`, `Token`.
+    #[tf(required, one_of = ["Rules", "Token"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `AuthenticatedRole`, `Deny`.
+    #[tf(one_of = ["AuthenticatedRole", "Deny"])]
     pub ambiguous_role_resolution: Option<String>,
     /// Up to 25 blocks.
     #[tf(block, max_items = 25)]
@@ -60,13 +63,16 @@ pub mod role_mapping {
         #[tf(required)]
         pub claim: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Contains`, `Equals`, `NotEqual`, `StartsWith`.
+        #[tf(required, one_of = ["Contains", "Equals", "NotEqual", "StartsWith"])]
         pub match_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub value: String,
     }
 }

@@ -22,7 +22,14 @@ pub struct CognitoIdentityProvider {
     #[tf(required)]
     pub provider_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Facebook`, `Google`, `LoginWithAmazon`, `OIDC`, `SAML`, `SignInWithApple`.
+    #[tf(
+        required,
+        one_of = [
+            "Facebook", "Google", "LoginWithAmazon", "OIDC", "SAML",
+            "SignInWithApple"
+        ]
+    )]
     pub provider_type: String,
     /// Required.
     #[tf(required)]
@@ -30,6 +37,8 @@ pub struct CognitoIdentityProvider {
     /// Optional; computed when unset.
     pub attribute_mapping: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 40 characters.
+    #[tf(length = 1..=40)]
     pub idp_identifiers: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -29,10 +29,12 @@ pub struct CognitoLogDeliveryConfiguration {
 #[non_exhaustive]
 pub struct LogConfigurations {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `userAuthEvents`, `userNotification`; also `""`.
+    #[tf(required, one_of = ["userAuthEvents", "userNotification"], also = [""])]
     pub event_source: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ERROR`, `INFO`; also `""`.
+    #[tf(required, one_of = ["ERROR", "INFO"], also = [""])]
     pub log_level: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -53,6 +55,8 @@ pub mod log_configurations {
     #[non_exhaustive]
     pub struct CloudWatchLogsConfiguration {
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub log_group_arn: Option<String>,
     }
 
@@ -62,6 +66,8 @@ pub mod log_configurations {
     #[non_exhaustive]
     pub struct FirehoseConfiguration {
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub stream_arn: Option<String>,
     }
 
@@ -71,6 +77,8 @@ pub mod log_configurations {
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub bucket_arn: Option<String>,
     }
 }

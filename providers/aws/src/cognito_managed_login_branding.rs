@@ -22,6 +22,8 @@ pub struct CognitoManagedLoginBranding {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: JSON.
+    #[tf(format = "json")]
     pub settings: Option<String>,
     /// Optional; computed when unset.
     pub use_cognito_provided_values: Option<bool>,
@@ -42,13 +44,28 @@ pub struct CognitoManagedLoginBranding {
 #[non_exhaustive]
 pub struct Asset {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUTH_APP_GRAPHIC`, `EMAIL_GRAPHIC`, `FAVICON_ICO`, `FAVICON_SVG`,
+    /// `FORM_BACKGROUND`, `FORM_LOGO`, `IDP_BUTTON_ICON`, `PAGE_BACKGROUND`,
+    /// `PAGE_FOOTER_BACKGROUND`, `PAGE_FOOTER_LOGO`, `PAGE_HEADER_BACKGROUND`,
+    /// `PAGE_HEADER_LOGO`, `PASSKEY_GRAPHIC`, `PASSWORD_GRAPHIC`, `SMS_GRAPHIC`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "AUTH_APP_GRAPHIC", "EMAIL_GRAPHIC", "FAVICON_ICO", "FAVICON_SVG",
+            "FORM_BACKGROUND", "FORM_LOGO", "IDP_BUTTON_ICON", "PAGE_BACKGROUND",
+            "PAGE_FOOTER_BACKGROUND", "PAGE_FOOTER_LOGO", "PAGE_HEADER_BACKGROUND",
+            "PAGE_HEADER_LOGO", "PASSKEY_GRAPHIC", "PASSWORD_GRAPHIC", "SMS_GRAPHIC"
+        ],
+        also = [""]
+    )]
     pub category: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DARK`, `DYNAMIC`, `LIGHT`; also `""`.
+    #[tf(required, one_of = ["DARK", "DYNAMIC", "LIGHT"], also = [""])]
     pub color_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ICO`, `JPEG`, `PNG`, `SVG`, `WEBP`; also `""`.
+    #[tf(required, one_of = ["ICO", "JPEG", "PNG", "SVG", "WEBP"], also = [""])]
     pub extension: String,
     /// Optional.
     pub bytes: Option<String>,

@@ -19,42 +19,79 @@ pub struct CognitoManagedUserPoolClient {
     #[tf(required)]
     pub user_pool_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub access_token_validity: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `client_credentials`, `code`, `implicit`.
+    #[tf(one_of = ["client_credentials", "code", "implicit"])]
     pub allowed_oauth_flows: Option<Set<String>>,
     /// Optional; computed when unset.
     pub allowed_oauth_flows_user_pool_client: Option<bool>,
     /// Optional; computed when unset.
     pub allowed_oauth_scopes: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 3 to 15.
+    #[tf(range = 3..=15, whole)]
     pub auth_session_validity: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub callback_urls: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub default_redirect_uri: Option<String>,
     /// Optional; computed when unset.
     pub enable_propagate_additional_user_context_data: Option<bool>,
     /// Optional; computed when unset.
     pub enable_token_revocation: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ADMIN_NO_SRP_AUTH`, `ALLOW_ADMIN_USER_PASSWORD_AUTH`, `ALLOW_CUSTOM_AUTH`,
+    /// `ALLOW_REFRESH_TOKEN_AUTH`, `ALLOW_USER_AUTH`, `ALLOW_USER_PASSWORD_AUTH`,
+    /// `ALLOW_USER_SRP_AUTH`, `CUSTOM_AUTH_FLOW_ONLY`, `USER_PASSWORD_AUTH`.
+    #[tf(
+        one_of = [
+            "ADMIN_NO_SRP_AUTH", "ALLOW_ADMIN_USER_PASSWORD_AUTH",
+            "ALLOW_CUSTOM_AUTH", "ALLOW_REFRESH_TOKEN_AUTH", "ALLOW_USER_AUTH",
+            "ALLOW_USER_PASSWORD_AUTH", "ALLOW_USER_SRP_AUTH",
+            "CUSTOM_AUTH_FLOW_ONLY", "USER_PASSWORD_AUTH"
+        ]
+    )]
     pub explicit_auth_flows: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub id_token_validity: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub logout_urls: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    /// Exactly one is needed of `name_pattern`, `name_prefix`.
+    #[tf(length = 1..=128, exactly_one_of = [name_pattern, name_prefix])]
     pub name_pattern: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    /// Exactly one is needed of `name_pattern`, `name_prefix`.
+    #[tf(length = 1..=128)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ENABLED`, `LEGACY`; also `""`.
+    #[tf(one_of = ["ENABLED", "LEGACY"], also = [""])]
     pub prevent_user_existence_errors: Option<String>,
     /// Optional; computed when unset.
     pub read_attributes: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub refresh_token_validity: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 32 characters.
+    #[tf(length = 1..=32)]
     pub supported_identity_providers: Option<Set<String>>,
     /// Optional; computed when unset.
     pub write_attributes: Option<Set<String>>,
@@ -84,12 +121,16 @@ pub struct CognitoManagedUserPoolClient {
 #[non_exhaustive]
 pub struct AnalyticsConfiguration {
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub application_arn: Option<String>,
     /// Optional.
     pub application_id: Option<String>,
     /// Optional.
     pub external_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub role_arn: Option<String>,
     /// Optional; computed when unset.
     pub user_data_shared: Option<bool>,
@@ -101,9 +142,12 @@ pub struct AnalyticsConfiguration {
 #[non_exhaustive]
 pub struct RefreshTokenRotation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub feature: String,
     /// Optional.
+    /// Allowed: a number from 0 to 60.
+    #[tf(range = 0..=60)]
     pub retry_grace_period_seconds: Option<Number>,
 }
 
@@ -113,9 +157,15 @@ pub struct RefreshTokenRotation {
 #[non_exhaustive]
 pub struct TokenValidityUnits {
     /// Optional; computed when unset.
+    /// Allowed: `days`, `hours`, `minutes`, `seconds`; also `""`.
+    #[tf(one_of = ["days", "hours", "minutes", "seconds"], also = [""])]
     pub access_token: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `days`, `hours`, `minutes`, `seconds`; also `""`.
+    #[tf(one_of = ["days", "hours", "minutes", "seconds"], also = [""])]
     pub id_token: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `days`, `hours`, `minutes`, `seconds`; also `""`.
+    #[tf(one_of = ["days", "hours", "minutes", "seconds"], also = [""])]
     pub refresh_token: Option<String>,
 }

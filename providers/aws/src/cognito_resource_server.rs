@@ -41,7 +41,8 @@ pub struct CognitoResourceServer {
 #[non_exhaustive]
 pub struct Scope {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub scope_description: String,
     /// Required.
     #[tf(required)]

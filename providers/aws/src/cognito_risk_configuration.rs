@@ -58,6 +58,8 @@ pub struct CompromisedCredentialsRiskConfiguration {
     #[tf(required, block, list)]
     pub actions: compromised_credentials_risk_configuration::Actions,
     /// Optional; computed when unset.
+    /// Allowed: `PASSWORD_CHANGE`, `SIGN_IN`, `SIGN_UP`.
+    #[tf(one_of = ["PASSWORD_CHANGE", "SIGN_IN", "SIGN_UP"])]
     pub event_filter: Option<Set<String>>,
 }
 
@@ -67,8 +69,12 @@ pub struct CompromisedCredentialsRiskConfiguration {
 #[non_exhaustive]
 pub struct RiskExceptionConfiguration {
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub blocked_ip_range_list: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub skipped_ip_range_list: Option<Set<String>>,
 }
 
@@ -96,7 +102,8 @@ pub mod account_takeover_risk_configuration {
     #[non_exhaustive]
     pub struct NotifyConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub source_arn: String,
         /// Optional.
         pub from: Option<String>,
@@ -149,13 +156,16 @@ pub mod account_takeover_risk_configuration {
         #[non_exhaustive]
         pub struct BlockEmail {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 6 to 20000 characters.
+            #[tf(required, length = 6..=20000)]
             pub html_body: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 140 characters.
+            #[tf(required, length = 1..=140)]
             pub subject: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 6 to 20000 characters.
+            #[tf(required, length = 6..=20000)]
             pub text_body: String,
         }
 
@@ -181,7 +191,8 @@ pub mod compromised_credentials_risk_configuration {
     #[non_exhaustive]
     pub struct Actions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `BLOCK`, `NO_ACTION`.
+        #[tf(required, one_of = ["BLOCK", "NO_ACTION"])]
         pub event_action: String,
     }
 }

@@ -15,27 +15,36 @@ pub struct CognitoUser {
     #[tf(required)]
     pub user_pool_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub username: String,
     /// Optional.
     pub attributes: Option<Map<String>>,
     /// Optional.
     pub client_metadata: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `EMAIL`, `SMS`.
+    #[tf(one_of = ["EMAIL", "SMS"])]
     pub desired_delivery_mediums: Option<Set<String>>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
     pub force_alias_creation: Option<bool>,
     /// Optional.
+    /// Allowed: `RESEND`, `SUPPRESS`.
+    #[tf(one_of = ["RESEND", "SUPPRESS"])]
     pub message_action: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 6 to 256 characters.
+    /// Conflicts with `temporary_password`.
+    #[tf(sensitive, length = 6..=256, conflicts_with = [temporary_password])]
     pub password: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 6 to 256 characters.
+    /// Conflicts with `password`.
+    #[tf(sensitive, length = 6..=256)]
     pub temporary_password: Option<String>,
     /// Optional.
     pub validation_data: Option<Map<String>>,

@@ -20,7 +20,8 @@ pub struct CognitoUserInGroup {
     #[tf(required)]
     pub user_pool_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub username: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,16 +19,28 @@ pub struct CognitoUserPool {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `email`, `phone_number`, `preferred_username`.
+    /// Conflicts with `username_attributes`.
+    #[tf(
+        one_of = ["email", "phone_number", "preferred_username"],
+        conflicts_with = [username_attributes]
+    )]
     pub alias_attributes: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `email`, `phone_number`.
+    #[tf(one_of = ["email", "phone_number"])]
     pub auto_verified_attributes: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `ACTIVE`, `INACTIVE`.
+    #[tf(one_of = ["ACTIVE", "INACTIVE"])]
     pub deletion_protection: Option<String>,
     /// Optional; computed when unset.
     pub email_verification_message: Option<String>,
     /// Optional; computed when unset.
     pub email_verification_subject: Option<String>,
     /// Optional.
+    /// Allowed: `OFF`, `ON`, `OPTIONAL`.
+    #[tf(one_of = ["OFF", "ON", "OPTIONAL"])]
     pub mfa_configuration: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -41,8 +53,13 @@ pub struct CognitoUserPool {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `ESSENTIALS`, `LITE`, `PLUS`.
+    #[tf(one_of = ["ESSENTIALS", "LITE", "PLUS"])]
     pub user_pool_tier: Option<String>,
     /// Optional.
+    /// Allowed: `email`, `phone_number`.
+    /// Conflicts with `alias_attributes`.
+    #[tf(one_of = ["email", "phone_number"])]
     pub username_attributes: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -159,12 +176,16 @@ pub struct EmailConfiguration {
     /// Optional.
     pub configuration_set: Option<String>,
     /// Optional.
+    /// Allowed: `COGNITO_DEFAULT`, `DEVELOPER`.
+    #[tf(one_of = ["COGNITO_DEFAULT", "DEVELOPER"])]
     pub email_sending_account: Option<String>,
     /// Optional.
     pub from_email_address: Option<String>,
     /// Optional.
     pub reply_to_email_address: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub source_arn: Option<String>,
 }
 
@@ -185,26 +206,48 @@ pub struct EmailMfaConfiguration {
 #[non_exhaustive]
 pub struct LambdaConfig {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub create_auth_challenge: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub custom_message: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub define_auth_challenge: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub post_authentication: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub post_confirmation: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub pre_authentication: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub pre_sign_up: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub pre_token_generation: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub user_migration: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub verify_auth_challenge_response: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -223,8 +266,12 @@ pub struct LambdaConfig {
 #[non_exhaustive]
 pub struct PasswordPolicy {
     /// Optional.
+    /// Allowed: a whole number from 6 to 99.
+    #[tf(range = 6..=99, whole)]
     pub minimum_length: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 24.
+    #[tf(range = 0..=24, whole)]
     pub password_history_size: Option<Number>,
     /// Optional.
     pub require_lowercase: Option<bool>,
@@ -235,6 +282,8 @@ pub struct PasswordPolicy {
     /// Optional.
     pub require_uppercase: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 365.
+    #[tf(range = 0..=365, whole)]
     pub temporary_password_validity_days: Option<Number>,
 }
 
@@ -244,7 +293,8 @@ pub struct PasswordPolicy {
 #[non_exhaustive]
 pub struct Schema {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Boolean`, `DateTime`, `Number`, `String`.
+    #[tf(required, one_of = ["Boolean", "DateTime", "Number", "String"])]
     pub attribute_data_type: String,
     /// Required.
     #[tf(required)]
@@ -269,6 +319,8 @@ pub struct Schema {
 #[non_exhaustive]
 pub struct SignInPolicy {
     /// Optional.
+    /// Allowed: `EMAIL_OTP`, `PASSWORD`, `SMS_OTP`, `WEB_AUTHN`.
+    #[tf(one_of = ["EMAIL_OTP", "PASSWORD", "SMS_OTP", "WEB_AUTHN"])]
     pub allowed_first_auth_factors: Option<Set<String>>,
 }
 
@@ -281,7 +333,8 @@ pub struct SmsConfiguration {
     #[tf(required)]
     pub external_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub sns_caller_arn: String,
     /// Optional; computed when unset.
     pub sns_region: Option<String>,
@@ -303,7 +356,8 @@ pub struct SoftwareTokenMfaConfiguration {
 #[non_exhaustive]
 pub struct UserAttributeUpdateSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `email`, `phone_number`.
+    #[tf(required, one_of = ["email", "phone_number"])]
     pub attributes_require_verification_before_update: Set<String>,
 }
 
@@ -313,7 +367,8 @@ pub struct UserAttributeUpdateSettings {
 #[non_exhaustive]
 pub struct UserPoolAddOns {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUDIT`, `ENFORCED`, `OFF`.
+    #[tf(required, one_of = ["AUDIT", "ENFORCED", "OFF"])]
     pub advanced_security_mode: String,
     /// An optional block.
     #[tf(block, list)]
@@ -336,6 +391,8 @@ pub struct UsernameConfiguration {
 #[non_exhaustive]
 pub struct VerificationMessageTemplate {
     /// Optional.
+    /// Allowed: `CONFIRM_WITH_CODE`, `CONFIRM_WITH_LINK`.
+    #[tf(one_of = ["CONFIRM_WITH_CODE", "CONFIRM_WITH_LINK"])]
     pub default_email_option: Option<String>,
     /// Optional; computed when unset.
     pub email_message: Option<String>,
@@ -357,6 +414,8 @@ pub struct WebAuthnConfiguration {
     /// Optional.
     pub relying_party_id: Option<String>,
     /// Optional.
+    /// Allowed: `preferred`, `required`.
+    #[tf(one_of = ["preferred", "required"])]
     pub user_verification: Option<String>,
 }
 
@@ -370,7 +429,11 @@ pub mod account_recovery_setting {
     #[non_exhaustive]
     pub struct RecoveryMechanism {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `admin_only`, `verified_email`, `verified_phone_number`.
+        #[tf(
+            required,
+            one_of = ["admin_only", "verified_email", "verified_phone_number"]
+        )]
         pub name: String,
         /// Required.
         #[tf(required)]
@@ -402,10 +465,12 @@ pub mod lambda_config {
     #[non_exhaustive]
     pub struct CustomEmailSender {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub lambda_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `V1_0`, `V2_0`, `V3_0`.
+        #[tf(required, one_of = ["V1_0", "V2_0", "V3_0"])]
         pub lambda_version: String,
     }
 
@@ -456,6 +521,8 @@ pub mod user_pool_add_ons {
     #[non_exhaustive]
     pub struct AdvancedSecurityAdditionalFlows {
         /// Optional; computed when unset.
+        /// Allowed: `AUDIT`, `ENFORCED`.
+        #[tf(one_of = ["AUDIT", "ENFORCED"])]
         pub custom_auth_mode: Option<String>,
     }
 }

@@ -16,14 +16,19 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct CognitoUserPoolDomain {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub domain: String,
     /// Required.
     #[tf(required)]
     pub user_pool_id: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `1`, `2`.
+    #[tf(one_of = [1, 2])]
     pub managed_login_version: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

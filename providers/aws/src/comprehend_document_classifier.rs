@@ -22,12 +22,16 @@ pub struct ComprehendDocumentClassifier {
     #[tf(required, block, list)]
     pub input_data_config: InputDataConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `de`, `en`, `es`, `fr`, `it`, `pt`.
+    #[tf(required, one_of = ["de", "en", "es", "fr", "it", "pt"])]
     pub language_code: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub name: String,
     /// Optional.
+    /// Allowed: `MULTI_CLASS`, `MULTI_LABEL`.
+    #[tf(one_of = ["MULTI_CLASS", "MULTI_LABEL"])]
     pub mode: Option<String>,
     /// Optional.
     pub model_kms_key_id: Option<String>,
@@ -38,8 +42,14 @@ pub struct ComprehendDocumentClassifier {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 63 characters; also `""`.
+    /// Conflicts with `version_name_prefix`.
+    #[tf(length = 1..=63, also = [""], conflicts_with = [version_name_prefix])]
     pub version_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 37 characters.
+    /// Conflicts with `version_name`.
+    #[tf(length = 1..=37)]
     pub version_name_prefix: Option<String>,
     /// Optional.
     pub volume_kms_key_id: Option<String>,
@@ -66,14 +76,19 @@ pub struct ComprehendDocumentClassifier {
 #[non_exhaustive]
 pub struct InputDataConfig {
     /// Optional.
+    /// Allowed: `AUGMENTED_MANIFEST`, `COMPREHEND_CSV`.
+    #[tf(one_of = ["AUGMENTED_MANIFEST", "COMPREHEND_CSV"])]
     pub data_format: Option<String>,
     /// Optional; computed when unset.
     pub label_delimiter: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `s3_uri`, `augmented_manifests`.
+    #[tf(exactly_one_of = [s3_uri, augmented_manifests])]
     pub s3_uri: Option<String>,
     /// Optional.
     pub test_s3_uri: Option<String>,
     /// Any number of blocks.
+    /// Exactly one is needed of `s3_uri`, `augmented_manifests`.
     #[tf(block, set)]
     pub augmented_manifests: Vec<input_data_config::AugmentedManifests>,
 }
@@ -125,10 +140,14 @@ pub mod input_data_config {
         /// Optional.
         pub annotation_data_s3_uri: Option<String>,
         /// Optional.
+        /// Allowed: `PLAIN_TEXT_DOCUMENT`, `SEMI_STRUCTURED_DOCUMENT`.
+        #[tf(one_of = ["PLAIN_TEXT_DOCUMENT", "SEMI_STRUCTURED_DOCUMENT"])]
         pub document_type: Option<String>,
         /// Optional.
         pub source_documents_s3_uri: Option<String>,
         /// Optional.
+        /// Allowed: `TEST`, `TRAIN`.
+        #[tf(one_of = ["TEST", "TRAIN"])]
         pub split: Option<String>,
     }
 }

@@ -22,10 +22,12 @@ pub struct ComprehendEntityRecognizer {
     #[tf(required, block, list)]
     pub input_data_config: InputDataConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `de`, `en`, `es`, `fr`, `it`, `pt`.
+    #[tf(required, one_of = ["de", "en", "es", "fr", "it", "pt"])]
     pub language_code: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub name: String,
     /// Optional.
     pub model_kms_key_id: Option<String>,
@@ -36,8 +38,14 @@ pub struct ComprehendEntityRecognizer {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 63 characters; also `""`.
+    /// Conflicts with `version_name_prefix`.
+    #[tf(length = 1..=63, also = [""], conflicts_with = [version_name_prefix])]
     pub version_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 37 characters.
+    /// Conflicts with `version_name`.
+    #[tf(length = 1..=37)]
     pub version_name_prefix: Option<String>,
     /// Optional.
     pub volume_kms_key_id: Option<String>,
@@ -64,17 +72,23 @@ pub struct InputDataConfig {
     #[tf(required, block, set, max_items = 25)]
     pub entity_types: Vec<input_data_config::EntityTypes>,
     /// Optional.
+    /// Allowed: `AUGMENTED_MANIFEST`, `COMPREHEND_CSV`.
+    #[tf(one_of = ["AUGMENTED_MANIFEST", "COMPREHEND_CSV"])]
     pub data_format: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `annotations`, `entity_list`.
+    #[tf(block, list, exactly_one_of = [annotations, entity_list])]
     pub annotations: Option<input_data_config::Annotations>,
     /// Any number of blocks.
-    #[tf(block, set)]
+    /// Exactly one is needed of `augmented_manifests`, `documents`.
+    #[tf(block, set, exactly_one_of = [augmented_manifests, documents])]
     pub augmented_manifests: Vec<input_data_config::AugmentedManifests>,
     /// An optional block.
+    /// Exactly one is needed of `augmented_manifests`, `documents`.
     #[tf(block, list)]
     pub documents: Option<input_data_config::Documents>,
     /// An optional block.
+    /// Exactly one is needed of `annotations`, `entity_list`.
     #[tf(block, list)]
     pub entity_list: Option<input_data_config::EntityList>,
 }
@@ -118,6 +132,8 @@ pub mod input_data_config {
         #[tf(required)]
         pub s3_uri: String,
         /// Optional.
+        /// Allowed: `ONE_DOC_PER_FILE`, `ONE_DOC_PER_LINE`.
+        #[tf(one_of = ["ONE_DOC_PER_FILE", "ONE_DOC_PER_LINE"])]
         pub input_format: Option<String>,
         /// Optional.
         pub test_s3_uri: Option<String>,

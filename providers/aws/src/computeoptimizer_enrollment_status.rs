@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ComputeoptimizerEnrollmentStatus {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Active`, `Inactive`.
+    #[tf(required, one_of = ["Active", "Inactive"])]
     pub status: String,
     /// Optional; computed when unset.
     pub include_member_accounts: Option<bool>,

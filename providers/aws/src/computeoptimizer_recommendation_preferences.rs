@@ -16,17 +16,32 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ComputeoptimizerRecommendationPreferences {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AuroraDBClusterStorage`, `AutoScalingGroup`, `Ec2Instance`, `RdsDBInstance`.
+    #[tf(
+        required,
+        one_of = [
+            "AuroraDBClusterStorage", "AutoScalingGroup", "Ec2Instance",
+            "RdsDBInstance"
+        ]
+    )]
     pub resource_type: String,
     /// Optional.
+    /// Allowed: `Active`, `Inactive`; also `""`.
+    #[tf(one_of = ["Active", "Inactive"], also = [""])]
     pub enhanced_infrastructure_metrics: Option<String>,
     /// Optional.
+    /// Allowed: `Active`, `Inactive`; also `""`.
+    #[tf(one_of = ["Active", "Inactive"], also = [""])]
     pub inferred_workload_types: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DAYS_14`, `DAYS_32`, `DAYS_93`; also `""`.
+    #[tf(one_of = ["DAYS_14", "DAYS_32", "DAYS_93"], also = [""])]
     pub look_back_period: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `AfterDiscounts`, `BeforeDiscounts`; also `""`.
+    #[tf(one_of = ["AfterDiscounts", "BeforeDiscounts"], also = [""])]
     pub savings_estimation_mode: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -51,7 +66,12 @@ pub struct ComputeoptimizerRecommendationPreferences {
 #[non_exhaustive]
 pub struct ExternalMetricsPreference {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Datadog`, `Dynatrace`, `Instana`, `NewRelic`; also `""`.
+    #[tf(
+        required,
+        one_of = ["Datadog", "Dynatrace", "Instana", "NewRelic"],
+        also = [""]
+    )]
     pub source: String,
 }
 
@@ -61,11 +81,15 @@ pub struct ExternalMetricsPreference {
 #[non_exhaustive]
 pub struct PreferredResource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Ec2InstanceTypes`; also `""`.
+    #[tf(required, one_of = ["Ec2InstanceTypes"], also = [""])]
     pub name: String,
     /// Optional.
+    /// Conflicts with `include_list`.
+    #[tf(conflicts_with = [include_list])]
     pub exclude_list: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `exclude_list`.
     pub include_list: Option<Set<String>>,
 }
 
@@ -75,7 +99,12 @@ pub struct PreferredResource {
 #[non_exhaustive]
 pub struct Scope {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AccountId`, `Organization`, `ResourceArn`; also `""`.
+    #[tf(
+        required,
+        one_of = ["AccountId", "Organization", "ResourceArn"],
+        also = [""]
+    )]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -88,7 +117,12 @@ pub struct Scope {
 #[non_exhaustive]
 pub struct UtilizationPreference {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CpuUtilization`, `MemoryUtilization`; also `""`.
+    #[tf(
+        required,
+        one_of = ["CpuUtilization", "MemoryUtilization"],
+        also = [""]
+    )]
     pub metric_name: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -103,9 +137,16 @@ pub mod utilization_preference {
     #[non_exhaustive]
     pub struct MetricParameters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `PERCENT_0`, `PERCENT_10`, `PERCENT_20`, `PERCENT_30`; also `""`.
+        #[tf(
+            required,
+            one_of = ["PERCENT_0", "PERCENT_10", "PERCENT_20", "PERCENT_30"],
+            also = [""]
+        )]
         pub headroom: String,
         /// Optional.
+        /// Allowed: `P90`, `P95`, `P99_5`; also `""`.
+        #[tf(one_of = ["P90", "P95", "P99_5"], also = [""])]
         pub threshold: Option<String>,
     }
 }

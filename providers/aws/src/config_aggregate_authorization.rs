@@ -19,8 +19,11 @@ pub struct ConfigAggregateAuthorization {
     #[tf(required)]
     pub account_id: String,
     /// Optional.
+    /// Exactly one is needed of `authorized_aws_region`, `region`.
+    #[tf(exactly_one_of = [authorized_aws_region, region])]
     pub authorized_aws_region: Option<String>,
     /// Optional. Deprecated.
+    /// Exactly one is needed of `authorized_aws_region`, `region`.
     #[tf(deprecated)]
     pub region: Option<String>,
     /// Optional.

@@ -16,16 +16,28 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct ConfigConfigRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 128 characters.
+    #[tf(required, length = ..=128)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub source: Source,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub input_parameters: Option<String>,
     /// Optional.
+    /// Allowed: `One_Hour`, `Six_Hours`, `Three_Hours`, `Twelve_Hours`, `TwentyFour_Hours`.
+    #[tf(
+        one_of = [
+            "One_Hour", "Six_Hours", "Three_Hours", "Twelve_Hours",
+            "TwentyFour_Hours"
+        ]
+    )]
     pub maximum_execution_frequency: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -56,9 +68,12 @@ pub struct ConfigConfigRule {
 #[non_exhaustive]
 pub struct Source {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS`, `CUSTOM_LAMBDA`, `CUSTOM_POLICY`.
+    #[tf(required, one_of = ["AWS", "CUSTOM_LAMBDA", "CUSTOM_POLICY"])]
     pub owner: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub source_identifier: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -74,6 +89,8 @@ pub struct Source {
 #[non_exhaustive]
 pub struct EvaluationMode {
     /// Optional; computed when unset.
+    /// Allowed: `DETECTIVE`, `PROACTIVE`.
+    #[tf(one_of = ["DETECTIVE", "PROACTIVE"])]
     pub mode: Option<String>,
 }
 
@@ -83,12 +100,20 @@ pub struct EvaluationMode {
 #[non_exhaustive]
 pub struct Scope {
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub compliance_resource_id: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub compliance_resource_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub tag_key: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub tag_value: Option<String>,
 }
 
@@ -115,10 +140,29 @@ pub mod source {
     #[non_exhaustive]
     pub struct SourceDetail {
         /// Optional.
+        /// Allowed: `aws.config`.
+        #[tf(one_of = ["aws.config"])]
         pub event_source: Option<String>,
         /// Optional.
+        /// Allowed: `One_Hour`, `Six_Hours`, `Three_Hours`, `Twelve_Hours`, `TwentyFour_Hours`.
+        #[tf(
+            one_of = [
+                "One_Hour", "Six_Hours", "Three_Hours", "Twelve_Hours",
+                "TwentyFour_Hours"
+            ]
+        )]
         pub maximum_execution_frequency: Option<String>,
         /// Optional.
+        /// Allowed: `ConfigurationItemChangeNotification`,
+        /// `ConfigurationSnapshotDeliveryCompleted`,
+        /// `OversizedConfigurationItemChangeNotification`, `ScheduledNotification`.
+        #[tf(
+            one_of = [
+                "ConfigurationItemChangeNotification",
+                "ConfigurationSnapshotDeliveryCompleted",
+                "OversizedConfigurationItemChangeNotification", "ScheduledNotification"
+            ]
+        )]
         pub message_type: Option<String>,
     }
 }

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ConfigConfigurationAggregator {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 256 characters.
+    #[tf(required, length = ..=256)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -25,9 +26,11 @@ pub struct ConfigConfigurationAggregator {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `organization_aggregation_source`.
+    #[tf(block, list, conflicts_with = [organization_aggregation_source])]
     pub account_aggregation_source: Option<AccountAggregationSource>,
     /// An optional block.
+    /// Conflicts with `account_aggregation_source`.
     #[tf(block, list)]
     pub organization_aggregation_source: Option<OrganizationAggregationSource>,
     /// Read-only.
@@ -58,7 +61,8 @@ pub struct AccountAggregationSource {
 #[non_exhaustive]
 pub struct OrganizationAggregationSource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub all_regions: Option<bool>,

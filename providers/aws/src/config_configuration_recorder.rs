@@ -16,9 +16,12 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ConfigConfigurationRecorder {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -58,6 +61,8 @@ pub struct RecordingGroup {
 #[non_exhaustive]
 pub struct RecordingMode {
     /// Optional.
+    /// Allowed: `CONTINUOUS`, `DAILY`.
+    #[tf(one_of = ["CONTINUOUS", "DAILY"])]
     pub recording_frequency: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -83,6 +88,14 @@ pub mod recording_group {
     #[non_exhaustive]
     pub struct RecordingStrategy {
         /// Optional.
+        /// Allowed: `ALL_SUPPORTED_RESOURCE_TYPES`, `EXCLUSION_BY_RESOURCE_TYPES`,
+        /// `INCLUSION_BY_RESOURCE_TYPES`.
+        #[tf(
+            one_of = [
+                "ALL_SUPPORTED_RESOURCE_TYPES", "EXCLUSION_BY_RESOURCE_TYPES",
+                "INCLUSION_BY_RESOURCE_TYPES"
+            ]
+        )]
         pub use_only: Option<String>,
     }
 }
@@ -97,7 +110,8 @@ pub mod recording_mode {
     #[non_exhaustive]
     pub struct RecordingModeOverride {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CONTINUOUS`, `DAILY`.
+        #[tf(required, one_of = ["CONTINUOUS", "DAILY"])]
         pub recording_frequency: String,
         /// Required.
         #[tf(required)]

@@ -14,15 +14,22 @@
 #[non_exhaustive]
 pub struct ConfigConformancePack {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 63 characters.
+    #[tf(length = 1..=63)]
     pub delivery_s3_bucket: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub delivery_s3_key_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 51200 characters.
+    #[tf(length = 1..=51200)]
     pub template_body: Option<String>,
     /// Optional.
     pub template_s3_uri: Option<String>,

@@ -17,14 +17,20 @@ pub struct ConfigDeliveryChannel {
     #[tf(required)]
     pub s3_bucket_name: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub s3_key_prefix: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub s3_kms_key_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub sns_topic_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -40,5 +46,12 @@ pub struct ConfigDeliveryChannel {
 #[non_exhaustive]
 pub struct SnapshotDeliveryProperties {
     /// Optional.
+    /// Allowed: `One_Hour`, `Six_Hours`, `Three_Hours`, `Twelve_Hours`, `TwentyFour_Hours`.
+    #[tf(
+        one_of = [
+            "One_Hour", "Six_Hours", "Three_Hours", "Twelve_Hours",
+            "TwentyFour_Hours"
+        ]
+    )]
     pub delivery_frequency: Option<String>,
 }

@@ -16,19 +16,26 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ConfigOrganizationConformancePack {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
     pub delivery_s3_bucket: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub delivery_s3_key_prefix: Option<String>,
     /// Optional.
     pub excluded_accounts: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 51200 characters.
+    /// Conflicts with `template_s3_uri`.
+    #[tf(length = 1..=51200, conflicts_with = [template_s3_uri])]
     pub template_body: Option<String>,
     /// Optional.
+    /// Conflicts with `template_body`.
     pub template_s3_uri: Option<String>,
     /// Up to 60 blocks.
     #[tf(block, set, max_items = 60)]

@@ -16,36 +16,65 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ConfigOrganizationCustomPolicyRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub policy_runtime: String,
     /// Required.
     #[tf(required)]
     pub policy_text: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ConfigurationItemChangeNotification`,
+    /// `OversizedConfigurationItemChangeNotification`.
+    #[tf(
+        required,
+        one_of = [
+            "ConfigurationItemChangeNotification",
+            "OversizedConfigurationItemChangeNotification"
+        ]
+    )]
     pub trigger_types: Set<String>,
     /// Optional.
     pub debug_log_delivery_accounts: Option<Set<String>>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
     pub excluded_accounts: Option<Set<String>>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub input_parameters: Option<String>,
     /// Optional.
+    /// Allowed: `One_Hour`, `Six_Hours`, `Three_Hours`, `Twelve_Hours`, `TwentyFour_Hours`.
+    #[tf(
+        one_of = [
+            "One_Hour", "Six_Hours", "Three_Hours", "Twelve_Hours",
+            "TwentyFour_Hours"
+        ]
+    )]
     pub maximum_execution_frequency: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: at most 768 characters.
+    #[tf(length = ..=768)]
     pub resource_id_scope: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub resource_types_scope: Option<Set<String>>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub tag_key_scope: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub tag_value_scope: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,23 +16,30 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ConfigRemediationConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub config_rule_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub target_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SSM_DOCUMENT`.
+    #[tf(required, one_of = ["SSM_DOCUMENT"])]
     pub target_type: String,
     /// Optional.
     pub automatic: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 25.
+    #[tf(range = 1..=25, whole)]
     pub maximum_automatic_attempts: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub resource_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 2678000.
+    #[tf(range = 1..=2678000, whole)]
     pub retry_attempt_seconds: Option<Number>,
     /// Optional.
     pub target_version: Option<String>,
@@ -69,6 +76,8 @@ pub struct Parameter {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub resource_value: Option<String>,
     /// Optional.
     pub static_value: Option<String>,
@@ -86,8 +95,12 @@ pub mod execution_controls {
     #[non_exhaustive]
     pub struct SsmControls {
         /// Optional.
+        /// Allowed: a whole number from 1 to 100.
+        #[tf(range = 1..=100, whole)]
         pub concurrent_execution_rate_percentage: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 100.
+        #[tf(range = 1..=100, whole)]
         pub error_percentage: Option<Number>,
     }
 }

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ConfigRetentionConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 30 to 2557.
+    #[tf(required, range = 30..=2557, whole)]
     pub retention_period_in_days: Number,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -32,7 +32,8 @@ pub struct ConnectBotAssociation {
 #[non_exhaustive]
 pub struct LexBot {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 50 characters.
+    #[tf(required, length = 2..=50)]
     pub name: String,
     /// Optional; computed when unset.
     pub lex_region: Option<String>,

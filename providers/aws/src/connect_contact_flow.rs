@@ -22,12 +22,16 @@ pub struct ConnectContactFlow {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `filename`.
+    #[tf(format = "json", also = [""], conflicts_with = [filename])]
     pub content: Option<String>,
     /// Optional.
     pub content_hash: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Conflicts with `content`.
     pub filename: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -36,6 +40,16 @@ pub struct ConnectContactFlow {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `AGENT_HOLD`, `AGENT_TRANSFER`, `AGENT_WHISPER`, `CAMPAIGN`, `CONTACT_FLOW`,
+    /// `CUSTOMER_HOLD`, `CUSTOMER_QUEUE`, `CUSTOMER_WHISPER`, `OUTBOUND_WHISPER`,
+    /// `QUEUE_TRANSFER`.
+    #[tf(
+        one_of = [
+            "AGENT_HOLD", "AGENT_TRANSFER", "AGENT_WHISPER", "CAMPAIGN",
+            "CONTACT_FLOW", "CUSTOMER_HOLD", "CUSTOMER_QUEUE", "CUSTOMER_WHISPER",
+            "OUTBOUND_WHISPER", "QUEUE_TRANSFER"
+        ]
+    )]
     pub r#type: Option<String>,
     /// Read-only.
     #[tf(computed)]

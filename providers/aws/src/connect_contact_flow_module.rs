@@ -19,15 +19,22 @@ pub struct ConnectContactFlowModule {
     #[tf(required)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `filename`.
+    #[tf(format = "json", also = [""], conflicts_with = [filename])]
     pub content: Option<String>,
     /// Optional.
     pub content_hash: Option<String>,
     /// Optional.
+    /// Allowed: at most 500 characters.
+    #[tf(length = ..=500)]
     pub description: Option<String>,
     /// Optional.
+    /// Conflicts with `content`.
     pub filename: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

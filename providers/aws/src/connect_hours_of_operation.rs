@@ -22,12 +22,15 @@ pub struct ConnectHoursOfOperation {
     #[tf(required)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub time_zone: String,
     /// Optional.
+    /// Allowed: 1 to 250 characters.
+    #[tf(length = 1..=250)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -52,7 +55,14 @@ pub struct ConnectHoursOfOperation {
 #[non_exhaustive]
 pub struct Config {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FRIDAY`, `MONDAY`, `SATURDAY`, `SUNDAY`, `THURSDAY`, `TUESDAY`, `WEDNESDAY`.
+    #[tf(
+        required,
+        one_of = [
+            "FRIDAY", "MONDAY", "SATURDAY", "SUNDAY", "THURSDAY", "TUESDAY",
+            "WEDNESDAY"
+        ]
+    )]
     pub day: String,
     /// A required block.
     #[tf(required, block, list)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ConnectInstance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CONNECT_MANAGED`, `EXISTING_DIRECTORY`, `SAML`.
+    #[tf(required, one_of = ["CONNECT_MANAGED", "EXISTING_DIRECTORY", "SAML"])]
     pub identity_management_type: String,
     /// Required.
     #[tf(required)]
@@ -31,10 +32,14 @@ pub struct ConnectInstance {
     /// Optional.
     pub contact_lens_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: 12 characters.
+    #[tf(length = 12..=12)]
     pub directory_id: Option<String>,
     /// Optional.
     pub early_media_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub instance_alias: Option<String>,
     /// Optional.
     pub multi_party_conference_enabled: Option<bool>,

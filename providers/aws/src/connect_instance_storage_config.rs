@@ -14,10 +14,25 @@
 #[non_exhaustive]
 pub struct ConnectInstanceStorageConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AGENT_EVENTS`, `ATTACHMENTS`, `CALL_RECORDINGS`, `CHAT_TRANSCRIPTS`,
+    /// `CONTACT_EVALUATIONS`, `CONTACT_TRACE_RECORDS`, `EMAIL_MESSAGES`, `MEDIA_STREAMS`,
+    /// `REAL_TIME_CONTACT_ANALYSIS_CHAT_SEGMENTS`, `REAL_TIME_CONTACT_ANALYSIS_SEGMENTS`,
+    /// `REAL_TIME_CONTACT_ANALYSIS_VOICE_SEGMENTS`, `SCHEDULED_REPORTS`, `SCREEN_RECORDINGS`.
+    #[tf(
+        required,
+        one_of = [
+            "AGENT_EVENTS", "ATTACHMENTS", "CALL_RECORDINGS", "CHAT_TRANSCRIPTS",
+            "CONTACT_EVALUATIONS", "CONTACT_TRACE_RECORDS", "EMAIL_MESSAGES",
+            "MEDIA_STREAMS", "REAL_TIME_CONTACT_ANALYSIS_CHAT_SEGMENTS",
+            "REAL_TIME_CONTACT_ANALYSIS_SEGMENTS",
+            "REAL_TIME_CONTACT_ANALYSIS_VOICE_SEGMENTS", "SCHEDULED_REPORTS",
+            "SCREEN_RECORDINGS"
+        ]
+    )]
     pub resource_type: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -38,7 +53,11 @@ pub struct ConnectInstanceStorageConfig {
 #[non_exhaustive]
 pub struct StorageConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `KINESIS_FIREHOSE`, `KINESIS_STREAM`, `KINESIS_VIDEO_STREAM`, `S3`.
+    #[tf(
+        required,
+        one_of = ["KINESIS_FIREHOSE", "KINESIS_STREAM", "KINESIS_VIDEO_STREAM", "S3"]
+    )]
     pub storage_type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -64,7 +83,8 @@ pub mod storage_config {
     #[non_exhaustive]
     pub struct KinesisFirehoseConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub firehose_arn: String,
     }
 
@@ -74,7 +94,8 @@ pub mod storage_config {
     #[non_exhaustive]
     pub struct KinesisStreamConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub stream_arn: String,
     }
 
@@ -87,10 +108,12 @@ pub mod storage_config {
         #[tf(required, block, list)]
         pub encryption_config: kinesis_video_stream_config::EncryptionConfig,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub prefix: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 87600.
+        #[tf(required, range = 0..=87600, whole)]
         pub retention_period_hours: Number,
     }
 
@@ -100,10 +123,12 @@ pub mod storage_config {
     #[non_exhaustive]
     pub struct S3Config {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub bucket_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub bucket_prefix: String,
         /// An optional block.
         #[tf(block, list)]
@@ -121,7 +146,8 @@ pub mod storage_config {
             #[tf(required)]
             pub encryption_type: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub key_id: String,
         }
     }

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ConnectLambdaFunctionAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub function_arn: String,
     /// Required.
     #[tf(required)]

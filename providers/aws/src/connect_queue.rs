@@ -15,20 +15,28 @@ pub struct ConnectQueue {
     #[tf(required)]
     pub hours_of_operation_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 250 characters.
+    #[tf(length = 1..=250)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub max_contacts: Option<Number>,
     /// Optional.
     pub quick_connect_ids: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -54,9 +62,13 @@ pub struct ConnectQueue {
 #[non_exhaustive]
 pub struct OutboundCallerConfig {
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub outbound_caller_id_name: Option<String>,
     /// Optional.
     pub outbound_caller_id_number_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 500 characters.
+    #[tf(length = 1..=500)]
     pub outbound_flow_id: Option<String>,
 }

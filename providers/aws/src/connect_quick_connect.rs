@@ -19,12 +19,15 @@ pub struct ConnectQuickConnect {
     #[tf(required)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub quick_connect_config: QuickConnectConfig,
     /// Optional.
+    /// Allowed: 1 to 250 characters.
+    #[tf(length = 1..=250)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -49,7 +52,8 @@ pub struct ConnectQuickConnect {
 #[non_exhaustive]
 pub struct QuickConnectConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FLOW`, `PHONE_NUMBER`, `QUEUE`, `USER`.
+    #[tf(required, one_of = ["FLOW", "PHONE_NUMBER", "QUEUE", "USER"])]
     pub quick_connect_type: String,
     /// Any number of blocks.
     #[tf(block)]

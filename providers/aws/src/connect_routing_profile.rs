@@ -19,16 +19,19 @@ pub struct ConnectRoutingProfile {
     #[tf(required)]
     pub default_outbound_queue_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 250 characters.
+    #[tf(required, length = 1..=250)]
     pub description: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
     pub media_concurrencies: Vec<MediaConcurrencies>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -56,10 +59,12 @@ pub struct ConnectRoutingProfile {
 #[non_exhaustive]
 pub struct MediaConcurrencies {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CHAT`, `EMAIL`, `TASK`, `VOICE`.
+    #[tf(required, one_of = ["CHAT", "EMAIL", "TASK", "VOICE"])]
     pub channel: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 10.
+    #[tf(required, range = 1..=10)]
     pub concurrency: Number,
     /// An optional block.
     #[tf(block, list)]
@@ -72,13 +77,16 @@ pub struct MediaConcurrencies {
 #[non_exhaustive]
 pub struct QueueConfigs {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CHAT`, `EMAIL`, `TASK`, `VOICE`.
+    #[tf(required, one_of = ["CHAT", "EMAIL", "TASK", "VOICE"])]
     pub channel: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 9999.
+    #[tf(required, range = 0..=9999)]
     pub delay: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 99.
+    #[tf(required, range = 1..=99)]
     pub priority: Number,
     /// Required.
     #[tf(required)]
@@ -99,7 +107,8 @@ pub mod media_concurrencies {
     #[non_exhaustive]
     pub struct CrossChannelBehavior {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ROUTE_ANY_CHANNEL`, `ROUTE_CURRENT_CHANNEL_ONLY`.
+        #[tf(required, one_of = ["ROUTE_ANY_CHANNEL", "ROUTE_CURRENT_CHANNEL_ONLY"])]
         pub behavior_type: String,
     }
 }

@@ -16,14 +16,19 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct ConnectSecurityProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 250 characters.
+    #[tf(length = 1..=250)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub permissions: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

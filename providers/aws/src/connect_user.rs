@@ -12,10 +12,12 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct ConnectUser {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -31,7 +33,8 @@ pub struct ConnectUser {
     /// Optional.
     pub hierarchy_group_id: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 8 to 64 characters.
+    #[tf(sensitive, length = 8..=64)]
     pub password: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -59,9 +62,12 @@ pub struct ConnectUser {
 #[non_exhaustive]
 pub struct PhoneConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DESK_PHONE`, `SOFT_PHONE`.
+    #[tf(required, one_of = ["DESK_PHONE", "SOFT_PHONE"])]
     pub phone_type: String,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub after_contact_work_time_limit: Option<Number>,
     /// Optional.
     pub auto_accept: Option<bool>,
@@ -77,8 +83,12 @@ pub struct IdentityInfo {
     /// Optional.
     pub email: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 100 characters.
+    #[tf(length = 1..=100)]
     pub first_name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 100 characters.
+    #[tf(length = 1..=100)]
     pub last_name: Option<String>,
     /// Optional.
     pub secondary_email: Option<String>,

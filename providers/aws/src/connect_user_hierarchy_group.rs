@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ConnectUserHierarchyGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Optional.
     pub parent_group_id: Option<String>,

@@ -17,7 +17,8 @@ pub struct ConnectUserHierarchyStructure {
     #[tf(required, block, list)]
     pub hierarchy_structure: HierarchyStructure,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -56,7 +57,8 @@ pub mod hierarchy_structure {
     #[non_exhaustive]
     pub struct LevelFive {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 50 characters.
+        #[tf(required, length = 1..=50)]
         pub name: String,
         /// Read-only.
         #[tf(computed)]

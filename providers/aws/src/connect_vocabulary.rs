@@ -16,16 +16,31 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ConnectVocabulary {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 60000 characters.
+    #[tf(required, length = 1..=60000)]
     pub content: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ar-AE`, `ca-ES`, `da-DK`, `de-CH`, `de-DE`, `en-AB`, `en-AU`, `en-GB`,
+    /// `en-IE`, `en-IN`, `en-NZ`, `en-US`, `en-WL`, `en-ZA`, `es-ES`, `es-US`, `fi-FI`,
+    /// `fr-CA`, `fr-FR`, `hi-IN` and 13 more.
+    #[tf(
+        required,
+        one_of = [
+            "ar-AE", "ca-ES", "da-DK", "de-CH", "de-DE", "en-AB", "en-AU", "en-GB",
+            "en-IE", "en-IN", "en-NZ", "en-US", "en-WL", "en-ZA", "es-ES", "es-US",
+            "fi-FI", "fr-CA", "fr-FR", "hi-IN", "id-ID", "it-IT", "ja-JP", "ko-KR",
+            "ms-MY", "nl-NL", "no-NO", "pl-PL", "pt-BR", "pt-PT", "sv-SE", "tl-PH",
+            "zh-CN"
+        ]
+    )]
     pub language_code: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 140 characters.
+    #[tf(required, length = 1..=140)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

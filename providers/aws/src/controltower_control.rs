@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct ControltowerControl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub control_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_identifier: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct ControltowerLandingZone {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub manifest_json: String,
     /// Required.
     #[tf(required)]
@@ -24,6 +25,8 @@ pub struct ControltowerLandingZone {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `INHERITANCE_DRIFT`.
+    #[tf(one_of = ["INHERITANCE_DRIFT"])]
     pub remediation_types: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,

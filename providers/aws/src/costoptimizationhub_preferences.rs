@@ -14,8 +14,12 @@
 #[non_exhaustive]
 pub struct CostoptimizationhubPreferences {
     /// Optional; computed when unset.
+    /// Allowed: `All`, `None`.
+    #[tf(one_of = ["All", "None"])]
     pub member_account_discount_visibility: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AfterDiscounts`, `BeforeDiscounts`.
+    #[tf(one_of = ["AfterDiscounts", "BeforeDiscounts"])]
     pub savings_estimation_mode: Option<String>,
     /// Read-only.
     #[tf(computed)]

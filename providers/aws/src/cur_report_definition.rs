@@ -16,34 +16,66 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct CurReportDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MANUAL_DISCOUNT_COMPATIBILITY`, `RESOURCES`, `SPLIT_COST_ALLOCATION_DATA`.
+    #[tf(
+        required,
+        one_of = [
+            "MANUAL_DISCOUNT_COMPATIBILITY", "RESOURCES",
+            "SPLIT_COST_ALLOCATION_DATA"
+        ]
+    )]
     pub additional_schema_elements: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GZIP`, `Parquet`, `ZIP`.
+    #[tf(required, one_of = ["GZIP", "Parquet", "ZIP"])]
     pub compression: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Parquet`, `textORcsv`.
+    #[tf(required, one_of = ["Parquet", "textORcsv"])]
     pub format: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub report_name: String,
     /// Required.
     #[tf(required)]
     pub s3_bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 256 characters.
+    #[tf(required, length = ..=256)]
     pub s3_prefix: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `af-south-1`, `ap-east-1`, `ap-northeast-1`, `ap-northeast-2`,
+    /// `ap-northeast-3`, `ap-south-1`, `ap-south-2`, `ap-southeast-1`, `ap-southeast-2`,
+    /// `ap-southeast-3`, `ap-southeast-5`, `ca-central-1`, `cn-north-1`, `cn-northwest-1`,
+    /// `eu-central-1`, `eu-central-2`, `eu-north-1`, `eu-south-1`, `eu-south-2`, `eu-west-1`
+    /// and 10 more.
+    #[tf(
+        required,
+        one_of = [
+            "af-south-1", "ap-east-1", "ap-northeast-1", "ap-northeast-2",
+            "ap-northeast-3", "ap-south-1", "ap-south-2", "ap-southeast-1",
+            "ap-southeast-2", "ap-southeast-3", "ap-southeast-5", "ca-central-1",
+            "cn-north-1", "cn-northwest-1", "eu-central-1", "eu-central-2",
+            "eu-north-1", "eu-south-1", "eu-south-2", "eu-west-1", "eu-west-2",
+            "eu-west-3", "eusc-de-east-1", "me-central-1", "me-south-1", "sa-east-1",
+            "us-east-1", "us-east-2", "us-west-1", "us-west-2"
+        ]
+    )]
     pub s3_region: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DAILY`, `HOURLY`, `MONTHLY`.
+    #[tf(required, one_of = ["DAILY", "HOURLY", "MONTHLY"])]
     pub time_unit: String,
     /// Optional.
+    /// Allowed: `ATHENA`, `QUICKSIGHT`, `REDSHIFT`.
+    #[tf(one_of = ["ATHENA", "QUICKSIGHT", "REDSHIFT"])]
     pub additional_artifacts: Option<Set<String>>,
     /// Optional.
     pub refresh_closed_reports: Option<bool>,
     /// Optional.
+    /// Allowed: `CREATE_NEW_REPORT`, `OVERWRITE_REPORT`.
+    #[tf(one_of = ["CREATE_NEW_REPORT", "OVERWRITE_REPORT"])]
     pub report_versioning: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

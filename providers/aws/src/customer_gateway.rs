@@ -16,15 +16,23 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CustomerGateway {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ipsec.1`.
+    #[tf(required, one_of = ["ipsec.1"])]
     pub r#type: String,
     /// Optional.
+    /// Conflicts with `bgp_asn_extended`.
+    #[tf(conflicts_with = [bgp_asn_extended])]
     pub bgp_asn: Option<String>,
     /// Optional.
+    /// Conflicts with `bgp_asn`.
     pub bgp_asn_extended: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate_arn: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub device_name: Option<String>,
     /// Optional.
     pub ip_address: Option<String>,

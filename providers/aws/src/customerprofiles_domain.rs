@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct CustomerprofilesDomain {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub default_expiration_days: Number,
     /// Required.
     #[tf(required)]
@@ -73,10 +74,16 @@ pub struct RuleBasedMatching {
     #[tf(required)]
     pub enabled: bool,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_allowed_rule_level_for_matching: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_allowed_rule_level_for_merging: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `ACTIVE`, `IN_PROGRESS`, `PENDING`.
+    #[tf(one_of = ["ACTIVE", "IN_PROGRESS", "PENDING"])]
     pub status: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -130,7 +137,14 @@ pub mod matching {
     #[non_exhaustive]
     pub struct JobSchedule {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FRIDAY`, `MONDAY`, `SATURDAY`, `SUNDAY`, `THURSDAY`, `TUESDAY`, `WEDNESDAY`.
+        #[tf(
+            required,
+            one_of = [
+                "FRIDAY", "MONDAY", "SATURDAY", "SUNDAY", "THURSDAY", "TUESDAY",
+                "WEDNESDAY"
+            ]
+        )]
         pub day_of_the_week: String,
         /// Required.
         #[tf(required)]
@@ -179,7 +193,8 @@ pub mod rule_based_matching {
     #[non_exhaustive]
     pub struct AttributeTypesSelector {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `MANY_TO_MANY`, `ONE_TO_ONE`.
+        #[tf(required, one_of = ["MANY_TO_MANY", "ONE_TO_ONE"])]
         pub attribute_matching_model: String,
         /// Optional.
         pub address: Option<Vec<String>>,

@@ -16,10 +16,19 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataexchangeDataSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `API_GATEWAY_API`, `LAKE_FORMATION_DATA_PERMISSION`, `REDSHIFT_DATA_SHARE`,
+    /// `S3_DATA_ACCESS`, `S3_SNAPSHOT`.
+    #[tf(
+        required,
+        one_of = [
+            "API_GATEWAY_API", "LAKE_FORMATION_DATA_PERMISSION",
+            "REDSHIFT_DATA_SHARE", "S3_DATA_ACCESS", "S3_SNAPSHOT"
+        ]
+    )]
     pub asset_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 16348 characters.
+    #[tf(required, length = 1..=16348)]
     pub description: String,
     /// Required.
     #[tf(required)]

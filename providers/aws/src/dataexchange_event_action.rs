@@ -78,8 +78,12 @@ pub mod action {
         #[non_exhaustive]
         pub struct Encryption {
             /// Optional.
+            /// Allowed: an ARN.
+            #[tf(format = "arn")]
             pub kms_key_arn: Option<String>,
             /// Optional.
+            /// Allowed: `AES256`, `aws:kms`; also `""`.
+            #[tf(one_of = ["AES256", "aws:kms"], also = [""])]
             pub r#type: Option<String>,
         }
 

@@ -152,7 +152,8 @@ pub mod asset {
             #[non_exhaustive]
             pub struct KmsKeysToGrant {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN.
+                #[tf(required, format = "arn")]
                 pub kms_key_arn: String,
             }
         }

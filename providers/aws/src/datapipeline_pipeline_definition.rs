@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DatapipelinePipelineDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub pipeline_id: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -38,10 +39,12 @@ pub struct DatapipelinePipelineDefinition {
 #[non_exhaustive]
 pub struct PipelineObject {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub name: String,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -54,7 +57,8 @@ pub struct PipelineObject {
 #[non_exhaustive]
 pub struct ParameterObject {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub id: String,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -67,7 +71,8 @@ pub struct ParameterObject {
 #[non_exhaustive]
 pub struct ParameterValue {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub id: String,
     /// Required.
     #[tf(required)]
@@ -82,9 +87,12 @@ pub mod pipeline_object {
     #[non_exhaustive]
     pub struct Field {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub key: String,
         /// Optional.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub ref_value: Option<String>,
         /// Optional.
         pub string_value: Option<String>,
@@ -99,7 +107,8 @@ pub mod parameter_object {
     #[non_exhaustive]
     pub struct Attribute {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub key: String,
         /// Required.
         #[tf(required)]

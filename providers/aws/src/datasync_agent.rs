@@ -16,12 +16,16 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DatasyncAgent {
     /// Optional; computed when unset.
+    /// Conflicts with `ip_address`, `private_link_endpoint`.
+    #[tf(conflicts_with = [ip_address, private_link_endpoint])]
     pub activation_key: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `activation_key`.
     pub ip_address: Option<String>,
     /// Optional.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `activation_key`.
     pub private_link_endpoint: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,17 +16,23 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DatasyncLocationAzureBlob {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub agent_arns: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NONE`, `SAS`.
+    #[tf(required, one_of = ["NONE", "SAS"])]
     pub authentication_type: String,
     /// Required.
     #[tf(required)]
     pub container_url: String,
     /// Optional.
+    /// Allowed: `ARCHIVE`, `COOL`, `HOT`.
+    #[tf(one_of = ["ARCHIVE", "COOL", "HOT"])]
     pub access_tier: Option<String>,
     /// Optional.
+    /// Allowed: `BLOCK`.
+    #[tf(one_of = ["BLOCK"])]
     pub blob_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

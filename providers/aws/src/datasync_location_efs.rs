@@ -19,13 +19,20 @@ pub struct DatasyncLocationEfs {
     #[tf(required, block, list)]
     pub ec2_config: Ec2Config,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub efs_file_system_arn: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub access_point_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub file_system_access_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `TLS1_2`.
+    #[tf(one_of = ["NONE", "TLS1_2"])]
     pub in_transit_encryption: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -52,9 +59,11 @@ pub struct DatasyncLocationEfs {
 #[non_exhaustive]
 pub struct Ec2Config {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub security_group_arns: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub subnet_arn: String,
 }

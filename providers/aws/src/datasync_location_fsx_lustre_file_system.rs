@@ -16,14 +16,18 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DatasyncLocationFsxLustreFileSystem {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub fsx_filesystem_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub security_group_arns: Set<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub subdirectory: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -19,14 +19,18 @@ pub struct DatasyncLocationFsxOntapFileSystem {
     #[tf(required, block, list)]
     pub protocol: Protocol,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub security_group_arns: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub storage_virtual_machine_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub subdirectory: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -55,9 +59,11 @@ pub struct DatasyncLocationFsxOntapFileSystem {
 #[non_exhaustive]
 pub struct Protocol {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `nfs`, `smb`.
+    #[tf(block, list, exactly_one_of = [nfs, smb])]
     pub nfs: Option<protocol::Nfs>,
     /// An optional block.
+    /// Exactly one is needed of `nfs`, `smb`.
     #[tf(block, list)]
     pub smb: Option<protocol::Smb>,
 }
@@ -83,12 +89,16 @@ pub mod protocol {
         #[tf(required, block, list)]
         pub mount_options: smb::MountOptions,
         /// Required. Sensitive.
-        #[tf(required, sensitive)]
+        /// Allowed: 1 to 104 characters.
+        #[tf(required, sensitive, length = 1..=104)]
         pub password: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 104 characters.
+        #[tf(required, length = 1..=104)]
         pub user: String,
         /// Optional.
+        /// Allowed: 1 to 253 characters.
+        #[tf(length = 1..=253)]
         pub domain: Option<String>,
     }
 
@@ -100,6 +110,10 @@ pub mod protocol {
         #[non_exhaustive]
         pub struct MountOptions {
             /// Optional.
+            /// Allowed: `NFS3`, `AUTOMATIC`, `SMB2`, `SMB2_0`, `SMB3`, `NFS4_0`, `NFS4_1`, `SMB1`.
+            #[tf(
+                one_of = ["NFS3", "AUTOMATIC", "SMB2", "SMB2_0", "SMB3", "NFS4_0", "NFS4_1", "SMB1"]
+            )]
             pub version: Option<String>,
         }
     }

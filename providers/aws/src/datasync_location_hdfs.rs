@@ -16,34 +16,55 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct DatasyncLocationHdfs {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub agent_arns: Set<String>,
     /// 1 or more blocks.
     #[tf(required, block, set)]
     pub name_node: Vec<NameNode>,
     /// Optional.
+    /// Allowed: `KERBEROS`, `SIMPLE`.
+    #[tf(one_of = ["KERBEROS", "SIMPLE"])]
     pub authentication_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub block_size: Option<Number>,
     /// Optional.
+    /// Conflicts with `kerberos_keytab_base64`.
+    #[tf(conflicts_with = [kerberos_keytab_base64])]
     pub kerberos_keytab: Option<String>,
     /// Optional.
+    /// Conflicts with `kerberos_keytab`.
     pub kerberos_keytab_base64: Option<String>,
     /// Optional.
+    /// Conflicts with `kerberos_krb5_conf_base64`.
+    #[tf(conflicts_with = [kerberos_krb5_conf_base64])]
     pub kerberos_krb5_conf: Option<String>,
     /// Optional.
+    /// Conflicts with `kerberos_krb5_conf`.
     pub kerberos_krb5_conf_base64: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub kerberos_principal: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub kms_key_provider_uri: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 512.
+    #[tf(range = 1..=512, whole)]
     pub replication_factor: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub simple_user: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub subdirectory: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -69,10 +90,12 @@ pub struct DatasyncLocationHdfs {
 #[non_exhaustive]
 pub struct NameNode {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub hostname: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 65535.
+    #[tf(required, range = 1..=65535)]
     pub port: Number,
 }
 
@@ -82,7 +105,11 @@ pub struct NameNode {
 #[non_exhaustive]
 pub struct QopConfiguration {
     /// Optional; computed when unset.
+    /// Allowed: `AUTHENTICATION`, `DISABLED`, `INTEGRITY`, `PRIVACY`.
+    #[tf(one_of = ["AUTHENTICATION", "DISABLED", "INTEGRITY", "PRIVACY"])]
     pub data_transfer_protection: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AUTHENTICATION`, `DISABLED`, `INTEGRITY`, `PRIVACY`.
+    #[tf(one_of = ["AUTHENTICATION", "DISABLED", "INTEGRITY", "PRIVACY"])]
     pub rpc_protection: Option<String>,
 }

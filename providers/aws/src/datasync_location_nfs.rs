@@ -19,10 +19,12 @@ pub struct DatasyncLocationNfs {
     #[tf(required, block, list)]
     pub on_prem_config: OnPremConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub server_hostname: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 4096 characters.
+    #[tf(required, length = 1..=4096)]
     pub subdirectory: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,7 +52,8 @@ pub struct DatasyncLocationNfs {
 #[non_exhaustive]
 pub struct OnPremConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub agent_arns: Set<String>,
 }
 

@@ -16,27 +16,40 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct DatasyncLocationObjectStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub bucket_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 255 characters.
+    #[tf(required, length = ..=255)]
     pub server_hostname: String,
     /// Optional.
+    /// Allowed: 8 to 200 characters.
+    #[tf(length = 8..=200)]
     pub access_key: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub agent_arns: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 8 to 200 characters.
+    #[tf(sensitive, length = 8..=200)]
     pub secret_key: Option<String>,
     /// Optional.
     pub server_certificate: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub server_port: Option<Number>,
     /// Optional.
+    /// Allowed: `HTTP`, `HTTPS`.
+    #[tf(one_of = ["HTTP", "HTTPS"])]
     pub server_protocol: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub subdirectory: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

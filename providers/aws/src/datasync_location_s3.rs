@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DatasyncLocationS3 {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub s3_bucket_arn: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -25,10 +26,21 @@ pub struct DatasyncLocationS3 {
     #[tf(required)]
     pub subdirectory: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub agent_arns: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DEEP_ARCHIVE`, `GLACIER`, `GLACIER_INSTANT_RETRIEVAL`, `INTELLIGENT_TIERING`,
+    /// `ONEZONE_IA`, `OUTPOSTS`, `STANDARD`, `STANDARD_IA`.
+    #[tf(
+        one_of = [
+            "DEEP_ARCHIVE", "GLACIER", "GLACIER_INSTANT_RETRIEVAL",
+            "INTELLIGENT_TIERING", "ONEZONE_IA", "OUTPOSTS", "STANDARD",
+            "STANDARD_IA"
+        ]
+    )]
     pub s3_storage_class: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -51,6 +63,7 @@ pub struct DatasyncLocationS3 {
 #[non_exhaustive]
 pub struct S3Config {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub bucket_access_role_arn: String,
 }

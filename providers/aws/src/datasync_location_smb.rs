@@ -16,21 +16,28 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DatasyncLocationSmb {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub agent_arns: Set<String>,
     /// Required. Sensitive.
-    #[tf(required, sensitive)]
+    /// Allowed: 1 to 104 characters.
+    #[tf(required, sensitive, length = 1..=104)]
     pub password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub server_hostname: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 4096 characters.
+    #[tf(required, length = 1..=4096)]
     pub subdirectory: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 104 characters.
+    #[tf(required, length = 1..=104)]
     pub user: String,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 253 characters.
+    #[tf(length = 1..=253)]
     pub domain: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

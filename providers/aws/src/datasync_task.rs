@@ -12,12 +12,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DatasyncTask {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub destination_location_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub source_location_arn: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub cloudwatch_log_group_arn: Option<String>,
     /// Optional.
     pub name: Option<String>,
@@ -28,6 +32,8 @@ pub struct DatasyncTask {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `BASIC`, `ENHANCED`.
+    #[tf(one_of = ["BASIC", "ENHANCED"])]
     pub task_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -61,6 +67,8 @@ pub struct DatasyncTask {
 #[non_exhaustive]
 pub struct Excludes {
     /// Optional.
+    /// Allowed: `SIMPLE_PATTERN`.
+    #[tf(one_of = ["SIMPLE_PATTERN"])]
     pub filter_type: Option<String>,
     /// Optional.
     pub value: Option<String>,
@@ -72,34 +80,64 @@ pub struct Excludes {
 #[non_exhaustive]
 pub struct Options {
     /// Optional.
+    /// Allowed: `BEST_EFFORT`, `NONE`.
+    #[tf(one_of = ["BEST_EFFORT", "NONE"])]
     pub atime: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub bytes_per_second: Option<Number>,
     /// Optional.
+    /// Allowed: `BOTH`, `INT_VALUE`, `NAME`, `NONE`.
+    #[tf(one_of = ["BOTH", "INT_VALUE", "NAME", "NONE"])]
     pub gid: Option<String>,
     /// Optional.
+    /// Allowed: `BASIC`, `OFF`, `TRANSFER`.
+    #[tf(one_of = ["BASIC", "OFF", "TRANSFER"])]
     pub log_level: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `PRESERVE`.
+    #[tf(one_of = ["NONE", "PRESERVE"])]
     pub mtime: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `PRESERVE`.
+    #[tf(one_of = ["NONE", "PRESERVE"])]
     pub object_tags: Option<String>,
     /// Optional.
+    /// Allowed: `ALWAYS`, `NEVER`.
+    #[tf(one_of = ["ALWAYS", "NEVER"])]
     pub overwrite_mode: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `PRESERVE`.
+    #[tf(one_of = ["NONE", "PRESERVE"])]
     pub posix_permissions: Option<String>,
     /// Optional.
+    /// Allowed: `PRESERVE`, `REMOVE`.
+    #[tf(one_of = ["PRESERVE", "REMOVE"])]
     pub preserve_deleted_files: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `PRESERVE`.
+    #[tf(one_of = ["NONE", "PRESERVE"])]
     pub preserve_devices: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `NONE`, `OWNER_DACL`, `OWNER_DACL_SACL`.
+    #[tf(one_of = ["NONE", "OWNER_DACL", "OWNER_DACL_SACL"])]
     pub security_descriptor_copy_flags: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub task_queueing: Option<String>,
     /// Optional.
+    /// Allowed: `ALL`, `CHANGED`.
+    #[tf(one_of = ["ALL", "CHANGED"])]
     pub transfer_mode: Option<String>,
     /// Optional.
+    /// Allowed: `BOTH`, `INT_VALUE`, `NAME`, `NONE`.
+    #[tf(one_of = ["BOTH", "INT_VALUE", "NAME", "NONE"])]
     pub uid: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `ONLY_FILES_TRANSFERRED`, `POINT_IN_TIME_CONSISTENT`.
+    #[tf(one_of = ["NONE", "ONLY_FILES_TRANSFERRED", "POINT_IN_TIME_CONSISTENT"])]
     pub verify_mode: Option<String>,
 }
 
@@ -109,9 +147,12 @@ pub struct Options {
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub schedule_expression: String,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
 }
 
@@ -124,10 +165,16 @@ pub struct TaskReportConfig {
     #[tf(required, block, list)]
     pub s3_destination: task_report_config::S3Destination,
     /// Optional.
+    /// Allowed: `STANDARD`, `SUMMARY_ONLY`.
+    #[tf(one_of = ["STANDARD", "SUMMARY_ONLY"])]
     pub output_type: Option<String>,
     /// Optional.
+    /// Allowed: `ERRORS_ONLY`, `SUCCESSES_AND_ERRORS`.
+    #[tf(one_of = ["ERRORS_ONLY", "SUCCESSES_AND_ERRORS"])]
     pub report_level: Option<String>,
     /// Optional.
+    /// Allowed: `INCLUDE`, `NONE`.
+    #[tf(one_of = ["INCLUDE", "NONE"])]
     pub s3_object_versioning: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -150,10 +197,12 @@ pub mod task_report_config {
     #[non_exhaustive]
     pub struct S3Destination {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub bucket_access_role_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub s3_bucket_arn: String,
         /// Optional.
         pub subdirectory: Option<String>,
@@ -165,12 +214,20 @@ pub mod task_report_config {
     #[non_exhaustive]
     pub struct ReportOverrides {
         /// Optional.
+        /// Allowed: `ERRORS_ONLY`, `SUCCESSES_AND_ERRORS`.
+        #[tf(one_of = ["ERRORS_ONLY", "SUCCESSES_AND_ERRORS"])]
         pub deleted_override: Option<String>,
         /// Optional.
+        /// Allowed: `ERRORS_ONLY`, `SUCCESSES_AND_ERRORS`.
+        #[tf(one_of = ["ERRORS_ONLY", "SUCCESSES_AND_ERRORS"])]
         pub skipped_override: Option<String>,
         /// Optional.
+        /// Allowed: `ERRORS_ONLY`, `SUCCESSES_AND_ERRORS`.
+        #[tf(one_of = ["ERRORS_ONLY", "SUCCESSES_AND_ERRORS"])]
         pub transferred_override: Option<String>,
         /// Optional.
+        /// Allowed: `ERRORS_ONLY`, `SUCCESSES_AND_ERRORS`.
+        #[tf(one_of = ["ERRORS_ONLY", "SUCCESSES_AND_ERRORS"])]
         pub verified_override: Option<String>,
     }
 }

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DatazoneDomain {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub domain_execution_role: String,
     /// Required.
     #[tf(required)]
@@ -24,12 +25,18 @@ pub struct DatazoneDomain {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `V1`, `V2`; also `""`.
+    #[tf(one_of = ["V1", "V2"], also = [""])]
     pub domain_version: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_identifier: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub service_role: Option<String>,
     /// Optional.
     pub skip_deletion_check: Option<bool>,
@@ -64,8 +71,12 @@ pub struct DatazoneDomain {
 #[non_exhaustive]
 pub struct SingleSignOn {
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `IAM_IDC`; also `""`.
+    #[tf(one_of = ["DISABLED", "IAM_IDC"], also = [""])]
     pub r#type: Option<String>,
     /// Optional.
+    /// Allowed: `AUTOMATIC`, `MANUAL`; also `""`.
+    #[tf(one_of = ["AUTOMATIC", "MANUAL"], also = [""])]
     pub user_assignment: Option<String>,
 }
 

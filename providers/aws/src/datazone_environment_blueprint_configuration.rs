@@ -25,8 +25,12 @@ pub struct DatazoneEnvironmentBlueprintConfiguration {
     #[tf(required)]
     pub environment_blueprint_id: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub manage_access_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub provisioning_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -23,7 +23,8 @@ pub struct DatazoneEnvironmentProfile {
     #[tf(required)]
     pub environment_blueprint_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -31,6 +32,8 @@ pub struct DatazoneEnvironmentProfile {
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -23,10 +23,14 @@ pub struct DatazoneFormType {
     #[tf(required)]
     pub owning_project_identifier: String,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub status: Option<String>,
     /// Any number of blocks.
     #[tf(block)]

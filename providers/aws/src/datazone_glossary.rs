@@ -17,16 +17,21 @@ pub struct DatazoneGlossary {
     #[tf(required)]
     pub domain_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub owning_project_identifier: String,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub status: Option<String>,
     /// Read-only.
     #[tf(computed)]

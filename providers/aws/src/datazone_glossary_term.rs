@@ -19,7 +19,8 @@ pub struct DatazoneGlossaryTerm {
     #[tf(required)]
     pub glossary_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Optional.
     pub domain_identifier: Option<String>,
@@ -30,6 +31,8 @@ pub struct DatazoneGlossaryTerm {
     /// Optional.
     pub short_description: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub status: Option<String>,
     /// Any number of blocks.
     #[tf(block)]

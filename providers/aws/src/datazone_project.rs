@@ -17,9 +17,12 @@ pub struct DatazoneProject {
     #[tf(required)]
     pub domain_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional.
     pub glossary_terms: Option<Vec<String>>,

@@ -22,8 +22,18 @@ pub struct DatazoneUserProfile {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ACTIVATED`, `ASSIGNED`, `DEACTIVATED`, `NOT_ASSIGNED`; also `""`.
+    #[tf(
+        one_of = ["ACTIVATED", "ASSIGNED", "DEACTIVATED", "NOT_ASSIGNED"],
+        also = [""]
+    )]
     pub status: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `IAM_ROLE`, `IAM_ROLE_SESSION`, `IAM_USER`, `SSO_USER`; also `""`.
+    #[tf(
+        one_of = ["IAM_ROLE", "IAM_ROLE_SESSION", "IAM_USER", "SSO_USER"],
+        also = [""]
+    )]
     pub user_type: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -12,20 +12,25 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct DaxCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 20 characters.
+    #[tf(required, length = 1..=20)]
     pub cluster_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub iam_role_arn: String,
     /// Required.
     #[tf(required)]
     pub node_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub replication_factor: Number,
     /// Optional.
     pub availability_zones: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `NONE`, `TLS`.
+    #[tf(one_of = ["NONE", "TLS"])]
     pub cluster_endpoint_encryption_type: Option<String>,
     /// Optional.
     pub description: Option<String>,

@@ -19,7 +19,8 @@ pub struct DbClusterSnapshot {
     #[tf(required)]
     pub db_cluster_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub db_cluster_snapshot_identifier: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

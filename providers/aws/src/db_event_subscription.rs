@@ -16,21 +16,35 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DbEventSubscription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub sns_topic: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
     pub event_categories: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub source_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `blue-green-deployment`, `custom-engine-version`, `db-cluster`,
+    /// `db-cluster-snapshot`, `db-instance`, `db-parameter-group`, `db-proxy`,
+    /// `db-security-group`, `db-shard-group`, `db-snapshot`, `zero-etl`.
+    #[tf(
+        one_of = [
+            "blue-green-deployment", "custom-engine-version", "db-cluster",
+            "db-cluster-snapshot", "db-instance", "db-parameter-group", "db-proxy",
+            "db-security-group", "db-shard-group", "db-snapshot", "zero-etl"
+        ]
+    )]
     pub source_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

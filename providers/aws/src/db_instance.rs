@@ -15,6 +15,8 @@ pub struct DbInstance {
     #[tf(required)]
     pub instance_class: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub allocated_storage: Option<Number>,
     /// Optional.
     pub allow_major_version_upgrade: Option<bool>,
@@ -25,14 +27,21 @@ pub struct DbInstance {
     /// Optional; computed when unset.
     pub availability_zone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 35.
+    #[tf(range = 0..=35, whole)]
     pub backup_retention_period: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `outposts`, `region`.
+    /// Conflicts with `s3_import`.
+    #[tf(one_of = ["outposts", "region"], conflicts_with = [s3_import])]
     pub backup_target: Option<String>,
     /// Optional; computed when unset.
     pub backup_window: Option<String>,
     /// Optional; computed when unset.
     pub ca_cert_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `replicate_source_db`, `restore_to_point_in_time`.
+    #[tf(conflicts_with = [replicate_source_db, restore_to_point_in_time])]
     pub character_set_name: Option<String>,
     /// Optional.
     pub copy_tags_to_snapshot: Option<bool>,
@@ -41,8 +50,12 @@ pub struct DbInstance {
     /// Optional.
     pub customer_owned_ip_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `advanced`, `standard`.
+    #[tf(one_of = ["advanced", "standard"])]
     pub database_insights_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `replicate_source_db`.
+    #[tf(conflicts_with = [replicate_source_db])]
     pub db_name: Option<String>,
     /// Optional; computed when unset.
     pub db_subnet_group_name: Option<String>,
@@ -53,22 +66,49 @@ pub struct DbInstance {
     /// Optional.
     pub deletion_protection: Option<bool>,
     /// Optional.
+    /// Conflicts with `domain_auth_secret_arn`, `domain_dns_ips`, `domain_fqdn`, `domain_ou`.
+    #[tf(conflicts_with = [domain_auth_secret_arn, domain_dns_ips, domain_fqdn, domain_ou])]
     pub domain: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `domain`.
+    #[tf(format = "arn", also = [""])]
     pub domain_auth_secret_arn: Option<String>,
     /// Optional.
+    /// Conflicts with `domain`.
     pub domain_dns_ips: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `domain`, `domain_iam_role_name`.
+    #[tf(conflicts_with = [domain_iam_role_name])]
     pub domain_fqdn: Option<String>,
     /// Optional.
+    /// Conflicts with `domain_fqdn`.
     pub domain_iam_role_name: Option<String>,
     /// Optional.
+    /// Conflicts with `domain`.
     pub domain_ou: Option<String>,
     /// Optional.
+    /// Allowed: `agent`, `alert`, `audit`, `diag.log`, `error`, `general`, `iam-db-auth-error`,
+    /// `listener`, `notify.log`, `oemagent`, `postgresql`, `slowquery`, `trace`, `upgrade`.
+    #[tf(
+        one_of = [
+            "agent", "alert", "audit", "diag.log", "error", "general",
+            "iam-db-auth-error", "listener", "notify.log", "oemagent", "postgresql",
+            "slowquery", "trace", "upgrade"
+        ]
+    )]
     pub enabled_cloudwatch_logs_exports: Option<Set<String>>,
     /// Optional; computed when unset.
     pub engine: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `open-source-rds-extended-support`,
+    /// `open-source-rds-extended-support-disabled`.
+    #[tf(
+        one_of = [
+            "open-source-rds-extended-support",
+            "open-source-rds-extended-support-disabled"
+        ]
+    )]
     pub engine_lifecycle_support: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
@@ -77,68 +117,103 @@ pub struct DbInstance {
     /// Optional.
     pub iam_database_authentication_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier_prefix`.
+    #[tf(conflicts_with = [identifier_prefix])]
     pub identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier`.
     pub identifier_prefix: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iops: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub license_model: Option<String>,
     /// Optional; computed when unset.
     pub maintenance_window: Option<String>,
     /// Optional.
+    /// Conflicts with `password`, `password_wo`.
+    #[tf(conflicts_with = [password, password_wo])]
     pub manage_master_user_password: Option<bool>,
     /// Optional; computed when unset.
     pub master_user_secret_kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_allocated_storage: Option<Number>,
     /// Optional.
+    /// Allowed: `0`, `1`, `5`, `10`, `15`, `30`, `60`.
+    #[tf(one_of = [0, 1, 5, 10, 15, 30, 60])]
     pub monitoring_interval: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub monitoring_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub multi_az: Option<bool>,
     /// Optional; computed when unset.
     pub nchar_character_set_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DUAL`, `IPV4`.
+    #[tf(one_of = ["DUAL", "IPV4"])]
     pub network_type: Option<String>,
     /// Optional; computed when unset.
     pub option_group_name: Option<String>,
     /// Optional; computed when unset.
     pub parameter_group_name: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `manage_master_user_password`, `password_wo`.
+    #[tf(sensitive, conflicts_with = [password_wo])]
     pub password: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
+    /// Conflicts with `manage_master_user_password`, `password`.
     #[tf(sensitive, write_only)]
     pub password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub password_wo_version: Option<Number>,
     /// Optional.
     pub performance_insights_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub performance_insights_kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub performance_insights_retention_period: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional.
     pub publicly_accessible: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `mounted`, `open-read-only`.
+    #[tf(one_of = ["mounted", "open-read-only"])]
     pub replica_mode: Option<String>,
     /// Optional.
+    /// Conflicts with `character_set_name`, `db_name`, `username`.
+    #[tf(conflicts_with = [username])]
     pub replicate_source_db: Option<String>,
     /// Optional.
     pub skip_final_snapshot: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `s3_import`.
+    #[tf(conflicts_with = [s3_import])]
     pub snapshot_identifier: Option<String>,
     /// Optional.
     pub storage_encrypted: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub storage_throughput: Option<Number>,
     /// Optional; computed when unset.
     pub storage_type: Option<String>,
@@ -147,10 +222,13 @@ pub struct DbInstance {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `s3_import`.
+    #[tf(conflicts_with = [s3_import])]
     pub timezone: Option<String>,
     /// Optional.
     pub upgrade_storage_config: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `replicate_source_db`.
     pub username: Option<String>,
     /// Optional; computed when unset.
     pub vpc_security_group_ids: Option<Set<String>>,
@@ -158,9 +236,12 @@ pub struct DbInstance {
     #[tf(block, list)]
     pub blue_green_update: Option<BlueGreenUpdate>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `character_set_name`, `s3_import`.
+    #[tf(block, list, conflicts_with = [s3_import])]
     pub restore_to_point_in_time: Option<RestoreToPointInTime>,
     /// An optional block.
+    /// Conflicts with `backup_target`, `snapshot_identifier`, `timezone`,
+    /// `restore_to_point_in_time`.
     #[tf(block, list)]
     pub s3_import: Option<S3Import>,
     /// An optional block.
@@ -222,6 +303,8 @@ pub struct BlueGreenUpdate {
 #[non_exhaustive]
 pub struct RestoreToPointInTime {
     /// Optional.
+    /// Conflicts with `use_latest_restorable_time`.
+    #[tf(conflicts_with = [use_latest_restorable_time])]
     pub restore_time: Option<String>,
     /// Optional.
     pub source_db_instance_automated_backups_arn: Option<String>,
@@ -230,6 +313,7 @@ pub struct RestoreToPointInTime {
     /// Optional.
     pub source_dbi_resource_id: Option<String>,
     /// Optional.
+    /// Conflicts with `restore_time`.
     pub use_latest_restorable_time: Option<bool>,
 }
 

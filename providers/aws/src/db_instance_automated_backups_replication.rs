@@ -16,15 +16,20 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct DbInstanceAutomatedBackupsReplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub source_db_instance_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
     pub pre_signed_url: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub retention_period: Option<Number>,
     /// An optional block.
     #[tf(block)]

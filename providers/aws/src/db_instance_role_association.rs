@@ -20,7 +20,8 @@ pub struct DbInstanceRoleAssociation {
     #[tf(required)]
     pub feature_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

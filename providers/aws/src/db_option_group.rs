@@ -22,8 +22,11 @@ pub struct DbOptionGroup {
     #[tf(required)]
     pub major_engine_version: String,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional.
     pub option_group_description: Option<String>,

@@ -21,8 +21,11 @@ pub struct DbParameterGroup {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -55,5 +58,7 @@ pub struct Parameter {
     #[tf(required)]
     pub value: String,
     /// Optional.
+    /// Allowed: `immediate`, `pending-reboot`, in any case.
+    #[tf(one_of = ["immediate", "pending-reboot"], ignore_case)]
     pub apply_method: Option<String>,
 }

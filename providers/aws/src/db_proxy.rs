@@ -12,13 +12,15 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct DbProxy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MYSQL`, `POSTGRESQL`, `SQLSERVER`.
+    #[tf(required, one_of = ["MYSQL", "POSTGRESQL", "SQLSERVER"])]
     pub engine_family: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -26,10 +28,16 @@ pub struct DbProxy {
     /// Optional.
     pub debug_logging: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `IAM_AUTH`, `NONE`.
+    #[tf(one_of = ["IAM_AUTH", "NONE"])]
     pub default_auth_scheme: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DUAL`, `IPV4`, `IPV6`.
+    #[tf(one_of = ["DUAL", "IPV4", "IPV6"])]
     pub endpoint_network_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub idle_client_timeout: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -40,6 +48,8 @@ pub struct DbProxy {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `IPV4`, `IPV6`.
+    #[tf(one_of = ["IPV4", "IPV6"])]
     pub target_connection_network_type: Option<String>,
     /// Optional; computed when unset.
     pub vpc_security_group_ids: Option<Set<String>>,
@@ -66,14 +76,28 @@ pub struct DbProxy {
 #[non_exhaustive]
 pub struct Auth {
     /// Optional.
+    /// Allowed: `SECRETS`.
+    #[tf(one_of = ["SECRETS"])]
     pub auth_scheme: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `MYSQL_CACHING_SHA2_PASSWORD`, `MYSQL_NATIVE_PASSWORD`, `POSTGRES_MD5`,
+    /// `POSTGRES_SCRAM_SHA_256`, `SQL_SERVER_AUTHENTICATION`.
+    #[tf(
+        one_of = [
+            "MYSQL_CACHING_SHA2_PASSWORD", "MYSQL_NATIVE_PASSWORD", "POSTGRES_MD5",
+            "POSTGRES_SCRAM_SHA_256", "SQL_SERVER_AUTHENTICATION"
+        ]
+    )]
     pub client_password_auth_type: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`, `REQUIRED`.
+    #[tf(one_of = ["DISABLED", "ENABLED", "REQUIRED"])]
     pub iam_auth: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub secret_arn: Option<String>,
     /// Optional.
     pub username: Option<String>,

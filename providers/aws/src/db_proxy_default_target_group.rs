@@ -43,14 +43,22 @@ pub struct DbProxyDefaultTargetGroup {
 #[non_exhaustive]
 pub struct ConnectionPoolConfig {
     /// Optional.
+    /// Allowed: a whole number from 0 to 3600.
+    #[tf(range = 0..=3600, whole)]
     pub connection_borrow_timeout: Option<Number>,
     /// Optional.
     pub init_query: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub max_connections_percent: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub max_idle_connections_percent: Option<Number>,
     /// Optional.
+    /// Allowed: `EXCLUDE_VARIABLE_SETS`.
+    #[tf(one_of = ["EXCLUDE_VARIABLE_SETS"])]
     pub session_pinning_filters: Option<Set<String>>,
 }
 

@@ -31,6 +31,8 @@ pub struct DbProxyEndpoint {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `READ_ONLY`, `READ_WRITE`.
+    #[tf(one_of = ["READ_ONLY", "READ_WRITE"])]
     pub target_role: Option<String>,
     /// Optional; computed when unset.
     pub vpc_security_group_ids: Option<Set<String>>,

@@ -22,8 +22,11 @@ pub struct DbProxyTarget {
     #[tf(required)]
     pub target_group_name: String,
     /// Optional.
+    /// Exactly one is needed of `db_cluster_identifier`, `db_instance_identifier`.
+    #[tf(exactly_one_of = [db_cluster_identifier, db_instance_identifier])]
     pub db_cluster_identifier: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `db_cluster_identifier`, `db_instance_identifier`.
     pub db_instance_identifier: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

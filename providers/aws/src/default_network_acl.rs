@@ -52,19 +52,23 @@ pub struct DefaultNetworkAcl {
 #[non_exhaustive]
 pub struct Egress {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `allow`, `deny`, in any case.
+    #[tf(required, one_of = ["allow", "deny"], ignore_case)]
     pub action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 65535.
+    #[tf(required, range = 0..=65535)]
     pub from_port: Number,
     /// Required.
     #[tf(required)]
     pub protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 32766.
+    #[tf(required, range = 1..=32766)]
     pub rule_no: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 65535.
+    #[tf(required, range = 0..=65535)]
     pub to_port: Number,
     /// Optional.
     pub cidr_block: Option<String>,

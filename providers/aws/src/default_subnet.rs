@@ -31,6 +31,8 @@ pub struct DefaultSubnet {
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub ipv6_cidr_block: Option<String>,
     /// Optional.
     pub ipv6_native: Option<bool>,
@@ -39,6 +41,8 @@ pub struct DefaultSubnet {
     /// Optional.
     pub map_public_ip_on_launch: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ip-name`, `resource-name`.
+    #[tf(one_of = ["ip-name", "resource-name"])]
     pub private_dns_hostname_type_on_launch: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -12,6 +12,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DefaultVpc {
     /// Optional.
+    /// Conflicts with `ipv6_ipam_pool_id`.
+    #[tf(conflicts_with = [ipv6_ipam_pool_id])]
     pub assign_generated_ipv6_cidr_block: Option<bool>,
     /// Optional.
     pub enable_dns_hostnames: Option<bool>,
@@ -22,12 +24,19 @@ pub struct DefaultVpc {
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `ipv6_netmask_length`.
+    #[tf(format = "cidr", conflicts_with = [ipv6_netmask_length])]
     pub ipv6_cidr_block: Option<String>,
     /// Optional; computed when unset.
     pub ipv6_cidr_block_network_border_group: Option<String>,
     /// Optional.
+    /// Conflicts with `assign_generated_ipv6_cidr_block`.
     pub ipv6_ipam_pool_id: Option<String>,
     /// Optional.
+    /// Allowed: `44`, `48`, `52`, `56`, `60`.
+    /// Conflicts with `ipv6_cidr_block`.
+    #[tf(one_of = [44, 48, 52, 56, 60])]
     pub ipv6_netmask_length: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

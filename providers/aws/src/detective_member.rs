@@ -20,7 +20,8 @@ pub struct DetectiveMember {
     #[tf(required)]
     pub email_address: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub graph_arn: String,
     /// Optional.
     pub disable_email_notification: Option<bool>,

@@ -17,7 +17,8 @@ pub struct DetectiveOrganizationConfiguration {
     #[tf(required)]
     pub auto_enable: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub graph_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

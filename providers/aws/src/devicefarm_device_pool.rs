@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DevicefarmDevicePool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 256 characters.
+    #[tf(required, length = ..=256)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub project_arn: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -27,6 +29,8 @@ pub struct DevicefarmDevicePool {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_devices: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -51,8 +55,26 @@ pub struct DevicefarmDevicePool {
 #[non_exhaustive]
 pub struct Rule {
     /// Optional.
+    /// Allowed: `APPIUM_VERSION`, `ARN`, `AVAILABILITY`, `FLEET_TYPE`, `FORM_FACTOR`,
+    /// `INSTANCE_ARN`, `INSTANCE_LABELS`, `MANUFACTURER`, `MODEL`, `OS_VERSION`, `PLATFORM`,
+    /// `REMOTE_ACCESS_ENABLED`, `REMOTE_DEBUG_ENABLED`.
+    #[tf(
+        one_of = [
+            "APPIUM_VERSION", "ARN", "AVAILABILITY", "FLEET_TYPE", "FORM_FACTOR",
+            "INSTANCE_ARN", "INSTANCE_LABELS", "MANUFACTURER", "MODEL", "OS_VERSION",
+            "PLATFORM", "REMOTE_ACCESS_ENABLED", "REMOTE_DEBUG_ENABLED"
+        ]
+    )]
     pub attribute: Option<String>,
     /// Optional.
+    /// Allowed: `CONTAINS`, `EQUALS`, `GREATER_THAN`, `GREATER_THAN_OR_EQUALS`, `IN`,
+    /// `LESS_THAN`, `LESS_THAN_OR_EQUALS`, `NOT_IN`.
+    #[tf(
+        one_of = [
+            "CONTAINS", "EQUALS", "GREATER_THAN", "GREATER_THAN_OR_EQUALS", "IN",
+            "LESS_THAN", "LESS_THAN_OR_EQUALS", "NOT_IN"
+        ]
+    )]
     pub operator: Option<String>,
     /// Optional.
     pub value: Option<String>,

@@ -16,20 +16,30 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DevicefarmNetworkProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 256 characters.
+    #[tf(required, length = ..=256)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub project_arn: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 104857600.
+    #[tf(range = 0..=104857600, whole)]
     pub downlink_bandwidth_bits: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(range = 0..=2000, whole)]
     pub downlink_delay_ms: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(range = 0..=2000, whole)]
     pub downlink_jitter_ms: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub downlink_loss_percent: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -38,14 +48,24 @@ pub struct DevicefarmNetworkProfile {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `CURATED`, `PRIVATE`.
+    #[tf(one_of = ["CURATED", "PRIVATE"])]
     pub r#type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 104857600.
+    #[tf(range = 0..=104857600, whole)]
     pub uplink_bandwidth_bits: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(range = 0..=2000, whole)]
     pub uplink_delay_ms: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(range = 0..=2000, whole)]
     pub uplink_jitter_ms: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub uplink_loss_percent: Option<Number>,
     /// Read-only.
     #[tf(computed)]

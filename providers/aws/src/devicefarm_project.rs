@@ -16,9 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DevicefarmProject {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 256 characters.
+    #[tf(required, length = ..=256)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub default_job_timeout_minutes: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

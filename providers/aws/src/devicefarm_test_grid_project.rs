@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DevicefarmTestGridProject {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 256 characters.
+    #[tf(required, length = ..=256)]
     pub name: String,
     /// Optional.
     pub description: Option<String>,

@@ -14,15 +14,46 @@
 #[non_exhaustive]
 pub struct DevicefarmUpload {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub project_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ANDROID_APP`, `APPIUM_JAVA_JUNIT_TEST_PACKAGE`, `APPIUM_JAVA_JUNIT_TEST_SPEC`,
+    /// `APPIUM_JAVA_TESTNG_TEST_PACKAGE`, `APPIUM_JAVA_TESTNG_TEST_SPEC`,
+    /// `APPIUM_NODE_TEST_PACKAGE`, `APPIUM_NODE_TEST_SPEC`, `APPIUM_PYTHON_TEST_PACKAGE`,
+    /// `APPIUM_PYTHON_TEST_SPEC`, `APPIUM_RUBY_TEST_PACKAGE`, `APPIUM_RUBY_TEST_SPEC`,
+    /// `APPIUM_WEB_JAVA_JUNIT_TEST_PACKAGE`, `APPIUM_WEB_JAVA_JUNIT_TEST_SPEC`,
+    /// `APPIUM_WEB_JAVA_TESTNG_TEST_PACKAGE`, `APPIUM_WEB_JAVA_TESTNG_TEST_SPEC`,
+    /// `APPIUM_WEB_NODE_TEST_PACKAGE`, `APPIUM_WEB_NODE_TEST_SPEC`,
+    /// `APPIUM_WEB_PYTHON_TEST_PACKAGE`, `APPIUM_WEB_PYTHON_TEST_SPEC`,
+    /// `APPIUM_WEB_RUBY_TEST_PACKAGE` and 12 more.
+    #[tf(
+        required,
+        one_of = [
+            "ANDROID_APP", "APPIUM_JAVA_JUNIT_TEST_PACKAGE",
+            "APPIUM_JAVA_JUNIT_TEST_SPEC", "APPIUM_JAVA_TESTNG_TEST_PACKAGE",
+            "APPIUM_JAVA_TESTNG_TEST_SPEC", "APPIUM_NODE_TEST_PACKAGE",
+            "APPIUM_NODE_TEST_SPEC", "APPIUM_PYTHON_TEST_PACKAGE",
+            "APPIUM_PYTHON_TEST_SPEC", "APPIUM_RUBY_TEST_PACKAGE",
+            "APPIUM_RUBY_TEST_SPEC", "APPIUM_WEB_JAVA_JUNIT_TEST_PACKAGE",
+            "APPIUM_WEB_JAVA_JUNIT_TEST_SPEC", "APPIUM_WEB_JAVA_TESTNG_TEST_PACKAGE",
+            "APPIUM_WEB_JAVA_TESTNG_TEST_SPEC", "APPIUM_WEB_NODE_TEST_PACKAGE",
+            "APPIUM_WEB_NODE_TEST_SPEC", "APPIUM_WEB_PYTHON_TEST_PACKAGE",
+            "APPIUM_WEB_PYTHON_TEST_SPEC", "APPIUM_WEB_RUBY_TEST_PACKAGE",
+            "APPIUM_WEB_RUBY_TEST_SPEC", "CALABASH_TEST_PACKAGE", "EXTERNAL_DATA",
+            "INSTRUMENTATION_TEST_PACKAGE", "INSTRUMENTATION_TEST_SPEC", "IOS_APP",
+            "UIAUTOMATION_TEST_PACKAGE", "UIAUTOMATOR_TEST_PACKAGE", "WEB_APP",
+            "XCTEST_TEST_PACKAGE", "XCTEST_UI_TEST_PACKAGE", "XCTEST_UI_TEST_SPEC"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: at most 64 characters.
+    #[tf(length = ..=64)]
     pub content_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

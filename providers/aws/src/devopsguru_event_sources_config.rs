@@ -41,7 +41,8 @@ pub mod event_sources {
     #[non_exhaustive]
     pub struct AmazonCodeGuruProfiler {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+        #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
         pub status: String,
     }
 }

@@ -34,8 +34,18 @@ pub struct DevopsguruNotificationChannel {
 #[non_exhaustive]
 pub struct Filters {
     /// Optional.
+    /// Allowed: `CLOSED_INSIGHT`, `NEW_ASSOCIATION`, `NEW_INSIGHT`, `NEW_RECOMMENDATION`,
+    /// `SEVERITY_UPGRADED`.
+    #[tf(
+        one_of = [
+            "CLOSED_INSIGHT", "NEW_ASSOCIATION", "NEW_INSIGHT", "NEW_RECOMMENDATION",
+            "SEVERITY_UPGRADED"
+        ]
+    )]
     pub message_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `HIGH`, `LOW`, `MEDIUM`.
+    #[tf(one_of = ["HIGH", "LOW", "MEDIUM"])]
     pub severities: Option<Set<String>>,
 }
 
@@ -45,6 +55,7 @@ pub struct Filters {
 #[non_exhaustive]
 pub struct Sns {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub topic_arn: String,
 }

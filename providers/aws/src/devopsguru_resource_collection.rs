@@ -14,7 +14,12 @@
 #[non_exhaustive]
 pub struct DevopsguruResourceCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_CLOUD_FORMATION`, `AWS_SERVICE`, `AWS_TAGS`; also `""`.
+    #[tf(
+        required,
+        one_of = ["AWS_CLOUD_FORMATION", "AWS_SERVICE", "AWS_TAGS"],
+        also = [""]
+    )]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -37,8 +37,12 @@ pub struct KmsServerSideEncryption {
     /// Optional; computed when unset.
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub opt_in_status: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AWS_OWNED_KMS_KEY`, `CUSTOMER_MANAGED_KEY`; also `""`.
+    #[tf(one_of = ["AWS_OWNED_KMS_KEY", "CUSTOMER_MANAGED_KEY"], also = [""])]
     pub r#type: Option<String>,
 }
 
@@ -48,6 +52,8 @@ pub struct KmsServerSideEncryption {
 #[non_exhaustive]
 pub struct LogsAnomalyDetection {
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub opt_in_status: Option<String>,
 }
 

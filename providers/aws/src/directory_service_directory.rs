@@ -26,8 +26,12 @@ pub struct DirectoryServiceDirectory {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 2.
+    #[tf(range = 2.., whole)]
     pub desired_number_of_domain_controllers: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `Enterprise`, `Hybrid`, `Standard`.
+    #[tf(one_of = ["Enterprise", "Hybrid", "Standard"])]
     pub edition: Option<String>,
     /// Optional.
     pub enable_directory_data_access: Option<bool>,
@@ -38,12 +42,16 @@ pub struct DirectoryServiceDirectory {
     /// Optional; computed when unset.
     pub short_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Large`, `Small`.
+    #[tf(one_of = ["Large", "Small"])]
     pub size: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `ADConnector`, `MicrosoftAD`, `SharedMicrosoftAD`, `SimpleAD`.
+    #[tf(one_of = ["ADConnector", "MicrosoftAD", "SharedMicrosoftAD", "SimpleAD"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -16,28 +16,35 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct DirectoryServiceRadiusSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CHAP`, `MS-CHAPv1`, `MS-CHAPv2`, `PAP`.
+    #[tf(required, one_of = ["CHAP", "MS-CHAPv1", "MS-CHAPv2", "PAP"])]
     pub authentication_protocol: String,
     /// Required.
     #[tf(required)]
     pub directory_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub display_label: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(required, range = 1..=65535, whole)]
     pub radius_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 10.
+    #[tf(required, range = 0..=10, whole)]
     pub radius_retries: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub radius_servers: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 50.
+    #[tf(required, range = 1..=50, whole)]
     pub radius_timeout: Number,
     /// Required. Sensitive.
-    #[tf(required, sensitive)]
+    /// Allowed: 8 to 512 characters.
+    #[tf(required, sensitive, length = 8..=512)]
     pub shared_secret: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

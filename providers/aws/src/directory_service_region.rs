@@ -25,6 +25,8 @@ pub struct DirectoryServiceRegion {
     #[tf(required, block, list)]
     pub vpc_settings: VpcSettings,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 2.
+    #[tf(range = 2.., whole)]
     pub desired_number_of_domain_controllers: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

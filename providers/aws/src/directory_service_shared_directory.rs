@@ -20,6 +20,8 @@ pub struct DirectoryServiceSharedDirectory {
     #[tf(required, block, list)]
     pub target: Target,
     /// Optional.
+    /// Allowed: `HANDSHAKE`, `ORGANIZATIONS`.
+    #[tf(one_of = ["HANDSHAKE", "ORGANIZATIONS"])]
     pub method: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -46,6 +48,8 @@ pub struct Target {
     #[tf(required)]
     pub id: String,
     /// Optional.
+    /// Allowed: `ACCOUNT`.
+    #[tf(one_of = ["ACCOUNT"])]
     pub r#type: Option<String>,
 }
 

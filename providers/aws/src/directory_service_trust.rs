@@ -25,7 +25,8 @@ pub struct DirectoryServiceTrust {
     #[tf(required)]
     pub trust_direction: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 128 characters.
+    #[tf(required, length = ..=128)]
     pub trust_password: String,
     /// Optional.
     pub conditional_forwarder_ip_addrs: Option<Set<String>>,
@@ -34,8 +35,12 @@ pub struct DirectoryServiceTrust {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Disabled`, `Enabled`; also `""`.
+    #[tf(one_of = ["Disabled", "Enabled"], also = [""])]
     pub selective_auth: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `External`, `Forest`; also `""`.
+    #[tf(one_of = ["External", "Forest"], also = [""])]
     pub trust_type: Option<String>,
     /// Read-only.
     #[tf(computed)]

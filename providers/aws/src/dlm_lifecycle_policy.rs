@@ -16,19 +16,25 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DlmLifecyclePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 500 characters.
+    #[tf(required, length = 1..=500)]
     pub description: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub execution_role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
     pub policy_details: PolicyDetails,
     /// Optional.
+    /// Allowed: `INSTANCE`, `VOLUME`.
+    #[tf(one_of = ["INSTANCE", "VOLUME"])]
     pub default_policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub state: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -48,22 +54,44 @@ pub struct DlmLifecyclePolicy {
 #[non_exhaustive]
 pub struct PolicyDetails {
     /// Optional.
+    /// Conflicts with `schedule`.
+    #[tf(conflicts_with = [schedule])]
     pub copy_tags: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 7.
+    /// Conflicts with `schedule`.
+    #[tf(range = 1..=7, whole, conflicts_with = [schedule])]
     pub create_interval: Option<Number>,
     /// Optional.
+    /// Conflicts with `schedule`.
+    #[tf(conflicts_with = [schedule])]
     pub extend_deletion: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `SIMPLIFIED`, `STANDARD`.
+    #[tf(one_of = ["SIMPLIFIED", "STANDARD"])]
     pub policy_language: Option<String>,
     /// Optional.
+    /// Allowed: `EBS_SNAPSHOT_MANAGEMENT`, `EVENT_BASED_POLICY`, `IMAGE_MANAGEMENT`.
+    #[tf(one_of = ["EBS_SNAPSHOT_MANAGEMENT", "EVENT_BASED_POLICY", "IMAGE_MANAGEMENT"])]
     pub policy_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `CLOUD`, `LOCAL_ZONE`, `OUTPOST`.
+    #[tf(one_of = ["CLOUD", "LOCAL_ZONE", "OUTPOST"])]
     pub resource_locations: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `INSTANCE`, `VOLUME`.
+    /// Conflicts with `resource_types`.
+    #[tf(one_of = ["INSTANCE", "VOLUME"], conflicts_with = [resource_types])]
     pub resource_type: Option<String>,
     /// Optional.
+    /// Allowed: `INSTANCE`, `VOLUME`.
+    /// Conflicts with `resource_type`, `exclusions`.
+    #[tf(one_of = ["INSTANCE", "VOLUME"], conflicts_with = [exclusions])]
     pub resource_types: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 14.
+    /// Conflicts with `schedule`.
+    #[tf(range = 2..=14, whole, conflicts_with = [schedule])]
     pub retain_interval: Option<Number>,
     /// Optional.
     pub target_tags: Option<Map<String>>,
@@ -74,12 +102,14 @@ pub struct PolicyDetails {
     #[tf(block, list)]
     pub event_source: Option<policy_details::EventSource>,
     /// An optional block.
+    /// Conflicts with `resource_types`.
     #[tf(block, list)]
     pub exclusions: Option<policy_details::Exclusions>,
     /// An optional block.
     #[tf(block, list)]
     pub parameters: Option<policy_details::Parameters>,
     /// Up to 4 blocks.
+    /// Conflicts with `copy_tags`, `create_interval`, `extend_deletion`, `retain_interval`.
     #[tf(block, max_items = 4)]
     pub schedule: Vec<policy_details::Schedule>,
 }
@@ -97,7 +127,8 @@ pub mod policy_details {
         #[tf(required, block, set, max_items = 3)]
         pub cross_region_copy: Vec<action::CrossRegionCopy>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 120 characters.
+        #[tf(required, length = ..=120)]
         pub name: String,
     }
 
@@ -110,7 +141,8 @@ pub mod policy_details {
         #[tf(required, block, list)]
         pub parameters: event_source::Parameters,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `MANAGED_CWE`.
+        #[tf(required, one_of = ["MANAGED_CWE"])]
         pub r#type: String,
     }
 
@@ -147,7 +179,8 @@ pub mod policy_details {
         #[tf(required, block, list)]
         pub create_rule: schedule::CreateRule,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 120 characters.
+        #[tf(required, length = ..=120)]
         pub name: String,
         /// A required block.
         #[tf(required, block, list)]
@@ -203,6 +236,8 @@ pub mod policy_details {
             #[non_exhaustive]
             pub struct EncryptionConfiguration {
                 /// Optional.
+                /// Allowed: an ARN; also `""`.
+                #[tf(format = "arn", also = [""])]
                 pub cmk_arn: Option<String>,
                 /// Optional.
                 pub encrypted: Option<bool>,
@@ -214,10 +249,12 @@ pub mod policy_details {
             #[non_exhaustive]
             pub struct RetainRule {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number of at least 1.
+                #[tf(required, range = 1..)]
                 pub interval: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`.
+                #[tf(required, one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"])]
                 pub interval_unit: String,
             }
         }
@@ -233,7 +270,8 @@ pub mod policy_details {
         #[non_exhaustive]
         pub struct Parameters {
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 1000 characters.
+            #[tf(required, length = ..=1000)]
             pub description_regex: String,
             /// Required.
             #[tf(required)]
@@ -256,6 +294,8 @@ pub mod policy_details {
             /// Optional.
             pub cron_expression: Option<String>,
             /// Optional.
+            /// Allowed: `1`, `2`, `3`, `4`, `6`, `8`, `12`, `24`.
+            #[tf(one_of = [1, 2, 3, 4, 6, 8, 12, 24])]
             pub interval: Option<Number>,
             /// Optional; computed when unset.
             pub interval_unit: Option<String>,
@@ -274,10 +314,16 @@ pub mod policy_details {
         #[non_exhaustive]
         pub struct RetainRule {
             /// Optional.
+            /// Allowed: a number from 1 to 1000.
+            #[tf(range = 1..=1000)]
             pub count: Option<Number>,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub interval: Option<Number>,
             /// Optional.
+            /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `*`, `-1`, `0`.
+            #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = ["*", "-1", "0"])]
             pub interval_unit: Option<String>,
         }
 
@@ -300,6 +346,8 @@ pub mod policy_details {
             #[tf(required)]
             pub encrypted: bool,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub cmk_arn: Option<String>,
             /// Optional; computed when unset.
             pub copy_tags: Option<bool>,
@@ -324,10 +372,16 @@ pub mod policy_details {
             #[tf(required)]
             pub availability_zones: Set<String>,
             /// Optional.
+            /// Allowed: a number from 1 to 1000.
+            #[tf(range = 1..=1000)]
             pub count: Option<Number>,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub interval: Option<Number>,
             /// Optional.
+            /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `-1`.
+            #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = ["-1"])]
             pub interval_unit: Option<String>,
         }
 
@@ -340,8 +394,12 @@ pub mod policy_details {
             #[tf(required)]
             pub target_accounts: Set<String>,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub unshare_interval: Option<Number>,
             /// Optional.
+            /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `0`.
+            #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = ["0"])]
             pub unshare_interval_unit: Option<String>,
         }
 
@@ -366,12 +424,20 @@ pub mod policy_details {
                 /// Optional; computed when unset.
                 pub execute_operation_on_script_failure: Option<bool>,
                 /// Optional; computed when unset.
+                /// Allowed: `AWS_SYSTEMS_MANAGER`.
+                #[tf(one_of = ["AWS_SYSTEMS_MANAGER"])]
                 pub execution_handler_service: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number from 1 to 120.
+                #[tf(range = 1..=120, whole)]
                 pub execution_timeout: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number from 1 to 3.
+                #[tf(range = 1..=3, whole)]
                 pub maximum_retry_count: Option<Number>,
                 /// Optional.
+                /// Allowed: `POST`, `PRE`.
+                #[tf(one_of = ["POST", "PRE"])]
                 pub stages: Option<Vec<String>>,
             }
         }

@@ -16,12 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DmsCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub certificate_id: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `certificate_pem`, `certificate_wallet`.
+    #[tf(sensitive, exactly_one_of = [certificate_pem, certificate_wallet])]
     pub certificate_pem: Option<String>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `certificate_pem`, `certificate_wallet`.
     #[tf(sensitive)]
     pub certificate_wallet: Option<String>,
     /// Optional; computed when unset.

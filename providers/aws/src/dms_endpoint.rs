@@ -15,43 +15,82 @@ pub struct DmsEndpoint {
     #[tf(required)]
     pub endpoint_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `source`, `target`.
+    #[tf(required, one_of = ["source", "target"])]
     pub endpoint_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `aurora`, `aurora-postgresql`, `aurora-postgresql-serverless`,
+    /// `aurora-serverless`, `azure-sql-managed-instance`, `azuredb`, `babelfish`, `db2`,
+    /// `db2-zos`, `dms-transfer`, `docdb`, `dynamodb`, `elasticsearch`, `kafka`, `kinesis`,
+    /// `mariadb`, `mongodb`, `mysql`, `neptune`, `opensearch` and 7 more.
+    #[tf(
+        required,
+        one_of = [
+            "aurora", "aurora-postgresql", "aurora-postgresql-serverless",
+            "aurora-serverless", "azure-sql-managed-instance", "azuredb", "babelfish",
+            "db2", "db2-zos", "dms-transfer", "docdb", "dynamodb", "elasticsearch",
+            "kafka", "kinesis", "mariadb", "mongodb", "mysql", "neptune",
+            "opensearch", "oracle", "postgres", "redis", "redshift",
+            "redshift-serverless", "sqlserver", "sybase"
+        ]
+    )]
     pub engine_name: String,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate_arn: Option<String>,
     /// Optional.
     pub database_name: Option<String>,
     /// Optional; computed when unset.
     pub extra_connection_attributes: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `secrets_manager_access_role_arn`, `secrets_manager_arn`.
+    #[tf(
+        sensitive,
+        conflicts_with = [secrets_manager_access_role_arn, secrets_manager_arn]
+    )]
     pub password: Option<String>,
     /// Optional.
     pub pause_replication_tasks: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `secrets_manager_access_role_arn`, `secrets_manager_arn`.
+    #[tf(
+        whole,
+        conflicts_with = [secrets_manager_access_role_arn, secrets_manager_arn]
+    )]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `password`, `port`, `server_name`, `username`.
+    #[tf(format = "arn", also = [""], conflicts_with = [server_name, username])]
     pub secrets_manager_access_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `password`, `port`, `server_name`, `username`.
+    #[tf(format = "arn", also = [""], conflicts_with = [server_name, username])]
     pub secrets_manager_arn: Option<String>,
     /// Optional.
+    /// Conflicts with `secrets_manager_access_role_arn`, `secrets_manager_arn`.
     pub server_name: Option<String>,
     /// Optional.
     pub service_access_role: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `none`, `require`, `verify-ca`, `verify-full`.
+    #[tf(one_of = ["none", "require", "verify-ca", "verify-full"])]
     pub ssl_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `secrets_manager_access_role_arn`, `secrets_manager_arn`.
     pub username: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -100,11 +139,16 @@ pub struct ElasticsearchSettings {
     #[tf(required)]
     pub endpoint_uri: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_access_role_arn: String,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub error_retry_duration: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub full_load_error_percentage: Option<Number>,
     /// Optional.
     pub use_new_mapping_type: Option<bool>,
@@ -129,14 +173,20 @@ pub struct KafkaSettings {
     /// Optional.
     pub include_transaction_details: Option<bool>,
     /// Optional.
+    /// Allowed: `json`, `json-unformatted`.
+    #[tf(one_of = ["json", "json-unformatted"])]
     pub message_format: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub message_max_bytes: Option<Number>,
     /// Optional.
     pub no_hex_prefix: Option<bool>,
     /// Optional.
     pub partition_include_schema_table: Option<bool>,
     /// Optional.
+    /// Allowed: `plain`, `scram-sha-512`.
+    #[tf(one_of = ["plain", "scram-sha-512"])]
     pub sasl_mechanism: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -144,12 +194,20 @@ pub struct KafkaSettings {
     /// Optional.
     pub sasl_username: Option<String>,
     /// Optional.
+    /// Allowed: `plaintext`, `sasl-ssl`, `ssl-authentication`, `ssl-encryption`.
+    #[tf(one_of = ["plaintext", "sasl-ssl", "ssl-authentication", "ssl-encryption"])]
     pub security_protocol: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub ssl_ca_certificate_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub ssl_client_certificate_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub ssl_client_key_arn: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -174,12 +232,18 @@ pub struct KinesisSettings {
     /// Optional.
     pub include_transaction_details: Option<bool>,
     /// Optional.
+    /// Allowed: `json`, `json-unformatted`.
+    #[tf(one_of = ["json", "json-unformatted"])]
     pub message_format: Option<String>,
     /// Optional.
     pub partition_include_schema_table: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub service_access_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub stream_arn: Option<String>,
     /// Optional.
     pub use_large_integer_value: Option<bool>,
@@ -191,16 +255,22 @@ pub struct KinesisSettings {
 #[non_exhaustive]
 pub struct MongodbSettings {
     /// Optional.
+    /// Allowed: `default`, `mongodb-cr`, `scram-sha-1`.
+    #[tf(one_of = ["default", "mongodb-cr", "scram-sha-1"])]
     pub auth_mechanism: Option<String>,
     /// Optional.
     pub auth_source: Option<String>,
     /// Optional.
+    /// Allowed: `no`, `password`.
+    #[tf(one_of = ["no", "password"])]
     pub auth_type: Option<String>,
     /// Optional.
     pub docs_to_investigate: Option<String>,
     /// Optional.
     pub extract_doc_id: Option<String>,
     /// Optional.
+    /// Allowed: `none`, `one`.
+    #[tf(one_of = ["none", "one"])]
     pub nesting_level: Option<String>,
     /// Optional.
     pub use_update_lookup: Option<bool>,
@@ -214,22 +284,36 @@ pub struct MysqlSettings {
     /// Optional; computed when unset.
     pub after_connect_script: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `iam`, `password`.
+    #[tf(one_of = ["iam", "password"])]
     pub authentication_method: Option<String>,
     /// Optional; computed when unset.
     pub clean_source_metadata_on_mismatch: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub events_poll_interval: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub execute_timeout: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_file_size: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub parallel_load_threads: Option<Number>,
     /// Optional; computed when unset.
     pub server_timezone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub service_access_role_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `multiple-databases`, `specific-database`.
+    #[tf(one_of = ["multiple-databases", "specific-database"])]
     pub target_db_type: Option<String>,
 }
 
@@ -243,10 +327,14 @@ pub struct OracleSettings {
     /// Optional; computed when unset.
     pub add_supplemental_logging: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub additional_archived_log_dest_id: Option<Number>,
     /// Optional; computed when unset.
     pub allow_selected_nested_tables: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub archived_log_dest_id: Option<Number>,
     /// Optional; computed when unset.
     pub archived_logs_only: Option<bool>,
@@ -258,8 +346,12 @@ pub struct OracleSettings {
     /// Optional; computed when unset.
     pub asm_user: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `kerberos`, `password`.
+    #[tf(one_of = ["kerberos", "password"])]
     pub authentication_method: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `byte`, `char`, `default`.
+    #[tf(one_of = ["byte", "char", "default"])]
     pub char_length_semantics: Option<String>,
     /// Optional; computed when unset.
     pub convert_timestamp_with_zone_to_utc: Option<bool>,
@@ -270,26 +362,40 @@ pub struct OracleSettings {
     /// Optional; computed when unset.
     pub enable_homogenous_tablespace: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub extra_archived_log_dest_ids: Option<Vec<Number>>,
     /// Optional; computed when unset.
     pub fail_task_on_lob_truncation: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub number_datatype_scale: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub open_transaction_window: Option<Number>,
     /// Optional; computed when unset.
     pub oracle_path_prefix: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub parallel_asm_read_threads: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub read_ahead_blocks: Option<Number>,
     /// Optional; computed when unset.
     pub read_table_space_name: Option<bool>,
     /// Optional; computed when unset.
     pub replace_path_prefix: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub retry_interval: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub secrets_manager_oracle_asm_access_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub secrets_manager_oracle_asm_secret_id: Option<String>,
@@ -301,6 +407,8 @@ pub struct OracleSettings {
     /// Optional; computed when unset.
     pub spatial_data_option_to_geo_json_function_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub standby_delay_time: Option<Number>,
     /// Optional; computed when unset.
     pub trim_space_in_char: Option<bool>,
@@ -324,22 +432,30 @@ pub struct PostgresSettings {
     /// Optional.
     pub after_connect_script: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `iam`, `password`.
+    #[tf(one_of = ["iam", "password"])]
     pub authentication_method: Option<String>,
     /// Optional.
     pub babelfish_database_name: Option<String>,
     /// Optional.
     pub capture_ddls: Option<bool>,
     /// Optional.
+    /// Allowed: `babelfish`, `default`.
+    #[tf(one_of = ["babelfish", "default"])]
     pub database_mode: Option<String>,
     /// Optional.
     pub ddl_artifacts_schema: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub execute_timeout: Option<Number>,
     /// Optional.
     pub fail_tasks_on_lob_truncation: Option<bool>,
     /// Optional.
     pub heartbeat_enable: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub heartbeat_frequency: Option<Number>,
     /// Optional.
     pub heartbeat_schema: Option<String>,
@@ -348,12 +464,20 @@ pub struct PostgresSettings {
     /// Optional.
     pub map_jsonb_as_clob: Option<bool>,
     /// Optional.
+    /// Allowed: `clob`, `nclob`, `wstring`.
+    #[tf(one_of = ["clob", "nclob", "wstring"])]
     pub map_long_varchar_as: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_file_size: Option<Number>,
     /// Optional.
+    /// Allowed: `no-preference`, `pglogical`, `test-decoding`.
+    #[tf(one_of = ["no-preference", "pglogical", "test-decoding"])]
     pub plugin_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub service_access_role_arn: Option<String>,
     /// Optional.
     pub slot_name: Option<String>,
@@ -365,10 +489,12 @@ pub struct PostgresSettings {
 #[non_exhaustive]
 pub struct RedisSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `auth-role`, `auth-token`, `none`.
+    #[tf(required, one_of = ["auth-role", "auth-token", "none"])]
     pub auth_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub port: Number,
     /// Required.
     #[tf(required)]
@@ -381,6 +507,8 @@ pub struct RedisSettings {
     /// Optional.
     pub ssl_ca_certificate_arn: Option<String>,
     /// Optional.
+    /// Allowed: `plaintext`, `ssl-encryption`.
+    #[tf(one_of = ["plaintext", "ssl-encryption"])]
     pub ssl_security_protocol: Option<String>,
 }
 
@@ -394,10 +522,14 @@ pub struct RedshiftSettings {
     /// Optional.
     pub bucket_name: Option<String>,
     /// Optional.
+    /// Allowed: `SSE_KMS`, `SSE_S3`.
+    #[tf(one_of = ["SSE_KMS", "SSE_S3"])]
     pub encryption_mode: Option<String>,
     /// Optional.
     pub server_side_encryption_kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub service_access_role_arn: Option<String>,
 }
 

@@ -19,13 +19,16 @@ pub struct DmsEventSubscription {
     #[tf(required)]
     pub event_categories: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub sns_topic_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `replication-instance`, `replication-task`.
+    #[tf(required, one_of = ["replication-instance", "replication-task"])]
     pub source_type: String,
     /// Optional.
     pub enabled: Option<bool>,

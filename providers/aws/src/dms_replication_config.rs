@@ -22,16 +22,20 @@ pub struct DmsReplicationConfig {
     #[tf(required)]
     pub replication_config_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cdc`, `full-load`, `full-load-and-cdc`.
+    #[tf(required, one_of = ["cdc", "full-load", "full-load-and-cdc"])]
     pub replication_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub source_endpoint_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub table_mappings: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_endpoint_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -42,6 +46,8 @@ pub struct DmsReplicationConfig {
     /// Optional.
     pub start_replication: Option<bool>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub supplemental_settings: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -71,10 +77,16 @@ pub struct ComputeConfig {
     /// Optional.
     pub dns_name_servers: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_capacity_units: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_capacity_units: Option<Number>,
     /// Optional; computed when unset.
     pub multi_az: Option<bool>,

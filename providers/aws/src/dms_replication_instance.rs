@@ -22,6 +22,8 @@ pub struct DmsReplicationInstance {
     #[tf(required)]
     pub replication_instance_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 5 to 6144.
+    #[tf(range = 5..=6144, whole)]
     pub allocated_storage: Option<Number>,
     /// Optional.
     pub allow_major_version_upgrade: Option<bool>,
@@ -36,10 +38,14 @@ pub struct DmsReplicationInstance {
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub multi_az: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `DUAL`, `IPV4`.
+    #[tf(one_of = ["DUAL", "IPV4"])]
     pub network_type: Option<String>,
     /// Optional; computed when unset.
     pub preferred_maintenance_window: Option<String>,
@@ -81,7 +87,8 @@ pub struct DmsReplicationInstance {
 #[non_exhaustive]
 pub struct KerberosAuthenticationSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub key_cache_secret_iam_arn: String,
     /// Required.
     #[tf(required)]

@@ -16,32 +16,42 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DmsReplicationTask {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cdc`, `full-load`, `full-load-and-cdc`.
+    #[tf(required, one_of = ["cdc", "full-load", "full-load-and-cdc"])]
     pub migration_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub replication_instance_arn: String,
     /// Required.
     #[tf(required)]
     pub replication_task_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub source_endpoint_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub table_mappings: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_endpoint_arn: String,
     /// Optional; computed when unset.
+    /// Conflicts with `cdc_start_time`.
+    #[tf(conflicts_with = [cdc_start_time])]
     pub cdc_start_position: Option<String>,
     /// Optional.
+    /// Conflicts with `cdc_start_position`.
     pub cdc_start_time: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
     pub replication_task_settings: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 31 characters.
+    #[tf(length = 1..=31)]
     pub resource_identifier: Option<String>,
     /// Optional.
     pub start_replication_task: Option<bool>,

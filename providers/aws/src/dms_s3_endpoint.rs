@@ -22,10 +22,12 @@ pub struct DmsS3Endpoint {
     #[tf(required)]
     pub endpoint_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `source`, `target`.
+    #[tf(required, one_of = ["source", "target"])]
     pub endpoint_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_access_role_arn: String,
     /// Optional.
     pub add_column_name: Option<bool>,
@@ -34,20 +36,38 @@ pub struct DmsS3Endpoint {
     /// Optional.
     pub bucket_folder: Option<String>,
     /// Optional.
+    /// Allowed: `authenticated-read`, `aws-exec-read`, `bucket-owner-full-control`,
+    /// `bucket-owner-read`, `none`, `private`, `public-read`, `public-read-write`, in any case.
+    #[tf(
+        one_of = [
+            "authenticated-read", "aws-exec-read", "bucket-owner-full-control",
+            "bucket-owner-read", "none", "private", "public-read",
+            "public-read-write"
+        ],
+        ignore_case
+    )]
     pub canned_acl_for_objects: Option<String>,
     /// Optional.
     pub cdc_inserts_and_updates: Option<bool>,
     /// Optional.
     pub cdc_inserts_only: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub cdc_max_batch_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub cdc_min_file_size: Option<Number>,
     /// Optional.
     pub cdc_path: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate_arn: Option<String>,
     /// Optional.
+    /// Allowed: `gzip`, `none`, in any case.
+    #[tf(one_of = ["gzip", "none"], ignore_case)]
     pub compression_type: Option<String>,
     /// Optional.
     pub csv_delimiter: Option<String>,
@@ -58,44 +78,71 @@ pub struct DmsS3Endpoint {
     /// Optional.
     pub csv_row_delimiter: Option<String>,
     /// Optional.
+    /// Allowed: `csv`, `parquet`.
+    #[tf(one_of = ["csv", "parquet"])]
     pub data_format: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub data_page_size: Option<Number>,
     /// Optional.
+    /// Allowed: `DASH`, `NONE`, `SLASH`, `UNDERSCORE`, in any case.
+    #[tf(one_of = ["DASH", "NONE", "SLASH", "UNDERSCORE"], ignore_case)]
     pub date_partition_delimiter: Option<String>,
     /// Optional.
     pub date_partition_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `DDMMYYYY`, `MMYYYYDD`, `YYYYMM`, `YYYYMMDD`, `YYYYMMDDHH`, in any case.
+    #[tf(
+        one_of = ["DDMMYYYY", "MMYYYYDD", "YYYYMM", "YYYYMMDD", "YYYYMMDDHH"],
+        ignore_case
+    )]
     pub date_partition_sequence: Option<String>,
     /// Optional.
     pub date_partition_timezone: Option<String>,
     /// Optional.
     pub detach_target_on_lob_lookup_failure_parquet: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub dict_page_size_limit: Option<Number>,
     /// Optional.
     pub enable_statistics: Option<bool>,
     /// Optional.
+    /// Allowed: `plain`, `plain-dictionary`, `rle-dictionary`.
+    #[tf(one_of = ["plain", "plain-dictionary", "rle-dictionary"])]
     pub encoding_type: Option<String>,
     /// Optional.
+    /// Allowed: `SSE_KMS`, `SSE_S3`.
+    #[tf(one_of = ["SSE_KMS", "SSE_S3"])]
     pub encryption_mode: Option<String>,
     /// Optional.
     pub expected_bucket_owner: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub external_table_definition: Option<String>,
     /// Optional.
     pub glue_catalog_generation: Option<bool>,
     /// Optional.
+    /// Allowed: `0`, `1`.
+    #[tf(one_of = [0, 1])]
     pub ignore_header_rows: Option<Number>,
     /// Optional.
     pub include_op_for_full_load: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1048576.
+    #[tf(range = 1..=1048576, whole)]
     pub max_file_size: Option<Number>,
     /// Optional.
     pub parquet_timestamp_in_millisecond: Option<bool>,
     /// Optional.
+    /// Allowed: `parquet-1-0`, `parquet-2-0`.
+    #[tf(one_of = ["parquet-1-0", "parquet-2-0"])]
     pub parquet_version: Option<String>,
     /// Optional.
     pub preserve_transactions: Option<bool>,
@@ -104,10 +151,16 @@ pub struct DmsS3Endpoint {
     /// Optional.
     pub rfc_4180: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub row_group_length: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub server_side_encryption_kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `none`, `require`, `verify-ca`, `verify-full`.
+    #[tf(one_of = ["none", "require", "verify-ca", "verify-full"])]
     pub ssl_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

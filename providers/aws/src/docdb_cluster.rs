@@ -18,10 +18,15 @@ pub struct DocdbCluster {
     /// Optional; computed when unset.
     pub availability_zones: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number of at most 35.
+    #[tf(range = ..=35, whole)]
     pub backup_retention_period: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `cluster_identifier_prefix`.
+    #[tf(conflicts_with = [cluster_identifier_prefix])]
     pub cluster_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `cluster_identifier`.
     pub cluster_identifier_prefix: Option<String>,
     /// Optional; computed when unset.
     pub cluster_members: Option<Set<String>>,
@@ -32,8 +37,12 @@ pub struct DocdbCluster {
     /// Optional.
     pub deletion_protection: Option<bool>,
     /// Optional.
+    /// Allowed: `audit`, `profiler`.
+    #[tf(one_of = ["audit", "profiler"])]
     pub enabled_cloudwatch_logs_exports: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `docdb`.
+    #[tf(one_of = ["docdb"])]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
@@ -42,22 +51,34 @@ pub struct DocdbCluster {
     /// Optional.
     pub global_cluster_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Conflicts with `master_password`, `master_password_wo`.
+    #[tf(conflicts_with = [master_password, master_password_wo])]
     pub manage_master_user_password: Option<bool>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `manage_master_user_password`, `master_password_wo`.
+    #[tf(sensitive, conflicts_with = [master_password_wo])]
     pub master_password: Option<String>,
     /// Optional. Write-only: never stored in state.
+    /// Conflicts with `manage_master_user_password`, `master_password`.
     #[tf(write_only)]
     pub master_password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub master_password_wo_version: Option<Number>,
     /// Optional; computed when unset.
     pub master_username: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DUAL`, `IPV4`.
+    #[tf(one_of = ["DUAL", "IPV4"])]
     pub network_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1150 to 65535.
+    #[tf(range = 1150..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub preferred_backup_window: Option<String>,
@@ -68,10 +89,14 @@ pub struct DocdbCluster {
     /// Optional.
     pub skip_final_snapshot: Option<bool>,
     /// Optional.
+    /// Conflicts with `restore_to_point_in_time`.
+    #[tf(conflicts_with = [restore_to_point_in_time])]
     pub snapshot_identifier: Option<String>,
     /// Optional.
     pub storage_encrypted: Option<bool>,
     /// Optional.
+    /// Allowed: `iopt1`, `standard`.
+    #[tf(one_of = ["iopt1", "standard"])]
     pub storage_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -80,6 +105,7 @@ pub struct DocdbCluster {
     /// Optional; computed when unset.
     pub vpc_security_group_ids: Option<Set<String>>,
     /// An optional block.
+    /// Conflicts with `snapshot_identifier`.
     #[tf(block, list)]
     pub restore_to_point_in_time: Option<RestoreToPointInTime>,
     /// An optional block.
@@ -120,10 +146,15 @@ pub struct RestoreToPointInTime {
     #[tf(required)]
     pub source_cluster_identifier: String,
     /// Optional.
+    /// Conflicts with `use_latest_restorable_time`.
+    #[tf(conflicts_with = [use_latest_restorable_time])]
     pub restore_to_time: Option<String>,
     /// Optional.
+    /// Allowed: `copy-on-write`, `full-copy`.
+    #[tf(one_of = ["copy-on-write", "full-copy"])]
     pub restore_type: Option<String>,
     /// Optional.
+    /// Conflicts with `restore_to_time`.
     pub use_latest_restorable_time: Option<bool>,
 }
 
@@ -133,10 +164,12 @@ pub struct RestoreToPointInTime {
 #[non_exhaustive]
 pub struct ServerlessV2ScalingConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 256.
+    #[tf(required, range = 1..=256)]
     pub max_capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0.5 to 256.
+    #[tf(required, range = 0.5..=256)]
     pub min_capacity: Number,
 }
 

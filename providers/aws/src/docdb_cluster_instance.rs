@@ -36,16 +36,23 @@ pub struct DocdbClusterInstance {
     /// Optional.
     pub enable_performance_insights: Option<bool>,
     /// Optional.
+    /// Allowed: `docdb`.
+    #[tf(one_of = ["docdb"])]
     pub engine: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier_prefix`.
+    #[tf(conflicts_with = [identifier_prefix])]
     pub identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier`.
     pub identifier_prefix: Option<String>,
     /// Optional; computed when unset.
     pub performance_insights_kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub preferred_maintenance_window: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 15.
+    #[tf(range = 0..=15, whole)]
     pub promotion_tier: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

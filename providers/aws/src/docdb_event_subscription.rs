@@ -16,15 +16,19 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DocdbEventSubscription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub sns_topic_arn: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
     pub event_categories: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

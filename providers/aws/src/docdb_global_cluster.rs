@@ -23,12 +23,16 @@ pub struct DocdbGlobalCluster {
     /// Optional.
     pub deletion_protection: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `docdb`.
+    /// Conflicts with `source_db_cluster_identifier`.
+    #[tf(one_of = ["docdb"], conflicts_with = [source_db_cluster_identifier])]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `engine`.
     pub source_db_cluster_identifier: Option<String>,
     /// Optional; computed when unset.
     pub storage_encrypted: Option<bool>,

@@ -22,18 +22,23 @@ pub struct DocdbelasticCluster {
     #[tf(required, sensitive)]
     pub admin_user_password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PLAIN_TEXT`, `SECRET_ARN`; also `""`.
+    #[tf(required, one_of = ["PLAIN_TEXT", "SECRET_ARN"], also = [""])]
     pub auth_type: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub shard_capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 32.
+    #[tf(required, range = 1..=32, whole)]
     pub shard_count: Number,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 35.
+    #[tf(range = 1..=35, whole)]
     pub backup_retention_period: Option<Number>,
     /// Optional; computed when unset.
     pub kms_key_id: Option<String>,
@@ -44,6 +49,8 @@ pub struct DocdbelasticCluster {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub shard_instance_count: Option<Number>,
     /// Optional; computed when unset.
     pub subnet_ids: Option<Set<String>>,

@@ -19,19 +19,23 @@ pub struct DrsReplicationConfigurationTemplate {
     #[tf(required)]
     pub associate_default_security_group: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub bandwidth_throttling: Number,
     /// Required.
     #[tf(required)]
     pub create_public_ip: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PRIVATE_IP`, `PUBLIC_IP`; also `""`.
+    #[tf(required, one_of = ["PRIVATE_IP", "PUBLIC_IP"], also = [""])]
     pub data_plane_routing: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUTO`, `GP2`, `GP3`, `ST1`; also `""`.
+    #[tf(required, one_of = ["AUTO", "GP2", "GP3", "ST1"], also = [""])]
     pub default_large_staging_disk_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CUSTOM`, `DEFAULT`, `NONE`; also `""`.
+    #[tf(required, one_of = ["CUSTOM", "DEFAULT", "NONE"], also = [""])]
     pub ebs_encryption: String,
     /// Required.
     #[tf(required)]
@@ -85,7 +89,8 @@ pub struct PitPolicy {
     #[tf(required)]
     pub retention_duration: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DAY`, `HOUR`, `MINUTE`; also `""`.
+    #[tf(required, one_of = ["DAY", "HOUR", "MINUTE"], also = [""])]
     pub units: String,
     /// Optional.
     pub enabled: Option<bool>,

@@ -12,10 +12,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct DxBgpPeer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(required, one_of = ["ipv4", "ipv6"])]
     pub address_family: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub bgp_asn: Number,
     /// Required.
     #[tf(required)]

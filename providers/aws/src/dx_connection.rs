@@ -12,7 +12,15 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DxConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `100Gbps`, `100Mbps`, `10Gbps`, `1Gbps`, `200Mbps`, `25Gbps`, `2Gbps`,
+    /// `300Mbps`, `400Gbps`, `400Mbps`, `500Mbps`, `50Mbps`, `5Gbps`.
+    #[tf(
+        required,
+        one_of = [
+            "100Gbps", "100Mbps", "10Gbps", "1Gbps", "200Mbps", "25Gbps", "2Gbps",
+            "300Mbps", "400Gbps", "400Mbps", "500Mbps", "50Mbps", "5Gbps"
+        ]
+    )]
     pub bandwidth: String,
     /// Required.
     #[tf(required)]
@@ -21,6 +29,8 @@ pub struct DxConnection {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `must_encrypt`, `no_encrypt`, `should_encrypt`.
+    #[tf(one_of = ["must_encrypt", "no_encrypt", "should_encrypt"])]
     pub encryption_mode: Option<String>,
     /// Optional; computed when unset.
     pub provider_name: Option<String>,

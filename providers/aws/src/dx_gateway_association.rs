@@ -21,10 +21,14 @@ pub struct DxGatewayAssociation {
     /// Optional; computed when unset.
     pub allowed_prefixes: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `associated_gateway_owner_account_id`, `proposal_id`.
+    #[tf(conflicts_with = [associated_gateway_owner_account_id, proposal_id])]
     pub associated_gateway_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `associated_gateway_id`.
     pub associated_gateway_owner_account_id: Option<String>,
     /// Optional.
+    /// Conflicts with `associated_gateway_id`.
     pub proposal_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

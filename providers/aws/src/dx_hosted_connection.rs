@@ -16,7 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct DxHostedConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `100Gbps`, `100Mbps`, `10Gbps`, `1Gbps`, `200Mbps`, `25Gbps`, `2Gbps`,
+    /// `300Mbps`, `400Gbps`, `400Mbps`, `500Mbps`, `50Mbps`, `5Gbps`.
+    #[tf(
+        required,
+        one_of = [
+            "100Gbps", "100Mbps", "10Gbps", "1Gbps", "200Mbps", "25Gbps", "2Gbps",
+            "300Mbps", "400Gbps", "400Mbps", "500Mbps", "50Mbps", "5Gbps"
+        ]
+    )]
     pub bandwidth: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +36,8 @@ pub struct DxHostedConnection {
     #[tf(required)]
     pub owner_account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 4094.
+    #[tf(required, range = 1..=4094, whole)]
     pub vlan: Number,
     /// Read-only.
     #[tf(computed)]

@@ -19,6 +19,8 @@ pub struct DxHostedPrivateVirtualInterfaceAccepter {
     #[tf(required)]
     pub virtual_interface_id: String,
     /// Optional.
+    /// Exactly one is needed of `dx_gateway_id`, `vpn_gateway_id`.
+    #[tf(exactly_one_of = [dx_gateway_id, vpn_gateway_id])]
     pub dx_gateway_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -27,6 +29,7 @@ pub struct DxHostedPrivateVirtualInterfaceAccepter {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Exactly one is needed of `dx_gateway_id`, `vpn_gateway_id`.
     pub vpn_gateway_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -12,7 +12,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DxLag {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `100Gbps`, `100Mbps`, `10Gbps`, `1Gbps`, `200Mbps`, `25Gbps`, `2Gbps`,
+    /// `300Mbps`, `400Gbps`, `400Mbps`, `500Mbps`, `50Mbps`, `5Gbps`.
+    #[tf(
+        required,
+        one_of = [
+            "100Gbps", "100Mbps", "10Gbps", "1Gbps", "200Mbps", "25Gbps", "2Gbps",
+            "300Mbps", "400Gbps", "400Mbps", "500Mbps", "50Mbps", "5Gbps"
+        ]
+    )]
     pub connections_bandwidth: String,
     /// Required.
     #[tf(required)]

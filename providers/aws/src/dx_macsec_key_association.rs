@@ -23,6 +23,8 @@ pub struct DxMacsecKeyAssociation {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub secret_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

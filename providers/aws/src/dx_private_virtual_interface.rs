@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DxPrivateVirtualInterface {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(required, one_of = ["ipv4", "ipv6"])]
     pub address_family: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub bgp_asn: Number,
     /// Required.
     #[tf(required)]
@@ -28,7 +30,8 @@ pub struct DxPrivateVirtualInterface {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 4094.
+    #[tf(required, range = 1..=4094, whole)]
     pub vlan: Number,
     /// Optional; computed when unset.
     pub amazon_address: Option<String>,
@@ -37,8 +40,12 @@ pub struct DxPrivateVirtualInterface {
     /// Optional; computed when unset.
     pub customer_address: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `dx_gateway_id`, `vpn_gateway_id`.
+    #[tf(exactly_one_of = [dx_gateway_id, vpn_gateway_id])]
     pub dx_gateway_id: Option<String>,
     /// Optional.
+    /// Allowed: `1500`, `9001`.
+    #[tf(one_of = [1500, 9001])]
     pub mtu: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -49,6 +56,7 @@ pub struct DxPrivateVirtualInterface {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Exactly one is needed of `dx_gateway_id`, `vpn_gateway_id`.
     pub vpn_gateway_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DxTransitVirtualInterface {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(required, one_of = ["ipv4", "ipv6"])]
     pub address_family: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub bgp_asn: Number,
     /// Required.
     #[tf(required)]
@@ -31,7 +33,8 @@ pub struct DxTransitVirtualInterface {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 4094.
+    #[tf(required, range = 1..=4094, whole)]
     pub vlan: Number,
     /// Optional; computed when unset.
     pub amazon_address: Option<String>,
@@ -40,6 +43,8 @@ pub struct DxTransitVirtualInterface {
     /// Optional; computed when unset.
     pub customer_address: Option<String>,
     /// Optional.
+    /// Allowed: `1500`, `8500`.
+    #[tf(one_of = [1500, 8500])]
     pub mtu: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,6 +19,8 @@ pub struct DynamodbContributorInsights {
     /// Optional.
     pub index_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ACCESSED_AND_THROTTLED_KEYS`, `THROTTLED_KEYS`.
+    #[tf(one_of = ["ACCESSED_AND_THROTTLED_KEYS", "THROTTLED_KEYS"])]
     pub mode: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,12 +14,15 @@
 #[non_exhaustive]
 pub struct DynamodbKinesisStreamingDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub stream_arn: String,
     /// Required.
     #[tf(required)]
     pub table_name: String,
     /// Optional; computed when unset.
+    /// Allowed: `MICROSECOND`, `MILLISECOND`.
+    #[tf(one_of = ["MICROSECOND", "MILLISECOND"])]
     pub approximate_creation_date_time_precision: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

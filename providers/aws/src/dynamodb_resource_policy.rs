@@ -17,7 +17,8 @@ pub struct DynamodbResourcePolicy {
     #[tf(required)]
     pub policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub resource_arn: String,
     /// Optional; computed when unset.
     pub confirm_remove_self_resource_access: Option<bool>,

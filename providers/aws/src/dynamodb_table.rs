@@ -19,6 +19,8 @@ pub struct DynamodbTable {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `PAY_PER_REQUEST`, `PROVISIONED`.
+    #[tf(one_of = ["PAY_PER_REQUEST", "PROVISIONED"])]
     pub billing_mode: Option<String>,
     /// Optional.
     pub deletion_protection_enabled: Option<bool>,
@@ -27,30 +29,55 @@ pub struct DynamodbTable {
     /// Optional.
     pub range_key: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `on_demand_throughput`.
+    #[tf(whole, conflicts_with = [on_demand_throughput])]
     pub read_capacity: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `restore_source_name`, `restore_source_table_arn`, `import_table`.
+    #[tf(
+        format = "arn",
+        also = [""],
+        conflicts_with = [restore_source_name, restore_source_table_arn, import_table]
+    )]
     pub restore_backup_arn: Option<String>,
     /// Optional.
     pub restore_date_time: Option<String>,
     /// Optional.
+    /// Conflicts with `restore_backup_arn`, `restore_source_table_arn`, `import_table`.
+    #[tf(conflicts_with = [restore_source_table_arn, import_table])]
     pub restore_source_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `restore_backup_arn`, `restore_source_name`, `import_table`.
+    #[tf(format = "arn", also = [""], conflicts_with = [import_table])]
     pub restore_source_table_arn: Option<String>,
     /// Optional.
     pub restore_to_latest_time: Option<bool>,
     /// Optional.
     pub stream_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `KEYS_ONLY`, `NEW_AND_OLD_IMAGES`, `NEW_IMAGE`, `OLD_IMAGE`; also `""`.
+    #[tf(
+        one_of = ["KEYS_ONLY", "NEW_AND_OLD_IMAGES", "NEW_IMAGE", "OLD_IMAGE"],
+        also = [""]
+    )]
     pub stream_view_type: Option<String>,
     /// Optional.
+    /// Allowed: `STANDARD`, `STANDARD_INFREQUENT_ACCESS`.
+    #[tf(one_of = ["STANDARD", "STANDARD_INFREQUENT_ACCESS"])]
     pub table_class: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `on_demand_throughput`.
+    #[tf(whole, conflicts_with = [on_demand_throughput])]
     pub write_capacity: Option<Number>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -62,12 +89,14 @@ pub struct DynamodbTable {
     #[tf(block, list)]
     pub global_table_witness: Option<GlobalTableWitness>,
     /// An optional block.
+    /// Conflicts with `restore_backup_arn`, `restore_source_name`, `restore_source_table_arn`.
     #[tf(block, list)]
     pub import_table: Option<ImportTable>,
     /// Any number of blocks.
     #[tf(block, set)]
     pub local_secondary_index: Vec<LocalSecondaryIndex>,
     /// An optional block.
+    /// Conflicts with `read_capacity`, `write_capacity`.
     #[tf(block, list)]
     pub on_demand_throughput: Option<OnDemandThroughput>,
     /// An optional block.
@@ -111,7 +140,8 @@ pub struct Attribute {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `B`, `N`, `S`.
+    #[tf(required, one_of = ["B", "N", "S"])]
     pub r#type: String,
 }
 
@@ -124,7 +154,8 @@ pub struct GlobalSecondaryIndex {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL`, `INCLUDE`, `KEYS_ONLY`.
+    #[tf(required, one_of = ["ALL", "INCLUDE", "KEYS_ONLY"])]
     pub projection_type: String,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
@@ -164,12 +195,15 @@ pub struct GlobalTableWitness {
 #[non_exhaustive]
 pub struct ImportTable {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CSV`, `DYNAMODB_JSON`, `ION`.
+    #[tf(required, one_of = ["CSV", "DYNAMODB_JSON", "ION"])]
     pub input_format: String,
     /// A required block.
     #[tf(required, block, list)]
     pub s3_bucket_source: import_table::S3BucketSource,
     /// Optional.
+    /// Allowed: `GZIP`, `NONE`, `ZSTD`.
+    #[tf(one_of = ["GZIP", "NONE", "ZSTD"])]
     pub input_compression_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -185,7 +219,8 @@ pub struct LocalSecondaryIndex {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL`, `INCLUDE`, `KEYS_ONLY`.
+    #[tf(required, one_of = ["ALL", "INCLUDE", "KEYS_ONLY"])]
     pub projection_type: String,
     /// Required.
     #[tf(required)]
@@ -203,6 +238,8 @@ pub struct PointInTimeRecovery {
     #[tf(required)]
     pub enabled: bool,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 35.
+    #[tf(range = 1..=35, whole)]
     pub recovery_period_in_days: Option<Number>,
 }
 
@@ -215,10 +252,14 @@ pub struct Replica {
     #[tf(required)]
     pub region_name: String,
     /// Optional.
+    /// Allowed: `EVENTUAL`, `STRONG`.
+    #[tf(one_of = ["EVENTUAL", "STRONG"])]
     pub consistency_mode: Option<String>,
     /// Optional; computed when unset.
     pub deletion_protection_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
     pub point_in_time_recovery: Option<bool>,
@@ -244,6 +285,8 @@ pub struct ServerSideEncryption {
     #[tf(required)]
     pub enabled: bool,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
 }
 
@@ -264,8 +307,12 @@ pub struct Ttl {
 #[non_exhaustive]
 pub struct WarmThroughput {
     /// Optional; computed when unset.
+    /// Allowed: a number of at least 12000.
+    #[tf(range = 12000..)]
     pub read_units_per_second: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a number of at least 4000.
+    #[tf(range = 4000..)]
     pub write_units_per_second: Option<Number>,
 }
 

@@ -19,23 +19,34 @@ pub struct DynamodbTableExport {
     #[tf(required)]
     pub s3_bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub table_arn: String,
     /// Optional.
+    /// Allowed: `DYNAMODB_JSON`, `ION`.
+    #[tf(one_of = ["DYNAMODB_JSON", "ION"])]
     pub export_format: Option<String>,
     /// Optional; computed when unset.
     pub export_time: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `FULL_EXPORT`, `INCREMENTAL_EXPORT`.
+    #[tf(one_of = ["FULL_EXPORT", "INCREMENTAL_EXPORT"])]
     pub export_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
     pub s3_bucket_owner: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub s3_prefix: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AES256`, `KMS`.
+    #[tf(one_of = ["AES256", "KMS"])]
     pub s3_sse_algorithm: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub s3_sse_kms_key_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -79,6 +90,8 @@ pub struct IncrementalExportSpecification {
     /// Optional; computed when unset.
     pub export_to_time: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `NEW_AND_OLD_IMAGES`, `NEW_IMAGE`.
+    #[tf(one_of = ["NEW_AND_OLD_IMAGES", "NEW_IMAGE"])]
     pub export_view_type: Option<String>,
 }
 

@@ -16,17 +16,22 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DynamodbTableReplica {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub global_table_arn: String,
     /// Optional; computed when unset.
     pub deletion_protection_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
     pub point_in_time_recovery: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `STANDARD`, `STANDARD_INFREQUENT_ACCESS`.
+    #[tf(one_of = ["STANDARD", "STANDARD_INFREQUENT_ACCESS"])]
     pub table_class_override: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -17,18 +17,24 @@ pub struct EbsSnapshot {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub outpost_arn: Option<String>,
     /// Optional.
     pub permanent_restore: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `archive`, `standard`.
+    #[tf(one_of = ["archive", "standard"])]
     pub storage_tier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub temporary_restore_days: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -14,7 +14,11 @@
 #[non_exhaustive]
 pub struct EbsSnapshotBlockPublicAccess {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `block-all-sharing`, `block-new-sharing`, `unblocked`.
+    #[tf(
+        required,
+        one_of = ["block-all-sharing", "block-new-sharing", "unblocked"]
+    )]
     pub state: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

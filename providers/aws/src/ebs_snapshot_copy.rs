@@ -22,6 +22,8 @@ pub struct EbsSnapshotCopy {
     #[tf(required)]
     pub source_snapshot_id: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub completion_duration_minutes: Option<Number>,
     /// Optional.
     pub description: Option<String>,
@@ -34,12 +36,16 @@ pub struct EbsSnapshotCopy {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `archive`, `standard`.
+    #[tf(one_of = ["archive", "standard"])]
     pub storage_tier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub temporary_restore_days: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -31,12 +31,16 @@ pub struct EbsSnapshotImport {
     /// Optional.
     pub role_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `archive`, `standard`.
+    #[tf(one_of = ["archive", "standard"])]
     pub storage_tier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub temporary_restore_days: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -76,13 +80,17 @@ pub struct EbsSnapshotImport {
 #[non_exhaustive]
 pub struct DiskContainer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `RAW`, `VHD`, `VMDK`.
+    #[tf(required, one_of = ["RAW", "VHD", "VMDK"])]
     pub format: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `url`, `user_bucket`.
+    #[tf(exactly_one_of = [url, user_bucket])]
     pub url: Option<String>,
     /// An optional block.
+    /// Exactly one is needed of `url`, `user_bucket`.
     #[tf(block, list)]
     pub user_bucket: Option<disk_container::UserBucket>,
 }

@@ -19,16 +19,24 @@ pub struct EbsVolume {
     /// Optional.
     pub final_snapshot: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iops: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
     pub multi_attach_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub outpost_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub size: Option<Number>,
     /// Optional; computed when unset.
     pub snapshot_id: Option<String>,
@@ -37,10 +45,14 @@ pub struct EbsVolume {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 125 to 2000.
+    #[tf(range = 125..=2000, whole)]
     pub throughput: Option<Number>,
     /// Optional; computed when unset.
     pub r#type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 100 to 300.
+    #[tf(range = 100..=300, whole)]
     pub volume_initialization_rate: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -19,14 +19,20 @@ pub struct EbsVolumeCopy {
     #[tf(required)]
     pub source_volume_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iops: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub size: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput: Option<Number>,
     /// Optional; computed when unset.
     pub volume_type: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct Ec2AllowedImagesSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `audit-mode`, `enabled`; also `""`.
+    #[tf(required, one_of = ["audit-mode", "enabled"], also = [""])]
     pub state: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -31,10 +32,14 @@ pub struct Ec2AllowedImagesSettings {
 #[non_exhaustive]
 pub struct ImageCriterion {
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub image_names: Option<Set<String>>,
     /// Optional.
     pub image_providers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 1 to 25 characters.
+    #[tf(length = 1..=25)]
     pub marketplace_product_codes: Option<Set<String>>,
     /// Any number of blocks.
     #[tf(block)]
@@ -54,6 +59,8 @@ pub mod image_criterion {
     #[non_exhaustive]
     pub struct CreationDateCondition {
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub maximum_days_since_created: Option<Number>,
     }
 
@@ -63,6 +70,8 @@ pub mod image_criterion {
     #[non_exhaustive]
     pub struct DeprecationTimeCondition {
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub maximum_days_since_deprecated: Option<Number>,
     }
 }

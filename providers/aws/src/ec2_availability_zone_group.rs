@@ -17,7 +17,8 @@ pub struct Ec2AvailabilityZoneGroup {
     #[tf(required)]
     pub group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `not-opted-in`, `opted-in`.
+    #[tf(required, one_of = ["not-opted-in", "opted-in"])]
     pub opt_in_status: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,10 +19,30 @@ pub struct Ec2CapacityReservation {
     #[tf(required)]
     pub availability_zone: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub instance_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Linux with SQL Server Enterprise`, `Linux with SQL Server Standard`,
+    /// `Linux with SQL Server Web`, `Linux/UNIX`, `RHEL with HA`,
+    /// `RHEL with HA and SQL Server Enterprise`, `RHEL with HA and SQL Server Standard`,
+    /// `RHEL with SQL Server Enterprise`, `RHEL with SQL Server Standard`,
+    /// `RHEL with SQL Server Web`, `Red Hat Enterprise Linux`, `SUSE Linux`, `Ubuntu Pro`,
+    /// `Windows`, `Windows with SQL Server`, `Windows with SQL Server Enterprise`,
+    /// `Windows with SQL Server Standard`, `Windows with SQL Server Web`.
+    #[tf(
+        required,
+        one_of = [
+            "Linux with SQL Server Enterprise", "Linux with SQL Server Standard",
+            "Linux with SQL Server Web", "Linux/UNIX", "RHEL with HA",
+            "RHEL with HA and SQL Server Enterprise",
+            "RHEL with HA and SQL Server Standard", "RHEL with SQL Server Enterprise",
+            "RHEL with SQL Server Standard", "RHEL with SQL Server Web",
+            "Red Hat Enterprise Linux", "SUSE Linux", "Ubuntu Pro", "Windows",
+            "Windows with SQL Server", "Windows with SQL Server Enterprise",
+            "Windows with SQL Server Standard", "Windows with SQL Server Web"
+        ]
+    )]
     pub instance_platform: String,
     /// Required.
     #[tf(required)]
@@ -32,14 +52,22 @@ pub struct Ec2CapacityReservation {
     /// Optional.
     pub end_date: Option<String>,
     /// Optional.
+    /// Allowed: `limited`, `unlimited`.
+    #[tf(one_of = ["limited", "unlimited"])]
     pub end_date_type: Option<String>,
     /// Optional.
     pub ephemeral_storage: Option<bool>,
     /// Optional.
+    /// Allowed: `open`, `targeted`.
+    #[tf(one_of = ["open", "targeted"])]
     pub instance_match_criteria: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub outpost_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub placement_group_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -48,6 +76,8 @@ pub struct Ec2CapacityReservation {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `dedicated`, `default`.
+    #[tf(one_of = ["dedicated", "default"])]
     pub tenancy: Option<String>,
     /// An optional block.
     #[tf(block)]

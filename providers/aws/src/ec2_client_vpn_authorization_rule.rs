@@ -17,11 +17,15 @@ pub struct Ec2ClientVpnAuthorizationRule {
     #[tf(required)]
     pub client_vpn_endpoint_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub target_network_cidr: String,
     /// Optional.
+    /// Exactly one is needed of `access_group_id`, `authorize_all_groups`.
+    #[tf(exactly_one_of = [access_group_id, authorize_all_groups])]
     pub access_group_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `access_group_id`, `authorize_all_groups`.
     pub authorize_all_groups: Option<bool>,
     /// Optional.
     pub description: Option<String>,

@@ -22,9 +22,12 @@ pub struct Ec2ClientVpnEndpoint {
     #[tf(required, block, list)]
     pub connection_log_options: ConnectionLogOptions,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub server_certificate_arn: String,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub client_cidr_block: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -33,14 +36,22 @@ pub struct Ec2ClientVpnEndpoint {
     /// Optional.
     pub dns_servers: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `dual-stack`, `ipv4`, `ipv6`.
+    #[tf(one_of = ["dual-stack", "ipv4", "ipv6"])]
     pub endpoint_ip_address_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `transit_gateway_configuration`.
+    #[tf(conflicts_with = [transit_gateway_configuration])]
     pub security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub self_service_portal: Option<String>,
     /// Optional.
+    /// Allowed: `8`, `10`, `12`, `24`.
+    #[tf(one_of = [8, 10, 12, 24])]
     pub session_timeout_hours: Option<Number>,
     /// Optional.
     pub split_tunnel: Option<bool>,
@@ -49,12 +60,18 @@ pub struct Ec2ClientVpnEndpoint {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `dual-stack`, `ipv4`, `ipv6`.
+    #[tf(one_of = ["dual-stack", "ipv4", "ipv6"])]
     pub traffic_ip_address_type: Option<String>,
     /// Optional.
+    /// Allowed: `tcp`, `udp`.
+    #[tf(one_of = ["tcp", "udp"])]
     pub transport_protocol: Option<String>,
     /// Optional; computed when unset.
     pub vpc_id: Option<String>,
     /// Optional.
+    /// Allowed: `443`, `1194`.
+    #[tf(one_of = [443, 1194])]
     pub vpn_port: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -66,6 +83,7 @@ pub struct Ec2ClientVpnEndpoint {
     #[tf(block, list)]
     pub client_route_enforcement_options: Option<ClientRouteEnforcementOptions>,
     /// An optional block.
+    /// Conflicts with `security_group_ids`.
     #[tf(block, list)]
     pub transit_gateway_configuration: Option<TransitGatewayConfiguration>,
     /// Read-only.
@@ -88,15 +106,29 @@ pub struct Ec2ClientVpnEndpoint {
 #[non_exhaustive]
 pub struct AuthenticationOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `certificate-authentication`, `directory-service-authentication`,
+    /// `federated-authentication`.
+    #[tf(
+        required,
+        one_of = [
+            "certificate-authentication", "directory-service-authentication",
+            "federated-authentication"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
     pub active_directory_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub root_certificate_chain_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub saml_provider_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub self_service_saml_provider_arn: Option<String>,
 }
 
@@ -122,6 +154,8 @@ pub struct ClientConnectOptions {
     /// Optional; computed when unset.
     pub enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub lambda_function_arn: Option<String>,
 }
 
@@ -131,6 +165,8 @@ pub struct ClientConnectOptions {
 #[non_exhaustive]
 pub struct ClientLoginBannerOptions {
     /// Optional; computed when unset.
+    /// Allowed: at most 1400 characters.
+    #[tf(length = ..=1400)]
     pub banner_text: Option<String>,
     /// Optional; computed when unset.
     pub enabled: Option<bool>,
@@ -151,8 +187,11 @@ pub struct ClientRouteEnforcementOptions {
 #[non_exhaustive]
 pub struct TransitGatewayConfiguration {
     /// Optional; computed when unset.
+    /// Conflicts with `availability_zones`.
+    #[tf(conflicts_with = [availability_zones])]
     pub availability_zone_ids: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `availability_zone_ids`.
     pub availability_zones: Option<Set<String>>,
     /// Optional.
     pub transit_gateway_id: Option<String>,

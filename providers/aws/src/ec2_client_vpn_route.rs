@@ -17,7 +17,8 @@ pub struct Ec2ClientVpnRoute {
     #[tf(required)]
     pub client_vpn_endpoint_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub destination_cidr_block: String,
     /// Required.
     #[tf(required)]

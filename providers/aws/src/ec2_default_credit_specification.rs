@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct Ec2DefaultCreditSpecification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `standard`, `unlimited`.
+    #[tf(required, one_of = ["standard", "unlimited"])]
     pub cpu_credits: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `t2`, `t3`, `t3a`, `t4g`; also `""`.
+    #[tf(required, one_of = ["t2", "t3", "t3a", "t4g"], also = [""])]
     pub instance_family: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

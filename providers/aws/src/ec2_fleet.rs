@@ -20,6 +20,8 @@ pub struct Ec2Fleet {
     /// Optional.
     pub context: Option<String>,
     /// Optional.
+    /// Allowed: `no-termination`, `termination`.
+    #[tf(one_of = ["no-termination", "termination"])]
     pub excess_capacity_termination_policy: Option<String>,
     /// Optional; computed when unset.
     pub fleet_state: Option<String>,
@@ -40,6 +42,8 @@ pub struct Ec2Fleet {
     /// Optional.
     pub terminate_instances_with_expiration: Option<bool>,
     /// Optional.
+    /// Allowed: `instant`, `maintain`, `request`.
+    #[tf(one_of = ["instant", "maintain", "request"])]
     pub r#type: Option<String>,
     /// Optional.
     pub valid_from: Option<String>,
@@ -84,16 +88,27 @@ pub struct LaunchTemplateConfig {
 #[non_exhaustive]
 pub struct TargetCapacitySpecification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `capacity-block`, `on-demand`, `reserved-capacity`, `spot`.
+    #[tf(
+        required,
+        one_of = ["capacity-block", "on-demand", "reserved-capacity", "spot"]
+    )]
     pub default_target_capacity_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub total_target_capacity: Number,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub on_demand_target_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub spot_target_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: `memory-mib`, `units`, `vcpu`.
+    #[tf(one_of = ["memory-mib", "units", "vcpu"])]
     pub target_capacity_unit_type: Option<String>,
 }
 
@@ -118,10 +133,14 @@ pub struct FleetInstanceSet {
 #[non_exhaustive]
 pub struct OnDemandOptions {
     /// Optional.
+    /// Allowed: `lowestPrice`, `prioritized`.
+    #[tf(one_of = ["lowestPrice", "prioritized"])]
     pub allocation_strategy: Option<String>,
     /// Optional.
     pub max_total_price: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_target_capacity: Option<Number>,
     /// Optional.
     pub single_availability_zone: Option<bool>,
@@ -138,14 +157,28 @@ pub struct OnDemandOptions {
 #[non_exhaustive]
 pub struct SpotOptions {
     /// Optional.
+    /// Allowed: `capacity-optimized`, `capacity-optimized-prioritized`, `diversified`,
+    /// `lowestPrice`, `price-capacity-optimized`.
+    #[tf(
+        one_of = [
+            "capacity-optimized", "capacity-optimized-prioritized", "diversified",
+            "lowestPrice", "price-capacity-optimized"
+        ]
+    )]
     pub allocation_strategy: Option<String>,
     /// Optional.
+    /// Allowed: `hibernate`, `stop`, `terminate`.
+    #[tf(one_of = ["hibernate", "stop", "terminate"])]
     pub instance_interruption_behavior: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub instance_pools_to_use_count: Option<Number>,
     /// Optional.
     pub max_total_price: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_target_capacity: Option<Number>,
     /// Optional.
     pub single_availability_zone: Option<bool>,
@@ -219,6 +252,12 @@ pub mod launch_template_config {
             /// Optional.
             pub accelerator_names: Option<Set<String>>,
             /// Optional.
+            /// Allowed: `fpga`, `gpu`, `inference`, `media`, in any case; also `-1`, `0`.
+            #[tf(
+                one_of = ["fpga", "gpu", "inference", "media"],
+                ignore_case,
+                also = ["-1", "0"]
+            )]
             pub accelerator_types: Option<Set<String>>,
             /// Optional.
             pub allowed_instance_types: Option<Set<String>>,
@@ -237,12 +276,18 @@ pub mod launch_template_config {
             /// Optional.
             pub local_storage_types: Option<Set<String>>,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub max_spot_price_as_percentage_of_optimal_on_demand_price: Option<Number>,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub on_demand_max_price_percentage_over_lowest_price: Option<Number>,
             /// Optional.
             pub require_hibernate_support: Option<bool>,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub spot_max_price_percentage_over_lowest_price: Option<Number>,
             /// An optional block.
             #[tf(block, list)]
@@ -279,9 +324,12 @@ pub mod launch_template_config {
             #[non_exhaustive]
             pub struct MemoryMib {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub min: Number,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub max: Option<Number>,
             }
 
@@ -355,6 +403,8 @@ pub mod on_demand_options {
     #[non_exhaustive]
     pub struct CapacityReservationOptions {
         /// Optional.
+        /// Allowed: `use-capacity-reservations-first`.
+        #[tf(one_of = ["use-capacity-reservations-first"])]
         pub usage_strategy: Option<String>,
     }
 }
@@ -383,6 +433,8 @@ pub mod spot_options {
             /// Optional.
             pub replacement_strategy: Option<String>,
             /// Optional.
+            /// Allowed: a whole number from 120 to 7200.
+            #[tf(range = 120..=7200, whole)]
             pub termination_delay: Option<Number>,
         }
     }

@@ -17,12 +17,19 @@ pub struct Ec2Host {
     /// Optional; computed when unset.
     pub asset_id: Option<String>,
     /// Optional.
+    /// Allowed: `off`, `on`.
+    #[tf(one_of = ["off", "on"])]
     pub auto_placement: Option<String>,
     /// Optional.
+    /// Allowed: `off`, `on`.
+    #[tf(one_of = ["off", "on"])]
     pub host_recovery: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `instance_family`, `instance_type`.
+    #[tf(exactly_one_of = [instance_family, instance_type])]
     pub instance_family: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `instance_family`, `instance_type`.
     pub instance_type: Option<String>,
     /// Optional.
     pub outpost_arn: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct Ec2ImageBlockPublicAccess {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `block-new-sharing`, `unblocked`.
+    #[tf(required, one_of = ["block-new-sharing", "unblocked"])]
     pub state: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,6 +19,8 @@ pub struct Ec2InstanceConnectEndpoint {
     #[tf(required)]
     pub subnet_id: String,
     /// Optional; computed when unset.
+    /// Allowed: `dualstack`, `ipv4`, `ipv6`; also `""`.
+    #[tf(one_of = ["dualstack", "ipv4", "ipv6"], also = [""])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
     pub preserve_client_ip: Option<bool>,

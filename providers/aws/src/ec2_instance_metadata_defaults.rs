@@ -16,12 +16,20 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Ec2InstanceMetadataDefaults {
     /// Optional; computed when unset.
+    /// Allowed: `disabled`, `enabled`, `no-preference`; also `""`.
+    #[tf(one_of = ["disabled", "enabled", "no-preference"], also = [""])]
     pub http_endpoint: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 64; also `-1`.
+    #[tf(range = 1..=64, whole, also = ["-1"])]
     pub http_put_response_hop_limit: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `no-preference`, `optional`, `required`; also `""`.
+    #[tf(one_of = ["no-preference", "optional", "required"], also = [""])]
     pub http_tokens: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disabled`, `enabled`, `no-preference`; also `""`.
+    #[tf(one_of = ["disabled", "enabled", "no-preference"], also = [""])]
     pub instance_metadata_tags: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,7 +17,8 @@ pub struct Ec2InstanceState {
     #[tf(required)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `running`, `stopped`.
+    #[tf(required, one_of = ["running", "stopped"])]
     pub state: String,
     /// Optional.
     pub force: Option<bool>,

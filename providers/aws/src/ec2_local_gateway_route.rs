@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct Ec2LocalGatewayRoute {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub destination_cidr_block: String,
     /// Required.
     #[tf(required)]

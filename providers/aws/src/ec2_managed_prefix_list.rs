@@ -16,13 +16,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Ec2ManagedPrefixList {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IPv4`, `IPv6`.
+    #[tf(required, one_of = ["IPv4", "IPv6"])]
     pub address_family: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub max_entries: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -53,8 +56,11 @@ pub struct Ec2ManagedPrefixList {
 #[non_exhaustive]
 pub struct Entry {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub cidr: String,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub description: Option<String>,
 }

@@ -14,12 +14,15 @@
 #[non_exhaustive]
 pub struct Ec2ManagedPrefixListEntry {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub cidr: String,
     /// Required.
     #[tf(required)]
     pub prefix_list_id: String,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

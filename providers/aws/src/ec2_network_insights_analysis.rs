@@ -19,6 +19,8 @@ pub struct Ec2NetworkInsightsAnalysis {
     #[tf(required)]
     pub network_insights_path_id: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub filter_in_arns: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Ec2NetworkInsightsPath {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `tcp`, `udp`.
+    #[tf(required, one_of = ["tcp", "udp"])]
     pub protocol: String,
     /// Required.
     #[tf(required)]
@@ -26,6 +27,8 @@ pub struct Ec2NetworkInsightsPath {
     /// Optional.
     pub destination_ip: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub destination_port: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -90,8 +93,12 @@ pub mod filter_at_destination {
     #[non_exhaustive]
     pub struct DestinationPortRange {
         /// Optional.
+        /// Allowed: a whole number from 0 to 65535.
+        #[tf(range = 0..=65535, whole)]
         pub from_port: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 65535.
+        #[tf(range = 0..=65535, whole)]
         pub to_port: Option<Number>,
     }
 

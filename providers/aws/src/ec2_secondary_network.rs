@@ -19,7 +19,8 @@ pub struct Ec2SecondaryNetwork {
     #[tf(required)]
     pub ipv4_cidr_block: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `rdma`.
+    #[tf(required, one_of = ["rdma"])]
     pub network_type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

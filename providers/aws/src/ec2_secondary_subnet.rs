@@ -22,8 +22,11 @@ pub struct Ec2SecondarySubnet {
     #[tf(required)]
     pub secondary_network_id: String,
     /// Optional; computed when unset.
+    /// Conflicts with `availability_zone_id`.
+    #[tf(conflicts_with = [availability_zone_id])]
     pub availability_zone: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `availability_zone`.
     pub availability_zone_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

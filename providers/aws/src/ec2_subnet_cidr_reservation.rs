@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct Ec2SubnetCidrReservation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub cidr_block: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `explicit`, `prefix`.
+    #[tf(required, one_of = ["explicit", "prefix"])]
     pub reservation_type: String,
     /// Required.
     #[tf(required)]

@@ -18,6 +18,8 @@ pub struct Ec2TrafficMirrorFilter {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `amazon-dns`.
+    #[tf(one_of = ["amazon-dns"])]
     pub network_services: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,19 +16,24 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Ec2TrafficMirrorFilterRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub destination_cidr_block: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `accept`, `reject`.
+    #[tf(required, one_of = ["accept", "reject"])]
     pub rule_action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub rule_number: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub source_cidr_block: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `egress`, `ingress`.
+    #[tf(required, one_of = ["egress", "ingress"])]
     pub traffic_direction: String,
     /// Required.
     #[tf(required)]
@@ -36,6 +41,8 @@ pub struct Ec2TrafficMirrorFilterRule {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub protocol: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

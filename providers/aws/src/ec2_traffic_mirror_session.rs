@@ -19,7 +19,8 @@ pub struct Ec2TrafficMirrorSession {
     #[tf(required)]
     pub network_interface_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 32766.
+    #[tf(required, range = 1..=32766, whole)]
     pub session_number: Number,
     /// Required.
     #[tf(required)]
@@ -30,6 +31,8 @@ pub struct Ec2TrafficMirrorSession {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub packet_length: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -38,6 +41,8 @@ pub struct Ec2TrafficMirrorSession {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 16777216.
+    #[tf(range = 1..=16777216, whole)]
     pub virtual_network_id: Option<Number>,
     /// Read-only.
     #[tf(computed)]

@@ -18,10 +18,24 @@ pub struct Ec2TrafficMirrorTarget {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `gateway_load_balancer_endpoint_id`, `network_interface_id`,
+    /// `network_load_balancer_arn`.
+    #[tf(
+        exactly_one_of = [
+            gateway_load_balancer_endpoint_id, network_interface_id,
+            network_load_balancer_arn
+        ]
+    )]
     pub gateway_load_balancer_endpoint_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `gateway_load_balancer_endpoint_id`, `network_interface_id`,
+    /// `network_load_balancer_arn`.
     pub network_interface_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `gateway_load_balancer_endpoint_id`, `network_interface_id`,
+    /// `network_load_balancer_arn`.
+    #[tf(format = "arn", also = [""])]
     pub network_load_balancer_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

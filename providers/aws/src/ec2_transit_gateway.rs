@@ -16,32 +16,52 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct Ec2TransitGateway {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub amazon_side_asn: Option<Number>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub auto_accept_shared_attachments: Option<String>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub default_route_table_association: Option<String>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub default_route_table_propagation: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub dns_support: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub encryption_support: Option<String>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub multicast_support: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub security_group_referencing_support: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub transit_gateway_cidr_blocks: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub vpn_ecmp_support: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct Ec2TransitGatewayConnect {
     #[tf(required)]
     pub transport_attachment_id: String,
     /// Optional.
+    /// Allowed: `gre`.
+    #[tf(one_of = ["gre"])]
     pub protocol: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,10 +16,20 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Ec2TransitGatewayMeteringPolicyEntry {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `destination-attachment-owner`, `source-attachment-owner`,
+    /// `transit-gateway-owner`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "destination-attachment-owner", "source-attachment-owner",
+            "transit-gateway-owner"
+        ],
+        also = [""]
+    )]
     pub metered_account: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub policy_rule_number: Number,
     /// Required.
     #[tf(required)]
@@ -31,6 +41,15 @@ pub struct Ec2TransitGatewayMeteringPolicyEntry {
     /// Optional.
     pub destination_transit_gateway_attachment_id: Option<String>,
     /// Optional.
+    /// Allowed: `client-vpn`, `connect`, `direct-connect-gateway`, `network-function`,
+    /// `peering`, `tgw-peering`, `vpc`, `vpn`, `vpn-concentrator`; also `""`.
+    #[tf(
+        one_of = [
+            "client-vpn", "connect", "direct-connect-gateway", "network-function",
+            "peering", "tgw-peering", "vpc", "vpn", "vpn-concentrator"
+        ],
+        also = [""]
+    )]
     pub destination_transit_gateway_attachment_type: Option<String>,
     /// Optional.
     pub protocol: Option<String>,
@@ -43,6 +62,15 @@ pub struct Ec2TransitGatewayMeteringPolicyEntry {
     /// Optional.
     pub source_transit_gateway_attachment_id: Option<String>,
     /// Optional.
+    /// Allowed: `client-vpn`, `connect`, `direct-connect-gateway`, `network-function`,
+    /// `peering`, `tgw-peering`, `vpc`, `vpn`, `vpn-concentrator`; also `""`.
+    #[tf(
+        one_of = [
+            "client-vpn", "connect", "direct-connect-gateway", "network-function",
+            "peering", "tgw-peering", "vpc", "vpn", "vpn-concentrator"
+        ],
+        also = [""]
+    )]
     pub source_transit_gateway_attachment_type: Option<String>,
     /// An optional block.
     #[tf(block)]

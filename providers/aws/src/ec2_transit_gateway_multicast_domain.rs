@@ -19,12 +19,18 @@ pub struct Ec2TransitGatewayMulticastDomain {
     #[tf(required)]
     pub transit_gateway_id: String,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub auto_accept_shared_associations: Option<String>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub igmpv2_support: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub static_sources_support: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

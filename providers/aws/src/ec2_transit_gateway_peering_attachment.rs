@@ -52,5 +52,7 @@ pub struct Ec2TransitGatewayPeeringAttachment {
 #[non_exhaustive]
 pub struct Options {
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub dynamic_routing: Option<String>,
 }

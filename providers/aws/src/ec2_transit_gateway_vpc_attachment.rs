@@ -25,14 +25,22 @@ pub struct Ec2TransitGatewayVpcAttachment {
     #[tf(required)]
     pub vpc_id: String,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub appliance_mode_support: Option<String>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub dns_support: Option<String>,
     /// Optional.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub ipv6_support: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`.
+    #[tf(one_of = ["disable", "enable"])]
     pub security_group_referencing_support: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -14,10 +14,18 @@
 #[non_exhaustive]
 pub struct EcrAccountSetting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BASIC_SCAN_TYPE_VERSION`, `BLOB_MOUNTING`, `REGISTRY_POLICY_SCOPE`.
+    #[tf(
+        required,
+        one_of = ["BASIC_SCAN_TYPE_VERSION", "BLOB_MOUNTING", "REGISTRY_POLICY_SCOPE"]
+    )]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_NATIVE`, `CLAIR`, `DISABLED`, `ENABLED`, `V1`, `V2`.
+    #[tf(
+        required,
+        one_of = ["AWS_NATIVE", "CLAIR", "DISABLED", "ENABLED", "V1", "V2"]
+    )]
     pub value: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

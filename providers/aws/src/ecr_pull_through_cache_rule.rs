@@ -14,18 +14,25 @@
 #[non_exhaustive]
 pub struct EcrPullThroughCacheRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 30 characters.
+    #[tf(required, length = 2..=30)]
     pub ecr_repository_prefix: String,
     /// Required.
     #[tf(required)]
     pub upstream_registry_url: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub credential_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub custom_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 2 to 30 characters.
+    #[tf(length = 2..=30)]
     pub upstream_repository_prefix: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct EcrRegistryPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

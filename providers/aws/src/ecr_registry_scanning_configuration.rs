@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct EcrRegistryScanningConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BASIC`, `ENHANCED`.
+    #[tf(required, one_of = ["BASIC", "ENHANCED"])]
     pub scan_type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -38,7 +39,8 @@ pub struct Rule {
     #[tf(required, block, set)]
     pub repository_filter: Vec<rule::RepositoryFilter>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CONTINUOUS_SCAN`, `MANUAL`, `SCAN_ON_PUSH`.
+    #[tf(required, one_of = ["CONTINUOUS_SCAN", "MANUAL", "SCAN_ON_PUSH"])]
     pub scan_frequency: String,
 }
 
@@ -53,7 +55,8 @@ pub mod rule {
         #[tf(required)]
         pub filter: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `WILDCARD`, `PREFIX_MATCH`.
+        #[tf(required, one_of = ["WILDCARD", "PREFIX_MATCH"])]
         pub filter_type: String,
     }
 }

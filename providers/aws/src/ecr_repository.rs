@@ -21,6 +21,13 @@ pub struct EcrRepository {
     /// Optional.
     pub force_delete: Option<bool>,
     /// Optional.
+    /// Allowed: `IMMUTABLE`, `IMMUTABLE_WITH_EXCLUSION`, `MUTABLE`, `MUTABLE_WITH_EXCLUSION`.
+    #[tf(
+        one_of = [
+            "IMMUTABLE", "IMMUTABLE_WITH_EXCLUSION", "MUTABLE",
+            "MUTABLE_WITH_EXCLUSION"
+        ]
+    )]
     pub image_tag_mutability: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -60,6 +67,8 @@ pub struct EcrRepository {
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Optional.
+    /// Allowed: `AES256`, `KMS`, `KMS_DSSE`.
+    #[tf(one_of = ["AES256", "KMS", "KMS_DSSE"])]
     pub encryption_type: Option<String>,
     /// Optional; computed when unset.
     pub kms_key: Option<String>,
@@ -81,10 +90,12 @@ pub struct ImageScanningConfiguration {
 #[non_exhaustive]
 pub struct ImageTagMutabilityExclusionFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub filter: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `WILDCARD`.
+    #[tf(required, one_of = ["WILDCARD"])]
     pub filter_type: String,
 }
 

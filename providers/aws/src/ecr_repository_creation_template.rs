@@ -16,22 +16,42 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct EcrRepositoryCreationTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CREATE_ON_PUSH`, `PULL_THROUGH_CACHE`, `REPLICATION`.
+    #[tf(
+        required,
+        one_of = ["CREATE_ON_PUSH", "PULL_THROUGH_CACHE", "REPLICATION"]
+    )]
     pub applied_for: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 256 characters.
+    #[tf(required, length = 2..=256)]
     pub prefix: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub custom_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `IMMUTABLE`, `IMMUTABLE_WITH_EXCLUSION`, `MUTABLE`, `MUTABLE_WITH_EXCLUSION`.
+    #[tf(
+        one_of = [
+            "IMMUTABLE", "IMMUTABLE_WITH_EXCLUSION", "MUTABLE",
+            "MUTABLE_WITH_EXCLUSION"
+        ]
+    )]
     pub image_tag_mutability: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub lifecycle_policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub repository_policy: Option<String>,
     /// Optional.
     pub resource_tags: Option<Map<String>>,

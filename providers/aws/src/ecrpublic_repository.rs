@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct EcrpublicRepository {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 205 characters.
+    #[tf(required, length = 2..=205)]
     pub repository_name: String,
     /// Optional.
     pub force_destroy: Option<bool>,
@@ -56,6 +57,8 @@ pub struct CatalogData {
     /// Optional.
     pub architectures: Option<Set<String>>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub logo_image_blob: Option<String>,

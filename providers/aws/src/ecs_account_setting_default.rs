@@ -14,7 +14,19 @@
 #[non_exhaustive]
 pub struct EcsAccountSettingDefault {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `awsvpcTrunking`, `containerInsights`, `containerInstanceLongArnFormat`,
+    /// `defaultLogDriverMode`, `dualStackIPv6`, `fargateEventWindows`, `fargateFIPSMode`,
+    /// `fargateTaskRetirementWaitPeriod`, `guardDutyActivate`, `serviceLongArnFormat`,
+    /// `tagResourceAuthorization`, `taskLongArnFormat`.
+    #[tf(
+        required,
+        one_of = [
+            "awsvpcTrunking", "containerInsights", "containerInstanceLongArnFormat",
+            "defaultLogDriverMode", "dualStackIPv6", "fargateEventWindows",
+            "fargateFIPSMode", "fargateTaskRetirementWaitPeriod", "guardDutyActivate",
+            "serviceLongArnFormat", "tagResourceAuthorization", "taskLongArnFormat"
+        ]
+    )]
     pub name: String,
     /// Required.
     #[tf(required)]

@@ -19,6 +19,8 @@ pub struct EcsCapacityProvider {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub cluster: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -46,11 +48,16 @@ pub struct EcsCapacityProvider {
 #[non_exhaustive]
 pub struct AutoScalingGroupProvider {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub auto_scaling_group_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub managed_draining: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub managed_termination_protection: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -63,12 +70,15 @@ pub struct AutoScalingGroupProvider {
 #[non_exhaustive]
 pub struct ManagedInstancesProvider {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub infrastructure_role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
     pub instance_launch_template: managed_instances_provider::InstanceLaunchTemplate,
     /// Optional.
+    /// Allowed: `CAPACITY_PROVIDER`, `NONE`.
+    #[tf(one_of = ["CAPACITY_PROVIDER", "NONE"])]
     pub propagate_tags: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -85,14 +95,24 @@ pub mod auto_scaling_group_provider {
     #[non_exhaustive]
     pub struct ManagedScaling {
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 0 to 10000.
+        #[tf(range = 0..=10000, whole)]
         pub instance_warmup_period: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 10000.
+        #[tf(range = 1..=10000, whole)]
         pub maximum_scaling_step_size: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 10000.
+        #[tf(range = 1..=10000, whole)]
         pub minimum_scaling_step_size: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub status: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 100.
+        #[tf(range = 1..=100, whole)]
         pub target_capacity: Option<Number>,
     }
 }
@@ -107,14 +127,19 @@ pub mod managed_instances_provider {
     #[non_exhaustive]
     pub struct InstanceLaunchTemplate {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub ec2_instance_profile_arn: String,
         /// A required block.
         #[tf(required, block, list)]
         pub network_configuration: instance_launch_template::NetworkConfiguration,
         /// Optional; computed when unset.
+        /// Allowed: `ON_DEMAND`, `RESERVED`, `SPOT`.
+        #[tf(one_of = ["ON_DEMAND", "RESERVED", "SPOT"])]
         pub capacity_option_type: Option<String>,
         /// Optional.
+        /// Allowed: `BASIC`, `DETAILED`.
+        #[tf(one_of = ["BASIC", "DETAILED"])]
         pub monitoring: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -130,6 +155,8 @@ pub mod managed_instances_provider {
     #[non_exhaustive]
     pub struct InfrastructureOptimization {
         /// Optional.
+        /// Allowed: a whole number from -1 to 3600.
+        #[tf(range = -1..=3600, whole)]
         pub scale_in_after: Option<Number>,
     }
 
@@ -167,6 +194,8 @@ pub mod managed_instances_provider {
             /// Optional.
             pub accelerator_types: Option<Set<String>>,
             /// Optional.
+            /// Allowed: 1 to 30 characters.
+            #[tf(length = 1..=30)]
             pub allowed_instance_types: Option<Set<String>>,
             /// Optional.
             pub bare_metal: Option<String>,
@@ -175,6 +204,8 @@ pub mod managed_instances_provider {
             /// Optional.
             pub cpu_manufacturers: Option<Set<String>>,
             /// Optional.
+            /// Allowed: 1 to 30 characters.
+            #[tf(length = 1..=30)]
             pub excluded_instance_types: Option<Set<String>>,
             /// Optional.
             pub instance_generations: Option<Set<String>>,
@@ -183,12 +214,18 @@ pub mod managed_instances_provider {
             /// Optional.
             pub local_storage_types: Option<Set<String>>,
             /// Optional.
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub max_spot_price_as_percentage_of_optimal_on_demand_price: Option<Number>,
             /// Optional.
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub on_demand_max_price_percentage_over_lowest_price: Option<Number>,
             /// Optional.
             pub require_hibernate_support: Option<bool>,
             /// Optional.
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub spot_max_price_percentage_over_lowest_price: Option<Number>,
             /// An optional block.
             #[tf(block, list)]
@@ -221,7 +258,8 @@ pub mod managed_instances_provider {
         #[non_exhaustive]
         pub struct StorageConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number of at least 1.
+            #[tf(required, range = 1.., whole)]
             pub storage_size_gib: Number,
         }
 
@@ -235,9 +273,12 @@ pub mod managed_instances_provider {
             #[non_exhaustive]
             pub struct MemoryMib {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub min: Number,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub max: Option<Number>,
             }
 
@@ -247,8 +288,12 @@ pub mod managed_instances_provider {
             #[non_exhaustive]
             pub struct AcceleratorCount {
                 /// Optional.
+                /// Allowed: a number of at least 0.
+                #[tf(range = 0..)]
                 pub max: Option<Number>,
                 /// Optional.
+                /// Allowed: a number of at least 0.
+                #[tf(range = 0..)]
                 pub min: Option<Number>,
             }
 

@@ -12,7 +12,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct EcsCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -56,7 +57,8 @@ pub struct Configuration {
 #[non_exhaustive]
 pub struct ServiceConnectDefaults {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub namespace: String,
 }
 
@@ -66,7 +68,8 @@ pub struct ServiceConnectDefaults {
 #[non_exhaustive]
 pub struct Setting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `containerInsights`.
+    #[tf(required, one_of = ["containerInsights"])]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -83,6 +86,8 @@ pub mod configuration {
         /// Optional.
         pub kms_key_id: Option<String>,
         /// Optional.
+        /// Allowed: `DEFAULT`, `NONE`, `OVERRIDE`.
+        #[tf(one_of = ["DEFAULT", "NONE", "OVERRIDE"])]
         pub logging: Option<String>,
         /// An optional block.
         #[tf(block, list)]

@@ -16,7 +16,8 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct EcsClusterCapacityProviders {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub cluster_name: String,
     /// Optional.
     pub capacity_providers: Option<Set<String>>,
@@ -39,7 +40,11 @@ pub struct DefaultCapacityProviderStrategy {
     #[tf(required)]
     pub capacity_provider: String,
     /// Optional.
+    /// Allowed: a number from 0 to 100000.
+    #[tf(range = 0..=100000)]
     pub base: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 0 to 1000.
+    #[tf(range = 0..=1000)]
     pub weight: Option<Number>,
 }

@@ -16,10 +16,12 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct EcsExpressGatewayService {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub execution_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub infrastructure_role_arn: String,
     /// Optional; computed when unset.
     pub cluster: Option<String>,
@@ -42,6 +44,8 @@ pub struct EcsExpressGatewayService {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub task_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub wait_for_steady_state: Option<bool>,
@@ -167,7 +171,8 @@ pub mod primary_container {
     #[non_exhaustive]
     pub struct RepositoryCredentials {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub credentials_parameter: String,
     }
 
@@ -180,7 +185,8 @@ pub mod primary_container {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub value_from: String,
     }
 }

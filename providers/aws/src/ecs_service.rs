@@ -15,14 +15,22 @@ pub struct EcsService {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub availability_zone_rebalancing: Option<String>,
     /// Optional; computed when unset.
     pub cluster: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub deployment_maximum_percent: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub deployment_minimum_healthy_percent: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub desired_count: Option<Number>,
     /// Optional.
     pub enable_ecs_managed_tags: Option<bool>,
@@ -33,18 +41,26 @@ pub struct EcsService {
     /// Optional.
     pub force_new_deployment: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub health_check_grace_period_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub iam_role: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `EC2`, `EXTERNAL`, `FARGATE`, `MANAGED_INSTANCES`.
+    #[tf(one_of = ["EC2", "EXTERNAL", "FARGATE", "MANAGED_INSTANCES"])]
     pub launch_type: Option<String>,
     /// Optional; computed when unset.
     pub platform_version: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `SERVICE`, `TASK_DEFINITION`.
+    #[tf(one_of = ["NONE", "SERVICE", "TASK_DEFINITION"])]
     pub propagate_tags: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `DAEMON`, `REPLICA`.
+    #[tf(one_of = ["DAEMON", "REPLICA"])]
     pub scheduling_strategy: Option<String>,
     /// Optional.
     pub sigint_rollback: Option<bool>,
@@ -133,8 +149,12 @@ pub struct CapacityProviderStrategy {
     #[tf(required)]
     pub capacity_provider: String,
     /// Optional.
+    /// Allowed: a number from 0 to 100000.
+    #[tf(range = 0..=100000)]
     pub base: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 0 to 1000.
+    #[tf(range = 0..=1000)]
     pub weight: Option<Number>,
 }
 
@@ -159,6 +179,8 @@ pub struct DeploymentConfiguration {
     /// Optional; computed when unset.
     pub bake_time_in_minutes: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `BLUE_GREEN`, `CANARY`, `LINEAR`, `ROLLING`.
+    #[tf(one_of = ["BLUE_GREEN", "CANARY", "LINEAR", "ROLLING"])]
     pub strategy: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -177,6 +199,8 @@ pub struct DeploymentConfiguration {
 #[non_exhaustive]
 pub struct DeploymentController {
     /// Optional.
+    /// Allowed: `CODE_DEPLOY`, `ECS`, `EXTERNAL`.
+    #[tf(one_of = ["CODE_DEPLOY", "ECS", "EXTERNAL"])]
     pub r#type: Option<String>,
 }
 
@@ -189,11 +213,14 @@ pub struct LoadBalancer {
     #[tf(required)]
     pub container_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 65536.
+    #[tf(required, range = 0..=65536)]
     pub container_port: Number,
     /// Optional.
     pub elb_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub target_group_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -220,7 +247,8 @@ pub struct NetworkConfiguration {
 #[non_exhaustive]
 pub struct OrderedPlacementStrategy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `binpack`, `random`, `spread`.
+    #[tf(required, one_of = ["binpack", "random", "spread"])]
     pub r#type: String,
     /// Optional.
     pub field: Option<String>,
@@ -232,7 +260,8 @@ pub struct OrderedPlacementStrategy {
 #[non_exhaustive]
 pub struct PlacementConstraints {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `distinctInstance`, `memberOf`.
+    #[tf(required, one_of = ["distinctInstance", "memberOf"])]
     pub r#type: String,
     /// Optional.
     pub expression: Option<String>,
@@ -265,13 +294,18 @@ pub struct ServiceConnectConfiguration {
 #[non_exhaustive]
 pub struct ServiceRegistries {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub registry_arn: String,
     /// Optional.
     pub container_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 65536.
+    #[tf(range = 0..=65536, whole)]
     pub container_port: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 65536.
+    #[tf(range = 0..=65536, whole)]
     pub port: Option<Number>,
 }
 
@@ -294,13 +328,16 @@ pub struct VolumeConfiguration {
 #[non_exhaustive]
 pub struct VpcLatticeConfigurations {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub port_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_group_arn: String,
 }
 
@@ -319,6 +356,8 @@ pub mod deployment_configuration {
         /// Optional; computed when unset.
         pub canary_bake_time_in_minutes: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a number from 0.1 to 100.
+        #[tf(range = 0.1..=100)]
         pub canary_percent: Option<Number>,
     }
 
@@ -328,13 +367,25 @@ pub mod deployment_configuration {
     #[non_exhaustive]
     pub struct LifecycleHook {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub hook_target_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `POST_PRODUCTION_TRAFFIC_SHIFT`, `POST_SCALE_UP`, `POST_TEST_TRAFFIC_SHIFT`,
+        /// `PRE_PRODUCTION_TRAFFIC_SHIFT`, `PRE_SCALE_UP`, `PRODUCTION_TRAFFIC_SHIFT`,
+        /// `RECONCILE_SERVICE`, `TEST_TRAFFIC_SHIFT`.
+        #[tf(
+            required,
+            one_of = [
+                "POST_PRODUCTION_TRAFFIC_SHIFT", "POST_SCALE_UP",
+                "POST_TEST_TRAFFIC_SHIFT", "PRE_PRODUCTION_TRAFFIC_SHIFT", "PRE_SCALE_UP",
+                "PRODUCTION_TRAFFIC_SHIFT", "RECONCILE_SERVICE", "TEST_TRAFFIC_SHIFT"
+            ]
+        )]
         pub lifecycle_stages: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
         /// Optional.
         pub hook_details: Option<String>,
@@ -348,6 +399,8 @@ pub mod deployment_configuration {
         /// Optional; computed when unset.
         pub step_bake_time_in_minutes: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a number from 3 to 100.
+        #[tf(range = 3..=100)]
         pub step_percent: Option<Number>,
     }
 }
@@ -360,15 +413,20 @@ pub mod load_balancer {
     #[non_exhaustive]
     pub struct AdvancedConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub alternate_target_group_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub production_listener_rule: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub test_listener_rule: Option<String>,
     }
 }
@@ -383,9 +441,12 @@ pub mod service_connect_configuration {
     #[non_exhaustive]
     pub struct AccessLogConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `JSON`, `TEXT`.
+        #[tf(required, one_of = ["JSON", "TEXT"])]
         pub format: String,
         /// Optional; computed when unset.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub include_query_parameters: Option<String>,
     }
 
@@ -395,7 +456,15 @@ pub mod service_connect_configuration {
     #[non_exhaustive]
     pub struct LogConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `awsfirelens`, `awslogs`, `fluentd`, `gelf`, `journald`, `json-file`, `splunk`,
+        /// `syslog`.
+        #[tf(
+            required,
+            one_of = [
+                "awsfirelens", "awslogs", "fluentd", "gelf", "journald", "json-file",
+                "splunk", "syslog"
+            ]
+        )]
         pub log_driver: String,
         /// Optional; computed when unset.
         pub options: Option<Map<String>>,
@@ -415,6 +484,8 @@ pub mod service_connect_configuration {
         /// Optional; computed when unset.
         pub discovery_name: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 65535.
+        #[tf(range = 0..=65535, whole)]
         pub ingress_port_override: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -453,7 +524,8 @@ pub mod service_connect_configuration {
         #[non_exhaustive]
         pub struct ClientAlias {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 0 to 65535.
+            #[tf(required, range = 0..=65535)]
             pub port: Number,
             /// Optional; computed when unset.
             pub dns_name: Option<String>,
@@ -468,8 +540,12 @@ pub mod service_connect_configuration {
         #[non_exhaustive]
         pub struct Timeout {
             /// Optional.
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub idle_timeout_seconds: Option<Number>,
             /// Optional.
+            /// Allowed: a whole number of at least 0.
+            #[tf(range = 0.., whole)]
             pub per_request_timeout_seconds: Option<Number>,
         }
 
@@ -484,6 +560,8 @@ pub mod service_connect_configuration {
             /// Optional.
             pub kms_key: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub role_arn: Option<String>,
         }
 
@@ -508,7 +586,8 @@ pub mod service_connect_configuration {
             #[non_exhaustive]
             pub struct IssuerCertAuthority {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN; also `""`.
+                #[tf(required, format = "arn", also = [""])]
                 pub aws_pca_authority_arn: String,
             }
         }
@@ -525,23 +604,34 @@ pub mod volume_configuration {
     #[non_exhaustive]
     pub struct ManagedEbsVolume {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
         /// Optional.
         pub encrypted: Option<bool>,
         /// Optional.
+        /// Allowed: `ext3`, `ext4`, `ntfs`, `xfs`.
+        #[tf(one_of = ["ext3", "ext4", "ntfs", "xfs"])]
         pub file_system_type: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub iops: Option<Number>,
         /// Optional.
         pub kms_key_id: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub size_in_gb: Option<Number>,
         /// Optional.
         pub snapshot_id: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 1000.
+        #[tf(range = 0..=1000, whole)]
         pub throughput: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub volume_initialization_rate: Option<Number>,
         /// Optional.
         pub volume_type: Option<String>,

@@ -19,25 +19,36 @@ pub struct EcsTaskDefinition {
     #[tf(required)]
     pub container_definitions: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub family: String,
     /// Optional.
     pub cpu: Option<String>,
     /// Optional; computed when unset.
     pub enable_fault_injection: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub execution_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: `host`, `none`, `task`.
+    #[tf(one_of = ["host", "none", "task"])]
     pub ipc_mode: Option<String>,
     /// Optional.
     pub memory: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `awsvpc`, `bridge`, `host`, `none`.
+    #[tf(one_of = ["awsvpc", "bridge", "host", "none"])]
     pub network_mode: Option<String>,
     /// Optional.
+    /// Allowed: `host`, `task`.
+    #[tf(one_of = ["host", "task"])]
     pub pid_mode: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `EC2`, `EXTERNAL`, `FARGATE`, `MANAGED_INSTANCES`.
+    #[tf(one_of = ["EC2", "EXTERNAL", "FARGATE", "MANAGED_INSTANCES"])]
     pub requires_compatibilities: Option<Set<String>>,
     /// Optional.
     pub skip_destroy: Option<bool>,
@@ -46,6 +57,8 @@ pub struct EcsTaskDefinition {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub task_role_arn: Option<String>,
     /// Optional.
     pub track_latest: Option<bool>,
@@ -84,7 +97,8 @@ pub struct EcsTaskDefinition {
 #[non_exhaustive]
 pub struct EphemeralStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 21 to 200.
+    #[tf(required, range = 21..=200, whole)]
     pub size_in_gib: Number,
 }
 
@@ -99,6 +113,8 @@ pub struct ProxyConfiguration {
     /// Optional.
     pub properties: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `APPMESH`.
+    #[tf(one_of = ["APPMESH"])]
     pub r#type: Option<String>,
 }
 
@@ -108,8 +124,23 @@ pub struct ProxyConfiguration {
 #[non_exhaustive]
 pub struct RuntimePlatform {
     /// Optional.
+    /// Allowed: `ARM64`, `X86_64`.
+    #[tf(one_of = ["ARM64", "X86_64"])]
     pub cpu_architecture: Option<String>,
     /// Optional.
+    /// Allowed: `LINUX`, `WINDOWS_SERVER_2004_CORE`, `WINDOWS_SERVER_2016_FULL`,
+    /// `WINDOWS_SERVER_2019_CORE`, `WINDOWS_SERVER_2019_FULL`, `WINDOWS_SERVER_2022_CORE`,
+    /// `WINDOWS_SERVER_2022_FULL`, `WINDOWS_SERVER_2025_CORE`, `WINDOWS_SERVER_2025_FULL`,
+    /// `WINDOWS_SERVER_20H2_CORE`.
+    #[tf(
+        one_of = [
+            "LINUX", "WINDOWS_SERVER_2004_CORE", "WINDOWS_SERVER_2016_FULL",
+            "WINDOWS_SERVER_2019_CORE", "WINDOWS_SERVER_2019_FULL",
+            "WINDOWS_SERVER_2022_CORE", "WINDOWS_SERVER_2022_FULL",
+            "WINDOWS_SERVER_2025_CORE", "WINDOWS_SERVER_2025_FULL",
+            "WINDOWS_SERVER_20H2_CORE"
+        ]
+    )]
     pub operating_system_family: Option<String>,
 }
 
@@ -163,6 +194,8 @@ pub mod volume {
         /// Optional.
         pub labels: Option<Map<String>>,
         /// Optional; computed when unset.
+        /// Allowed: `shared`, `task`.
+        #[tf(one_of = ["shared", "task"])]
         pub scope: Option<String>,
     }
 
@@ -177,8 +210,12 @@ pub mod volume {
         /// Optional.
         pub root_directory: Option<String>,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub transit_encryption: Option<String>,
         /// Optional.
+        /// Allowed: a number from 0 to 65535.
+        #[tf(range = 0..=65535)]
         pub transit_encryption_port: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -207,13 +244,18 @@ pub mod volume {
     #[non_exhaustive]
     pub struct S3filesVolumeConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub file_system_arn: String,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub access_point_arn: Option<String>,
         /// Optional.
         pub root_directory: Option<String>,
         /// Optional.
+        /// Allowed: a number from 0 to 65535.
+        #[tf(range = 0..=65535)]
         pub transit_encryption_port: Option<Number>,
     }
 
@@ -227,6 +269,8 @@ pub mod volume {
             /// Optional.
             pub access_point_id: Option<String>,
             /// Optional.
+            /// Allowed: `DISABLED`, `ENABLED`.
+            #[tf(one_of = ["DISABLED", "ENABLED"])]
             pub iam: Option<String>,
         }
     }
@@ -239,7 +283,8 @@ pub mod volume {
         #[non_exhaustive]
         pub struct AuthorizationConfig {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub credentials_parameter: String,
             /// Required.
             #[tf(required)]

@@ -25,6 +25,12 @@ pub struct EcsTaskSet {
     /// Optional.
     pub force_delete: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `EC2`, `EXTERNAL`, `FARGATE`, `MANAGED_INSTANCES`.
+    /// Conflicts with `capacity_provider_strategy`.
+    #[tf(
+        one_of = ["EC2", "EXTERNAL", "FARGATE", "MANAGED_INSTANCES"],
+        conflicts_with = [capacity_provider_strategy]
+    )]
     pub launch_type: Option<String>,
     /// Optional; computed when unset.
     pub platform_version: Option<String>,
@@ -39,6 +45,7 @@ pub struct EcsTaskSet {
     /// Optional.
     pub wait_until_stable_timeout: Option<String>,
     /// Any number of blocks.
+    /// Conflicts with `launch_type`.
     #[tf(block, set)]
     pub capacity_provider_strategy: Vec<CapacityProviderStrategy>,
     /// Any number of blocks.
@@ -79,9 +86,12 @@ pub struct CapacityProviderStrategy {
     #[tf(required)]
     pub capacity_provider: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 1000.
+    #[tf(required, range = 0..=1000)]
     pub weight: Number,
     /// Optional.
+    /// Allowed: a number from 0 to 100000.
+    #[tf(range = 0..=100000)]
     pub base: Option<Number>,
 }
 
@@ -94,10 +104,14 @@ pub struct LoadBalancer {
     #[tf(required)]
     pub container_name: String,
     /// Optional.
+    /// Allowed: a number from 1 to 65535.
+    #[tf(range = 1..=65535)]
     pub container_port: Option<Number>,
     /// Optional.
     pub load_balancer_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub target_group_arn: Option<String>,
 }
 
@@ -107,8 +121,12 @@ pub struct LoadBalancer {
 #[non_exhaustive]
 pub struct Scale {
     /// Optional.
+    /// Allowed: `PERCENT`.
+    #[tf(one_of = ["PERCENT"])]
     pub unit: Option<String>,
     /// Optional.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub value: Option<Number>,
 }
 

@@ -50,12 +50,16 @@ pub struct EfsAccessPoint {
 #[non_exhaustive]
 pub struct PosixUser {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub gid: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub uid: Number,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub secondary_gids: Option<Set<Number>>,
 }
 
@@ -81,10 +85,12 @@ pub mod root_directory {
     #[non_exhaustive]
     pub struct CreationInfo {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub owner_gid: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub owner_uid: Number,
         /// Required.
         #[tf(required)]

@@ -32,6 +32,7 @@ pub struct EfsBackupPolicy {
 #[non_exhaustive]
 pub struct BackupPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"])]
     pub status: String,
 }

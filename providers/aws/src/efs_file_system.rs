@@ -18,12 +18,18 @@ pub struct EfsFileSystem {
     /// Optional; computed when unset.
     pub availability_zone_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 64 characters.
+    #[tf(length = ..=64)]
     pub creation_token: Option<String>,
     /// Optional; computed when unset.
     pub encrypted: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `generalPurpose`, `maxIO`.
+    #[tf(one_of = ["generalPurpose", "maxIO"])]
     pub performance_mode: Option<String>,
     /// Optional.
     pub provisioned_throughput_in_mibps: Option<Number>,
@@ -34,6 +40,8 @@ pub struct EfsFileSystem {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `bursting`, `elastic`, `provisioned`.
+    #[tf(one_of = ["bursting", "elastic", "provisioned"])]
     pub throughput_mode: Option<String>,
     /// Up to 3 blocks.
     #[tf(block, max_items = 3)]
@@ -73,10 +81,30 @@ pub struct EfsFileSystem {
 #[non_exhaustive]
 pub struct LifecyclePolicy {
     /// Optional.
+    /// Allowed: `AFTER_14_DAYS`, `AFTER_180_DAYS`, `AFTER_1_DAY`, `AFTER_270_DAYS`,
+    /// `AFTER_30_DAYS`, `AFTER_365_DAYS`, `AFTER_60_DAYS`, `AFTER_7_DAYS`, `AFTER_90_DAYS`.
+    #[tf(
+        one_of = [
+            "AFTER_14_DAYS", "AFTER_180_DAYS", "AFTER_1_DAY", "AFTER_270_DAYS",
+            "AFTER_30_DAYS", "AFTER_365_DAYS", "AFTER_60_DAYS", "AFTER_7_DAYS",
+            "AFTER_90_DAYS"
+        ]
+    )]
     pub transition_to_archive: Option<String>,
     /// Optional.
+    /// Allowed: `AFTER_14_DAYS`, `AFTER_180_DAYS`, `AFTER_1_DAY`, `AFTER_270_DAYS`,
+    /// `AFTER_30_DAYS`, `AFTER_365_DAYS`, `AFTER_60_DAYS`, `AFTER_7_DAYS`, `AFTER_90_DAYS`.
+    #[tf(
+        one_of = [
+            "AFTER_14_DAYS", "AFTER_180_DAYS", "AFTER_1_DAY", "AFTER_270_DAYS",
+            "AFTER_30_DAYS", "AFTER_365_DAYS", "AFTER_60_DAYS", "AFTER_7_DAYS",
+            "AFTER_90_DAYS"
+        ]
+    )]
     pub transition_to_ia: Option<String>,
     /// Optional.
+    /// Allowed: `AFTER_1_ACCESS`.
+    #[tf(one_of = ["AFTER_1_ACCESS"])]
     pub transition_to_primary_storage_class: Option<String>,
 }
 
@@ -86,6 +114,8 @@ pub struct LifecyclePolicy {
 #[non_exhaustive]
 pub struct Protection {
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub replication_overwrite: Option<String>,
 }
 

@@ -17,7 +17,8 @@ pub struct EfsFileSystemPolicy {
     #[tf(required)]
     pub file_system_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional.
     pub bypass_policy_lockout_safety_check: Option<bool>,

@@ -24,6 +24,8 @@ pub struct EfsMountTarget {
     /// Optional; computed when unset.
     pub ip_address: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DUAL_STACK`, `IPV4_ONLY`, `IPV6_ONLY`.
+    #[tf(one_of = ["DUAL_STACK", "IPV4_ONLY", "IPV6_ONLY"])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
     pub ipv6_address: Option<String>,

@@ -18,6 +18,8 @@ pub struct Eip {
     /// Optional.
     pub customer_owned_ipv4_pool: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `standard`, `vpc`.
+    #[tf(one_of = ["standard", "vpc"])]
     pub domain: Option<String>,
     /// Optional; computed when unset.
     pub instance: Option<String>,

@@ -18,8 +18,11 @@ pub struct EipAssociation {
     /// Optional.
     pub allow_reassociation: Option<bool>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `instance_id`, `network_interface_id`.
+    #[tf(exactly_one_of = [instance_id, network_interface_id])]
     pub instance_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `instance_id`, `network_interface_id`.
     pub network_interface_id: Option<String>,
     /// Optional; computed when unset.
     pub private_ip_address: Option<String>,

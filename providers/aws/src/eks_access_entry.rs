@@ -19,7 +19,8 @@ pub struct EksAccessEntry {
     #[tf(required)]
     pub cluster_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub principal_arn: String,
     /// Optional; computed when unset.
     pub kubernetes_groups: Option<Set<String>>,
@@ -30,6 +31,13 @@ pub struct EksAccessEntry {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `EC2`, `EC2_LINUX`, `EC2_WINDOWS`, `FARGATE_LINUX`, `HYBRID_LINUX`, `STANDARD`.
+    #[tf(
+        one_of = [
+            "EC2", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX",
+            "STANDARD"
+        ]
+    )]
     pub r#type: Option<String>,
     /// Optional; computed when unset.
     pub user_name: Option<String>,

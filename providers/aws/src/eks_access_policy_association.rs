@@ -22,10 +22,12 @@ pub struct EksAccessPolicyAssociation {
     #[tf(required)]
     pub cluster_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub policy_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub principal_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -26,10 +26,16 @@ pub struct EksAddon {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `OVERWRITE`.
+    #[tf(one_of = ["NONE", "OVERWRITE"])]
     pub resolve_conflicts_on_create: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `OVERWRITE`, `PRESERVE`.
+    #[tf(one_of = ["NONE", "OVERWRITE", "PRESERVE"])]
     pub resolve_conflicts_on_update: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub service_account_role_arn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -73,7 +79,8 @@ pub struct NamespaceConfig {
 #[non_exhaustive]
 pub struct PodIdentityAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]

@@ -22,13 +22,16 @@ pub struct EksCapability {
     #[tf(required)]
     pub cluster_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `RETAIN`; also `""`.
+    #[tf(required, one_of = ["RETAIN"], also = [""])]
     pub delete_propagation_policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACK`, `ARGOCD`, `KRO`; also `""`.
+    #[tf(required, one_of = ["ACK", "ARGOCD", "KRO"], also = [""])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -97,7 +100,8 @@ pub mod configuration {
         #[non_exhaustive]
         pub struct AwsIdc {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN.
+            #[tf(required, format = "arn")]
             pub idc_instance_arn: String,
             /// Optional; computed when unset.
             pub idc_region: Option<String>,
@@ -121,7 +125,8 @@ pub mod configuration {
         #[non_exhaustive]
         pub struct RbacRoleMapping {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `ADMIN`, `EDITOR`, `VIEWER`; also `""`.
+            #[tf(required, one_of = ["ADMIN", "EDITOR", "VIEWER"], also = [""])]
             pub role: String,
             /// Any number of blocks.
             #[tf(block, set)]
@@ -139,7 +144,8 @@ pub mod configuration {
                 #[tf(required)]
                 pub id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `SSO_GROUP`, `SSO_USER`; also `""`.
+                #[tf(required, one_of = ["SSO_GROUP", "SSO_USER"], also = [""])]
                 pub r#type: String,
             }
         }

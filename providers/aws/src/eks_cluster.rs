@@ -15,7 +15,8 @@ pub struct EksCluster {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -25,6 +26,8 @@ pub struct EksCluster {
     /// Optional; computed when unset.
     pub deletion_protection: Option<bool>,
     /// Optional.
+    /// Allowed: `api`, `audit`, `authenticator`, `controllerManager`, `scheduler`.
+    #[tf(one_of = ["api", "audit", "authenticator", "controllerManager", "scheduler"])]
     pub enabled_cluster_log_types: Option<Set<String>>,
     /// Optional.
     pub force_update_version: Option<bool>,
@@ -46,15 +49,20 @@ pub struct EksCluster {
     #[tf(block, list)]
     pub control_plane_scaling_config: Option<ControlPlaneScalingConfig>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `outpost_config`.
+    #[tf(block, list, conflicts_with = [outpost_config])]
     pub encryption_config: Option<EncryptionConfig>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `outpost_config`.
+    #[tf(block, list, conflicts_with = [outpost_config])]
     pub kubernetes_network_config: Option<KubernetesNetworkConfig>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `encryption_config`, `kubernetes_network_config`,
+    /// `remote_network_config`.
+    #[tf(block, list, conflicts_with = [remote_network_config])]
     pub outpost_config: Option<OutpostConfig>,
     /// An optional block.
+    /// Conflicts with `outpost_config`.
     #[tf(block, list)]
     pub remote_network_config: Option<RemoteNetworkConfig>,
     /// An optional block.
@@ -111,6 +119,8 @@ pub struct VpcConfig {
     /// Optional.
     pub endpoint_public_access: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub public_access_cidrs: Option<Set<String>>,
     /// Optional.
     pub security_group_ids: Option<Set<String>>,
@@ -128,6 +138,8 @@ pub struct VpcConfig {
 #[non_exhaustive]
 pub struct AccessConfig {
     /// Optional; computed when unset.
+    /// Allowed: `API`, `API_AND_CONFIG_MAP`, `CONFIG_MAP`.
+    #[tf(one_of = ["API", "API_AND_CONFIG_MAP", "CONFIG_MAP"])]
     pub authentication_mode: Option<String>,
     /// Optional.
     pub bootstrap_cluster_creator_admin_permissions: Option<bool>,
@@ -141,8 +153,12 @@ pub struct ComputeConfig {
     /// Optional; computed when unset.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `general-purpose`, `system`.
+    #[tf(one_of = ["general-purpose", "system"])]
     pub node_pools: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub node_role_arn: Option<String>,
 }
 
@@ -152,6 +168,8 @@ pub struct ComputeConfig {
 #[non_exhaustive]
 pub struct ControlPlaneScalingConfig {
     /// Optional; computed when unset.
+    /// Allowed: `standard`, `tier-2xl`, `tier-4xl`, `tier-8xl`, `tier-xl`.
+    #[tf(one_of = ["standard", "tier-2xl", "tier-4xl", "tier-8xl", "tier-xl"])]
     pub tier: Option<String>,
 }
 
@@ -164,7 +182,8 @@ pub struct EncryptionConfig {
     #[tf(required, block, list)]
     pub provider: encryption_config::Provider,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `secrets`.
+    #[tf(required, one_of = ["secrets"])]
     pub resources: Set<String>,
 }
 
@@ -174,6 +193,8 @@ pub struct EncryptionConfig {
 #[non_exhaustive]
 pub struct KubernetesNetworkConfig {
     /// Optional; computed when unset.
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(one_of = ["ipv4", "ipv6"])]
     pub ip_family: Option<String>,
     /// Optional; computed when unset.
     pub service_ipv4_cidr: Option<String>,
@@ -230,6 +251,8 @@ pub struct StorageConfig {
 #[non_exhaustive]
 pub struct UpgradePolicy {
     /// Optional; computed when unset.
+    /// Allowed: `EXTENDED`, `STANDARD`.
+    #[tf(one_of = ["EXTENDED", "STANDARD"])]
     pub support_type: Option<String>,
 }
 

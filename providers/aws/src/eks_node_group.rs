@@ -28,10 +28,35 @@ pub struct EksNodeGroup {
     #[tf(required)]
     pub subnet_ids: Set<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AL2023_ARM_64_NVIDIA`, `AL2023_ARM_64_STANDARD`, `AL2023_x86_64_NEURON`,
+    /// `AL2023_x86_64_NVIDIA`, `AL2023_x86_64_STANDARD`, `AL2_ARM_64`, `AL2_x86_64`,
+    /// `AL2_x86_64_GPU`, `BOTTLEROCKET_ARM_64`, `BOTTLEROCKET_ARM_64_FIPS`,
+    /// `BOTTLEROCKET_ARM_64_NVIDIA`, `BOTTLEROCKET_ARM_64_NVIDIA_FIPS`, `BOTTLEROCKET_x86_64`,
+    /// `BOTTLEROCKET_x86_64_FIPS`, `BOTTLEROCKET_x86_64_NVIDIA`,
+    /// `BOTTLEROCKET_x86_64_NVIDIA_FIPS`, `CUSTOM`, `WINDOWS_CORE_2019_x86_64`,
+    /// `WINDOWS_CORE_2022_x86_64`, `WINDOWS_CORE_2025_x86_64` and 3 more.
+    #[tf(
+        one_of = [
+            "AL2023_ARM_64_NVIDIA", "AL2023_ARM_64_STANDARD", "AL2023_x86_64_NEURON",
+            "AL2023_x86_64_NVIDIA", "AL2023_x86_64_STANDARD", "AL2_ARM_64",
+            "AL2_x86_64", "AL2_x86_64_GPU", "BOTTLEROCKET_ARM_64",
+            "BOTTLEROCKET_ARM_64_FIPS", "BOTTLEROCKET_ARM_64_NVIDIA",
+            "BOTTLEROCKET_ARM_64_NVIDIA_FIPS", "BOTTLEROCKET_x86_64",
+            "BOTTLEROCKET_x86_64_FIPS", "BOTTLEROCKET_x86_64_NVIDIA",
+            "BOTTLEROCKET_x86_64_NVIDIA_FIPS", "CUSTOM", "WINDOWS_CORE_2019_x86_64",
+            "WINDOWS_CORE_2022_x86_64", "WINDOWS_CORE_2025_x86_64",
+            "WINDOWS_FULL_2019_x86_64", "WINDOWS_FULL_2022_x86_64",
+            "WINDOWS_FULL_2025_x86_64"
+        ]
+    )]
     pub ami_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `CAPACITY_BLOCK`, `ON_DEMAND`, `SPOT`.
+    #[tf(one_of = ["CAPACITY_BLOCK", "ON_DEMAND", "SPOT"])]
     pub capacity_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub disk_size: Option<Number>,
     /// Optional.
     pub force_update_version: Option<bool>,
@@ -40,8 +65,14 @@ pub struct EksNodeGroup {
     /// Optional.
     pub labels: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: at most 63 characters.
+    /// Conflicts with `node_group_name_prefix`.
+    #[tf(length = ..=63, conflicts_with = [node_group_name_prefix])]
     pub node_group_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 37 characters.
+    /// Conflicts with `node_group_name`.
+    #[tf(length = ..=37)]
     pub node_group_name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -91,13 +122,16 @@ pub struct EksNodeGroup {
 #[non_exhaustive]
 pub struct ScalingConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub desired_size: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub max_size: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub min_size: Number,
 }
 
@@ -107,11 +141,15 @@ pub struct ScalingConfig {
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub version: String,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
+    #[tf(conflicts_with = [name])]
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `id`.
     pub name: Option<String>,
 }
 
@@ -123,12 +161,32 @@ pub struct NodeRepairConfig {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    /// Conflicts with `max_parallel_nodes_repaired_percentage`.
+    #[tf(
+        range = 1..,
+        whole,
+        conflicts_with = [max_parallel_nodes_repaired_percentage]
+    )]
     pub max_parallel_nodes_repaired_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    /// Conflicts with `max_parallel_nodes_repaired_count`.
+    #[tf(range = 1..=100, whole)]
     pub max_parallel_nodes_repaired_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    /// Conflicts with `max_unhealthy_node_threshold_percentage`.
+    #[tf(
+        range = 1..,
+        whole,
+        conflicts_with = [max_unhealthy_node_threshold_percentage]
+    )]
     pub max_unhealthy_node_threshold_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    /// Conflicts with `max_unhealthy_node_threshold_count`.
+    #[tf(range = 1..=100, whole)]
     pub max_unhealthy_node_threshold_percentage: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -152,12 +210,16 @@ pub struct RemoteAccess {
 #[non_exhaustive]
 pub struct Taint {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NO_EXECUTE`, `NO_SCHEDULE`, `PREFER_NO_SCHEDULE`.
+    #[tf(required, one_of = ["NO_EXECUTE", "NO_SCHEDULE", "PREFER_NO_SCHEDULE"])]
     pub effect: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub key: String,
     /// Optional.
+    /// Allowed: at most 63 characters.
+    #[tf(length = ..=63)]
     pub value: Option<String>,
 }
 
@@ -167,10 +229,22 @@ pub struct Taint {
 #[non_exhaustive]
 pub struct UpdateConfig {
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    /// Exactly one is needed of `max_unavailable`, `max_unavailable_percentage`.
+    #[tf(
+        range = 1..=100,
+        whole,
+        exactly_one_of = [max_unavailable, max_unavailable_percentage]
+    )]
     pub max_unavailable: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    /// Exactly one is needed of `max_unavailable`, `max_unavailable_percentage`.
+    #[tf(range = 1..=100, whole)]
     pub max_unavailable_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: `DEFAULT`, `MINIMAL`.
+    #[tf(one_of = ["DEFAULT", "MINIMAL"])]
     pub update_strategy: Option<String>,
 }
 
@@ -199,7 +273,8 @@ pub mod node_repair_config {
     #[non_exhaustive]
     pub struct NodeRepairConfigOverrides {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub min_repair_wait_time_mins: Number,
         /// Required.
         #[tf(required)]
@@ -208,7 +283,8 @@ pub mod node_repair_config {
         #[tf(required)]
         pub node_unhealthy_reason: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `NoAction`, `Reboot`, `Replace`.
+        #[tf(required, one_of = ["NoAction", "Reboot", "Replace"])]
         pub repair_action: String,
     }
 }

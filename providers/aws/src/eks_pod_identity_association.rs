@@ -22,7 +22,8 @@ pub struct EksPodIdentityAssociation {
     #[tf(required)]
     pub namespace: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -34,6 +35,8 @@ pub struct EksPodIdentityAssociation {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub target_role_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

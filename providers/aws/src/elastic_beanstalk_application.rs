@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ElasticBeanstalkApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Optional.
     pub description: Option<String>,
@@ -43,12 +44,17 @@ pub struct ElasticBeanstalkApplication {
 #[non_exhaustive]
 pub struct AppversionLifecycle {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_role: String,
     /// Optional.
     pub delete_source_from_s3: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_age_in_days: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_count: Option<Number>,
 }

@@ -26,20 +26,27 @@ pub struct ElasticBeanstalkEnvironment {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `solution_stack_name`, `template_name`.
+    #[tf(conflicts_with = [solution_stack_name, template_name])]
     pub platform_arn: Option<String>,
     /// Optional.
     pub poll_interval: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `platform_arn`, `template_name`.
+    #[tf(conflicts_with = [template_name])]
     pub solution_stack_name: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `platform_arn`, `solution_stack_name`.
     pub template_name: Option<String>,
     /// Optional.
+    /// Allowed: `WebServer`, `Worker`.
+    #[tf(one_of = ["WebServer", "Worker"])]
     pub tier: Option<String>,
     /// Optional; computed when unset.
     pub version_label: Option<String>,

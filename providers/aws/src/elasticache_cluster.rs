@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct ElasticacheCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub cluster_id: String,
     /// Optional; computed when unset.
     pub apply_immediately: Option<bool>,
@@ -25,46 +26,73 @@ pub struct ElasticacheCluster {
     /// Optional; computed when unset.
     pub availability_zone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `cross-az`, `single-az`.
+    #[tf(one_of = ["cross-az", "single-az"])]
     pub az_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `memcached`, `redis`.
+    /// Exactly one is needed of `engine`, `replication_group_id`.
+    #[tf(
+        one_of = ["memcached", "redis"],
+        exactly_one_of = [engine, replication_group_id]
+    )]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional.
     pub final_snapshot_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(one_of = ["ipv4", "ipv6"])]
     pub ip_discovery: Option<String>,
     /// Optional; computed when unset.
     pub maintenance_window: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `dual_stack`, `ipv4`, `ipv6`.
+    #[tf(one_of = ["dual_stack", "ipv4", "ipv6"])]
     pub network_type: Option<String>,
     /// Optional; computed when unset.
     pub node_type: Option<String>,
     /// Optional.
     pub notification_topic_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub num_cache_nodes: Option<Number>,
     /// Optional.
+    /// Allowed: `cross-outpost`, `single-outpost`.
+    #[tf(one_of = ["cross-outpost", "single-outpost"])]
     pub outpost_mode: Option<String>,
     /// Optional; computed when unset.
     pub parameter_group_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional.
     pub preferred_availability_zones: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub preferred_outpost_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 40 characters.
+    /// Exactly one is needed of `engine`, `replication_group_id`.
+    #[tf(length = 1..=40)]
     pub replication_group_id: Option<String>,
     /// Optional; computed when unset.
     pub security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub snapshot_arns: Option<Vec<String>>,
     /// Optional.
     pub snapshot_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at most 35.
+    #[tf(range = ..=35, whole)]
     pub snapshot_retention_limit: Option<Number>,
     /// Optional; computed when unset.
     pub snapshot_window: Option<String>,
@@ -111,13 +139,16 @@ pub struct LogDeliveryConfiguration {
     #[tf(required)]
     pub destination: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cloudwatch-logs`, `kinesis-firehose`.
+    #[tf(required, one_of = ["cloudwatch-logs", "kinesis-firehose"])]
     pub destination_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `json`, `text`.
+    #[tf(required, one_of = ["json", "text"])]
     pub log_format: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `engine-log`, `slow-log`.
+    #[tf(required, one_of = ["engine-log", "slow-log"])]
     pub log_type: String,
 }
 

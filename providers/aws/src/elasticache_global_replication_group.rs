@@ -19,19 +19,24 @@ pub struct ElasticacheGlobalReplicationGroup {
     #[tf(required)]
     pub global_replication_group_id_suffix: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 40 characters.
+    #[tf(required, length = 1..=40)]
     pub primary_replication_group_id: String,
     /// Optional; computed when unset.
     pub automatic_failover_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub cache_node_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `redis`, `valkey`, in any case.
+    #[tf(one_of = ["redis", "valkey"], ignore_case)]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional.
     pub global_replication_group_description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub num_node_groups: Option<Number>,
     /// Optional.
     pub parameter_group_name: Option<String>,

@@ -19,34 +19,46 @@ pub struct ElasticacheReplicationGroup {
     #[tf(required)]
     pub description: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 40 characters.
+    #[tf(required, length = 1..=40)]
     pub replication_group_id: String,
     /// Optional; computed when unset.
     pub apply_immediately: Option<bool>,
     /// Optional; computed when unset.
     pub at_rest_encryption_enabled: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `user_group_ids`.
+    #[tf(sensitive, conflicts_with = [user_group_ids])]
     pub auth_token: Option<String>,
     /// Optional.
+    /// Allowed: `DELETE`, `ROTATE`, `SET`.
+    #[tf(one_of = ["DELETE", "ROTATE", "SET"])]
     pub auth_token_update_strategy: Option<String>,
     /// Optional; computed when unset.
     pub auto_minor_version_upgrade: Option<String>,
     /// Optional.
     pub automatic_failover_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `compatible`, `disabled`, `enabled`.
+    #[tf(one_of = ["compatible", "disabled", "enabled"])]
     pub cluster_mode: Option<String>,
     /// Optional; computed when unset.
     pub data_tiering_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `redis`, `valkey`, in any case.
+    #[tf(one_of = ["redis", "valkey"], ignore_case)]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional.
     pub final_snapshot_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `num_node_groups`.
+    #[tf(conflicts_with = [num_node_groups])]
     pub global_replication_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(one_of = ["ipv4", "ipv6"])]
     pub ip_discovery: Option<String>,
     /// Optional.
     pub kms_key_id: Option<String>,
@@ -55,34 +67,55 @@ pub struct ElasticacheReplicationGroup {
     /// Optional.
     pub multi_az_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `dual_stack`, `ipv4`, `ipv6`.
+    #[tf(one_of = ["dual_stack", "ipv4", "ipv6"])]
     pub network_type: Option<String>,
     /// Optional; computed when unset.
     pub node_type: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub notification_topic_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `num_node_groups`, `replicas_per_node_group`.
+    #[tf(whole, conflicts_with = [num_node_groups, replicas_per_node_group])]
     pub num_cache_clusters: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `global_replication_group_id`, `num_cache_clusters`.
+    #[tf(whole)]
     pub num_node_groups: Option<Number>,
     /// Optional; computed when unset.
     pub parameter_group_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional.
+    /// Conflicts with `node_group_configuration`.
+    #[tf(conflicts_with = [node_group_configuration])]
     pub preferred_cache_cluster_azs: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    /// Conflicts with `num_cache_clusters`.
+    #[tf(range = 0.., whole)]
     pub replicas_per_node_group: Option<Number>,
     /// Optional; computed when unset.
     pub security_group_ids: Option<Set<String>>,
     /// Optional; computed when unset.
     pub security_group_names: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub snapshot_arns: Option<Set<String>>,
     /// Optional.
     pub snapshot_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at most 35.
+    #[tf(range = ..=35, whole)]
     pub snapshot_retention_limit: Option<Number>,
     /// Optional; computed when unset.
     pub snapshot_window: Option<String>,
@@ -95,13 +128,17 @@ pub struct ElasticacheReplicationGroup {
     /// Optional; computed when unset.
     pub transit_encryption_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `preferred`, `required`.
+    #[tf(one_of = ["preferred", "required"])]
     pub transit_encryption_mode: Option<String>,
     /// Optional.
+    /// Conflicts with `auth_token`.
     pub user_group_ids: Option<Set<String>>,
     /// Up to 2 blocks.
     #[tf(block, set, max_items = 2)]
     pub log_delivery_configuration: Vec<LogDeliveryConfiguration>,
     /// Any number of blocks.
+    /// Conflicts with `preferred_cache_cluster_azs`.
     #[tf(block, set)]
     pub node_group_configuration: Vec<NodeGroupConfiguration>,
     /// An optional block.
@@ -143,10 +180,14 @@ pub struct NodeGroupConfiguration {
     /// Optional; computed when unset.
     pub primary_availability_zone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub primary_outpost_arn: Option<String>,
     /// Optional; computed when unset.
     pub replica_availability_zones: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub replica_count: Option<Number>,
     /// Optional; computed when unset.
     pub replica_outpost_arns: Option<Vec<String>>,

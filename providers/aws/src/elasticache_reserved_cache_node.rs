@@ -19,6 +19,8 @@ pub struct ElasticacheReservedCacheNode {
     #[tf(required)]
     pub reserved_cache_nodes_offering_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub cache_node_count: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

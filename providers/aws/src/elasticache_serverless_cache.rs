@@ -36,6 +36,8 @@ pub struct ElasticacheServerlessCache {
     /// Optional.
     pub snapshot_arns_to_restore: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at most 35.
+    #[tf(range = ..=35, whole)]
     pub snapshot_retention_limit: Option<Number>,
     /// Optional; computed when unset.
     pub subnet_ids: Option<Set<String>>,
@@ -119,11 +121,14 @@ pub mod cache_usage_limits {
     #[non_exhaustive]
     pub struct DataStorage {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GB`; also `""`.
+        #[tf(required, one_of = ["GB"], also = [""])]
         pub unit: String,
         /// Optional; computed when unset.
         pub maximum: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a number from 1 to 5000.
+        #[tf(range = 1..=5000)]
         pub minimum: Option<Number>,
     }
 
@@ -133,8 +138,12 @@ pub mod cache_usage_limits {
     #[non_exhaustive]
     pub struct EcpuPerSecond {
         /// Optional; computed when unset.
+        /// Allowed: a number from 1000 to 15000000.
+        #[tf(range = 1000..=15000000)]
         pub maximum: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a number from 1000 to 15000000.
+        #[tf(range = 1000..=15000000)]
         pub minimum: Option<Number>,
     }
 }

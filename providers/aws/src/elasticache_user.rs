@@ -19,7 +19,8 @@ pub struct ElasticacheUser {
     #[tf(required)]
     pub access_string: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `redis`, `valkey`, in any case.
+    #[tf(required, one_of = ["redis", "valkey"], ignore_case)]
     pub engine: String,
     /// Required.
     #[tf(required)]
@@ -30,12 +31,18 @@ pub struct ElasticacheUser {
     /// Optional.
     pub no_password_required: Option<bool>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 16 to 128 characters.
+    /// Conflicts with `passwords_wo`.
+    #[tf(sensitive, length = 16..=128, conflicts_with = [passwords_wo])]
     pub passwords: Option<Set<String>>,
     /// Optional. Sensitive. Write-only: never stored in state.
-    #[tf(sensitive, write_only)]
+    /// Allowed: 16 to 128 characters.
+    /// Conflicts with `passwords`.
+    #[tf(sensitive, write_only, length = 16..=128)]
     pub passwords_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub passwords_wo_version: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -63,7 +70,8 @@ pub struct ElasticacheUser {
 #[non_exhaustive]
 pub struct AuthenticationMode {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `iam`, `no-password-required`, `password`.
+    #[tf(required, one_of = ["iam", "no-password-required", "password"])]
     pub r#type: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]

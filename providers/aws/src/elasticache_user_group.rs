@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct ElasticacheUserGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `redis`, `valkey`, in any case.
+    #[tf(required, one_of = ["redis", "valkey"], ignore_case)]
     pub engine: String,
     /// Required.
     #[tf(required)]

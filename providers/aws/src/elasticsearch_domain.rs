@@ -19,6 +19,8 @@ pub struct ElasticsearchDomain {
     #[tf(required)]
     pub domain_name: String,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub access_policies: Option<String>,
     /// Optional; computed when unset.
     pub advanced_options: Option<Map<String>>,
@@ -104,9 +106,12 @@ pub struct AdvancedSecurityOptions {
 #[non_exhaustive]
 pub struct AutoTuneOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"])]
     pub desired_state: String,
     /// Optional; computed when unset.
+    /// Allowed: `DEFAULT_ROLLBACK`, `NO_ROLLBACK`.
+    #[tf(one_of = ["DEFAULT_ROLLBACK", "NO_ROLLBACK"])]
     pub rollback_on_disable: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -119,20 +124,34 @@ pub struct AutoTuneOptions {
 #[non_exhaustive]
 pub struct ClusterConfig {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub dedicated_master_count: Option<Number>,
     /// Optional.
     pub dedicated_master_enabled: Option<bool>,
     /// Optional.
     pub dedicated_master_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub instance_count: Option<Number>,
     /// Optional.
     pub instance_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 150.
+    #[tf(range = 2..=150, whole)]
     pub warm_count: Option<Number>,
     /// Optional.
     pub warm_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ultrawarm1.large.elasticsearch`, `ultrawarm1.medium.elasticsearch`,
+    /// `ultrawarm1.xlarge.elasticsearch`.
+    #[tf(
+        one_of = [
+            "ultrawarm1.large.elasticsearch", "ultrawarm1.medium.elasticsearch",
+            "ultrawarm1.xlarge.elasticsearch"
+        ]
+    )]
     pub warm_type: Option<String>,
     /// Optional.
     pub zone_awareness_enabled: Option<bool>,
@@ -153,7 +172,8 @@ pub struct CognitoOptions {
     #[tf(required)]
     pub identity_pool_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -170,12 +190,23 @@ pub struct DomainEndpointOptions {
     /// Optional.
     pub custom_endpoint: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub custom_endpoint_certificate_arn: Option<String>,
     /// Optional.
     pub custom_endpoint_enabled: Option<bool>,
     /// Optional.
     pub enforce_https: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Policy-Min-TLS-1-0-2019-07`, `Policy-Min-TLS-1-2-2019-07`,
+    /// `Policy-Min-TLS-1-2-PFS-2023-10`, `Policy-Min-TLS-1-2-RFC9151-FIPS-2024-08`.
+    #[tf(
+        one_of = [
+            "Policy-Min-TLS-1-0-2019-07", "Policy-Min-TLS-1-2-2019-07",
+            "Policy-Min-TLS-1-2-PFS-2023-10",
+            "Policy-Min-TLS-1-2-RFC9151-FIPS-2024-08"
+        ]
+    )]
     pub tls_security_policy: Option<String>,
 }
 
@@ -188,12 +219,20 @@ pub struct EbsOptions {
     #[tf(required)]
     pub ebs_enabled: bool,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iops: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 125.
+    #[tf(range = 125.., whole)]
     pub throughput: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub volume_size: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `gp2`, `gp3`, `io1`, `standard`.
+    #[tf(one_of = ["gp2", "gp3", "io1", "standard"])]
     pub volume_type: Option<String>,
 }
 
@@ -215,10 +254,18 @@ pub struct EncryptAtRest {
 #[non_exhaustive]
 pub struct LogPublishingOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub cloudwatch_log_group_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUDIT_LOGS`, `ES_APPLICATION_LOGS`, `INDEX_SLOW_LOGS`, `SEARCH_SLOW_LOGS`.
+    #[tf(
+        required,
+        one_of = [
+            "AUDIT_LOGS", "ES_APPLICATION_LOGS", "INDEX_SLOW_LOGS",
+            "SEARCH_SLOW_LOGS"
+        ]
+    )]
     pub log_type: String,
     /// Optional.
     pub enabled: Option<bool>,
@@ -240,7 +287,8 @@ pub struct NodeToNodeEncryption {
 #[non_exhaustive]
 pub struct SnapshotOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub automated_snapshot_start_hour: Number,
 }
 
@@ -272,6 +320,8 @@ pub mod advanced_security_options {
     #[non_exhaustive]
     pub struct MasterUserOptions {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub master_user_arn: Option<String>,
         /// Optional.
         pub master_user_name: Option<String>,
@@ -309,7 +359,8 @@ pub mod auto_tune_options {
         #[non_exhaustive]
         pub struct Duration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `HOURS`.
+            #[tf(required, one_of = ["HOURS"])]
             pub unit: String,
             /// Required.
             #[tf(required)]
@@ -337,6 +388,8 @@ pub mod cluster_config {
     #[non_exhaustive]
     pub struct ZoneAwarenessConfig {
         /// Optional.
+        /// Allowed: `2`, `3`.
+        #[tf(one_of = [2, 3])]
         pub availability_zone_count: Option<Number>,
     }
 }

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ElasticsearchDomainPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub access_policies: String,
     /// Required.
     #[tf(required)]

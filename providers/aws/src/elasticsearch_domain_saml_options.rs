@@ -46,6 +46,8 @@ pub struct SamlOptions {
     /// Optional.
     pub roles_key: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1440.
+    #[tf(range = 1..=1440, whole)]
     pub session_timeout_minutes: Option<Number>,
     /// Optional.
     pub subject_key: Option<String>,

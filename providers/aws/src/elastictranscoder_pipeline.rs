@@ -17,11 +17,16 @@ pub struct ElastictranscoderPipeline {
     #[tf(required)]
     pub input_bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub aws_kms_key_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 40 characters.
+    #[tf(length = 1..=40)]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub output_bucket: Option<String>,
@@ -58,6 +63,8 @@ pub struct ContentConfig {
     /// Optional; computed when unset.
     pub bucket: Option<String>,
     /// Optional.
+    /// Allowed: `ReducedRedundancy`, `Standard`.
+    #[tf(one_of = ["ReducedRedundancy", "Standard"])]
     pub storage_class: Option<String>,
 }
 
@@ -67,10 +74,14 @@ pub struct ContentConfig {
 #[non_exhaustive]
 pub struct ContentConfigPermissions {
     /// Optional.
+    /// Allowed: `FullControl`, `Read`, `ReadAcp`, `WriteAcp`.
+    #[tf(one_of = ["FullControl", "Read", "ReadAcp", "WriteAcp"])]
     pub access: Option<Vec<String>>,
     /// Optional.
     pub grantee: Option<String>,
     /// Optional.
+    /// Allowed: `Canonical`, `Email`, `Group`.
+    #[tf(one_of = ["Canonical", "Email", "Group"])]
     pub grantee_type: Option<String>,
 }
 
@@ -80,12 +91,20 @@ pub struct ContentConfigPermissions {
 #[non_exhaustive]
 pub struct Notifications {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub completed: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub error: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub progressing: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub warning: Option<String>,
 }
 

@@ -16,7 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ElastictranscoderPreset {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `flac`, `flv`, `fmp4`, `gif`, `mp2`, `mp3`, `mp4`, `mpg`, `mxf`, `oga`, `ogg`,
+    /// `ts`, `wav`, `webm`.
+    #[tf(
+        required,
+        one_of = [
+            "flac", "flv", "fmp4", "gif", "mp2", "mp3", "mp4", "mpg", "mxf", "oga",
+            "ogg", "ts", "wav", "webm"
+        ]
+    )]
     pub container: String,
     /// Optional.
     pub description: Option<String>,
@@ -25,6 +33,8 @@ pub struct ElastictranscoderPreset {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Custom`, `System`.
+    #[tf(one_of = ["Custom", "System"])]
     pub r#type: Option<String>,
     /// Optional.
     pub video_codec_options: Option<Map<String>>,
@@ -57,14 +67,22 @@ pub struct ElastictranscoderPreset {
 #[non_exhaustive]
 pub struct Audio {
     /// Optional.
+    /// Allowed: `OneChannelPerTrack`, `OneChannelPerTrackWithMosTo8Tracks`, `SingleTrack`.
+    #[tf(one_of = ["OneChannelPerTrack", "OneChannelPerTrackWithMosTo8Tracks", "SingleTrack"])]
     pub audio_packing_mode: Option<String>,
     /// Optional; computed when unset.
     pub bit_rate: Option<String>,
     /// Optional.
+    /// Allowed: `0`, `1`, `2`, `auto`.
+    #[tf(one_of = ["0", "1", "2", "auto"])]
     pub channels: Option<String>,
     /// Optional.
+    /// Allowed: `AAC`, `flac`, `mp2`, `mp3`, `pcm`, `vorbis`.
+    #[tf(one_of = ["AAC", "flac", "mp2", "mp3", "pcm", "vorbis"])]
     pub codec: Option<String>,
     /// Optional.
+    /// Allowed: `22050`, `32000`, `44100`, `48000`, `96000`, `auto`.
+    #[tf(one_of = ["22050", "32000", "44100", "48000", "96000", "auto"])]
     pub sample_rate: Option<String>,
 }
 
@@ -74,12 +92,20 @@ pub struct Audio {
 #[non_exhaustive]
 pub struct AudioCodecOptions {
     /// Optional; computed when unset.
+    /// Allowed: `16`, `24`, `32`, `8`.
+    #[tf(one_of = ["16", "24", "32", "8"])]
     pub bit_depth: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `LittleEndian`.
+    #[tf(one_of = ["LittleEndian"])]
     pub bit_order: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AAC-LC`, `HE-AAC`, `HE-AACv2`, `auto`.
+    #[tf(one_of = ["AAC-LC", "HE-AAC", "HE-AACv2", "auto"])]
     pub profile: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Signed`, `Unsigned`.
+    #[tf(one_of = ["Signed", "Unsigned"])]
     pub signed: Option<String>,
 }
 
@@ -89,8 +115,12 @@ pub struct AudioCodecOptions {
 #[non_exhaustive]
 pub struct Thumbnails {
     /// Optional.
+    /// Allowed: `16:9`, `1:1`, `3:2`, `4:3`, `auto`.
+    #[tf(one_of = ["16:9", "1:1", "3:2", "4:3", "auto"])]
     pub aspect_ratio: Option<String>,
     /// Optional.
+    /// Allowed: `jpg`, `png`.
+    #[tf(one_of = ["jpg", "png"])]
     pub format: Option<String>,
     /// Optional.
     pub interval: Option<String>,
@@ -99,10 +129,14 @@ pub struct Thumbnails {
     /// Optional.
     pub max_width: Option<String>,
     /// Optional.
+    /// Allowed: `NoPad`, `Pad`.
+    #[tf(one_of = ["NoPad", "Pad"])]
     pub padding_policy: Option<String>,
     /// Optional.
     pub resolution: Option<String>,
     /// Optional.
+    /// Allowed: `Fill`, `Fit`, `Keep`, `ShrinkToFill`, `ShrinkToFit`, `Stretch`.
+    #[tf(one_of = ["Fill", "Fit", "Keep", "ShrinkToFill", "ShrinkToFit", "Stretch"])]
     pub sizing_policy: Option<String>,
 }
 
@@ -112,30 +146,46 @@ pub struct Thumbnails {
 #[non_exhaustive]
 pub struct Video {
     /// Optional.
+    /// Allowed: `16:9`, `1:1`, `3:2`, `4:3`, `auto`.
+    #[tf(one_of = ["16:9", "1:1", "3:2", "4:3", "auto"])]
     pub aspect_ratio: Option<String>,
     /// Optional; computed when unset.
     pub bit_rate: Option<String>,
     /// Optional.
+    /// Allowed: `H.264`, `gif`, `mpeg2`, `vp8`, `vp9`.
+    #[tf(one_of = ["H.264", "gif", "mpeg2", "vp8", "vp9"])]
     pub codec: Option<String>,
     /// Optional.
+    /// Allowed: `16:9`, `1:1`, `3:2`, `4:3`, `auto`.
+    #[tf(one_of = ["16:9", "1:1", "3:2", "4:3", "auto"])]
     pub display_aspect_ratio: Option<String>,
     /// Optional.
+    /// Allowed: `false`, `true`.
+    #[tf(one_of = ["false", "true"])]
     pub fixed_gop: Option<String>,
     /// Optional.
+    /// Allowed: `10`, `15`, `23.97`, `24`, `25`, `29.97`, `30`, `50`, `60`, `auto`.
+    #[tf(one_of = ["10", "15", "23.97", "24", "25", "29.97", "30", "50", "60", "auto"])]
     pub frame_rate: Option<String>,
     /// Optional.
     pub keyframes_max_dist: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `10`, `15`, `23.97`, `24`, `25`, `29.97`, `30`, `50`, `60`.
+    #[tf(one_of = ["10", "15", "23.97", "24", "25", "29.97", "30", "50", "60"])]
     pub max_frame_rate: Option<String>,
     /// Optional.
     pub max_height: Option<String>,
     /// Optional.
     pub max_width: Option<String>,
     /// Optional.
+    /// Allowed: `NoPad`, `Pad`.
+    #[tf(one_of = ["NoPad", "Pad"])]
     pub padding_policy: Option<String>,
     /// Optional.
     pub resolution: Option<String>,
     /// Optional.
+    /// Allowed: `Fill`, `Fit`, `Keep`, `ShrinkToFill`, `ShrinkToFit`, `Stretch`.
+    #[tf(one_of = ["Fill", "Fit", "Keep", "ShrinkToFill", "ShrinkToFit", "Stretch"])]
     pub sizing_policy: Option<String>,
 }
 
@@ -145,10 +195,14 @@ pub struct Video {
 #[non_exhaustive]
 pub struct VideoWatermarks {
     /// Optional.
+    /// Allowed: `Center`, `Left`, `Right`.
+    #[tf(one_of = ["Center", "Left", "Right"])]
     pub horizontal_align: Option<String>,
     /// Optional.
     pub horizontal_offset: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 40 characters.
+    #[tf(length = 1..=40)]
     pub id: Option<String>,
     /// Optional.
     pub max_height: Option<String>,
@@ -157,10 +211,16 @@ pub struct VideoWatermarks {
     /// Optional.
     pub opacity: Option<String>,
     /// Optional.
+    /// Allowed: `Fit`, `ShrinkToFit`, `Stretch`.
+    #[tf(one_of = ["Fit", "ShrinkToFit", "Stretch"])]
     pub sizing_policy: Option<String>,
     /// Optional.
+    /// Allowed: `Content`, `Frame`.
+    #[tf(one_of = ["Content", "Frame"])]
     pub target: Option<String>,
     /// Optional.
+    /// Allowed: `Bottom`, `Center`, `Top`.
+    #[tf(one_of = ["Bottom", "Center", "Top"])]
     pub vertical_align: Option<String>,
     /// Optional.
     pub vertical_offset: Option<String>,

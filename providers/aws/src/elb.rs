@@ -19,20 +19,29 @@ pub struct Elb {
     /// Optional.
     pub connection_draining: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub connection_draining_timeout: Option<Number>,
     /// Optional.
     pub cross_zone_load_balancing: Option<bool>,
     /// Optional.
+    /// Allowed: `defensive`, `monitor`, `strictest`.
+    #[tf(one_of = ["defensive", "monitor", "strictest"])]
     pub desync_mitigation_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 4000.
+    #[tf(range = 1..=4000, whole)]
     pub idle_timeout: Option<Number>,
     /// Optional; computed when unset.
     pub instances: Option<Set<String>>,
     /// Optional; computed when unset.
     pub internal: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -78,18 +87,24 @@ pub struct Elb {
 #[non_exhaustive]
 pub struct Listener {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 65535.
+    #[tf(required, range = 1..=65535)]
     pub instance_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HTTP`, `HTTPS`, `SSL`, `TCP`, in any case.
+    #[tf(required, one_of = ["HTTP", "HTTPS", "SSL", "TCP"], ignore_case)]
     pub instance_protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 65535.
+    #[tf(required, range = 1..=65535)]
     pub lb_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HTTP`, `HTTPS`, `SSL`, `TCP`, in any case.
+    #[tf(required, one_of = ["HTTP", "HTTPS", "SSL", "TCP"], ignore_case)]
     pub lb_protocol: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub ssl_certificate_id: Option<String>,
 }
 
@@ -106,6 +121,8 @@ pub struct AccessLogs {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub interval: Option<Number>,
 }
 
@@ -115,19 +132,23 @@ pub struct AccessLogs {
 #[non_exhaustive]
 pub struct HealthCheck {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(required, range = 2..=10, whole)]
     pub healthy_threshold: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 5 to 300.
+    #[tf(required, range = 5..=300, whole)]
     pub interval: Number,
     /// Required.
     #[tf(required)]
     pub target: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 2 to 60.
+    #[tf(required, range = 2..=60, whole)]
     pub timeout: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(required, range = 2..=10, whole)]
     pub unhealthy_threshold: Number,
 }
 

@@ -34,9 +34,11 @@ pub struct EmrBlockPublicAccessConfiguration {
 #[non_exhaustive]
 pub struct PermittedPublicSecurityGroupRuleRange {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(required, range = 1..=65535, whole)]
     pub max_range: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(required, range = 1..=65535, whole)]
     pub min_range: Number,
 }

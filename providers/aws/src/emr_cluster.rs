@@ -21,22 +21,39 @@ pub struct EmrCluster {
     #[tf(required)]
     pub service_role: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub additional_info: Option<String>,
     /// Optional.
     pub applications: Option<Set<String>>,
     /// Optional.
     pub autoscaling_role: Option<String>,
     /// Optional.
+    /// Conflicts with `configurations_json`.
+    #[tf(conflicts_with = [configurations_json])]
     pub configurations: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `configurations`.
+    #[tf(format = "json", also = [""])]
     pub configurations_json: Option<String>,
     /// Optional.
     pub custom_ami_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub ebs_root_volume_size: Option<Number>,
     /// Optional; computed when unset.
     pub keep_job_flow_alive_when_no_steps: Option<bool>,
     /// Optional.
+    /// Allowed: `CANCELLED`, `CANCEL_PENDING`, `COMPLETED`, `FAILED`, `INTERRUPTED`, `PENDING`,
+    /// `RUNNING`.
+    #[tf(
+        one_of = [
+            "CANCELLED", "CANCEL_PENDING", "COMPLETED", "FAILED", "INTERRUPTED",
+            "PENDING", "RUNNING"
+        ]
+    )]
     pub list_steps_states: Option<Set<String>>,
     /// Optional.
     pub log_encryption_kms_key_id: Option<String>,
@@ -50,6 +67,8 @@ pub struct EmrCluster {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `TERMINATE_AT_INSTANCE_HOUR`, `TERMINATE_AT_TASK_COMPLETION`.
+    #[tf(one_of = ["TERMINATE_AT_INSTANCE_HOUR", "TERMINATE_AT_TASK_COMPLETION"])]
     pub scale_down_behavior: Option<String>,
     /// Optional.
     pub security_configuration: Option<String>,
@@ -57,6 +76,8 @@ pub struct EmrCluster {
     #[tf(object)]
     pub step: Option<Vec<Step>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 256.
+    #[tf(range = 1..=256, whole)]
     pub step_concurrency_level: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -75,10 +96,12 @@ pub struct EmrCluster {
     #[tf(block)]
     pub bootstrap_action: Vec<BootstrapAction>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `core_instance_group`.
+    #[tf(block, list, conflicts_with = [core_instance_group])]
     pub core_instance_fleet: Option<CoreInstanceFleet>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `core_instance_fleet`, `master_instance_fleet`.
+    #[tf(block, list, conflicts_with = [master_instance_fleet])]
     pub core_instance_group: Option<CoreInstanceGroup>,
     /// An optional block.
     #[tf(block, list)]
@@ -87,6 +110,7 @@ pub struct EmrCluster {
     #[tf(block, list)]
     pub kerberos_attributes: Option<KerberosAttributes>,
     /// An optional block.
+    /// Conflicts with `core_instance_group`.
     #[tf(block, list)]
     pub master_instance_fleet: Option<MasterInstanceFleet>,
     /// An optional block.
@@ -112,8 +136,12 @@ pub struct EmrCluster {
 #[non_exhaustive]
 pub struct PlacementGroupConfig {
     /// Optional.
+    /// Allowed: `CORE`, `MASTER`, `TASK`.
+    #[tf(one_of = ["CORE", "MASTER", "TASK"])]
     pub instance_role: Option<String>,
     /// Optional.
+    /// Allowed: `CLUSTER`, `NONE`, `PARTITION`, `SPREAD`.
+    #[tf(one_of = ["CLUSTER", "NONE", "PARTITION", "SPREAD"])]
     pub placement_strategy: Option<String>,
 }
 
@@ -123,6 +151,8 @@ pub struct PlacementGroupConfig {
 #[non_exhaustive]
 pub struct Step {
     /// Optional.
+    /// Allowed: `CANCEL_AND_WAIT`, `CONTINUE`, `TERMINATE_CLUSTER`, `TERMINATE_JOB_FLOW`.
+    #[tf(one_of = ["CANCEL_AND_WAIT", "CONTINUE", "TERMINATE_CLUSTER", "TERMINATE_JOB_FLOW"])]
     pub action_on_failure: Option<String>,
     /// Optional.
     #[tf(object)]
@@ -137,6 +167,8 @@ pub struct Step {
 #[non_exhaustive]
 pub struct AutoTerminationPolicy {
     /// Optional.
+    /// Allowed: a whole number from 60 to 604800.
+    #[tf(range = 60..=604800, whole)]
     pub idle_timeout: Option<Number>,
 }
 
@@ -163,8 +195,12 @@ pub struct CoreInstanceFleet {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub target_on_demand_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub target_spot_capacity: Option<Number>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -192,10 +228,14 @@ pub struct CoreInstanceGroup {
     #[tf(required)]
     pub instance_type: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub autoscaling_policy: Option<String>,
     /// Optional.
     pub bid_price: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub instance_count: Option<Number>,
     /// Optional.
     pub name: Option<String>,
@@ -228,8 +268,11 @@ pub struct Ec2Attributes {
     /// Optional; computed when unset.
     pub service_access_security_group: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `subnet_ids`.
+    #[tf(conflicts_with = [subnet_ids])]
     pub subnet_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `subnet_id`.
     pub subnet_ids: Option<Set<String>>,
 }
 
@@ -265,6 +308,8 @@ pub struct MasterInstanceGroup {
     /// Optional.
     pub bid_price: Option<String>,
     /// Optional.
+    /// Allowed: `1`, `3`.
+    #[tf(one_of = [1, 3])]
     pub instance_count: Option<Number>,
     /// Optional.
     pub name: Option<String>,
@@ -368,7 +413,11 @@ pub mod core_instance_fleet {
             #[tf(required)]
             pub size: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `gp2`, `gp3`, `io1`, `io2`, `sc1`, `st1`, `standard`.
+            #[tf(
+                required,
+                one_of = ["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"]
+            )]
             pub r#type: String,
             /// Optional.
             pub iops: Option<Number>,
@@ -387,7 +436,8 @@ pub mod core_instance_fleet {
         #[non_exhaustive]
         pub struct OnDemandSpecification {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `lowest-price`, `prioritized`.
+            #[tf(required, one_of = ["lowest-price", "prioritized"])]
             pub allocation_strategy: String,
         }
 
@@ -424,7 +474,11 @@ pub mod core_instance_group {
         #[tf(required)]
         pub size: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `gp2`, `gp3`, `io1`, `io2`, `sc1`, `st1`, `standard`.
+        #[tf(
+            required,
+            one_of = ["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"]
+        )]
         pub r#type: String,
         /// Optional.
         pub iops: Option<Number>,

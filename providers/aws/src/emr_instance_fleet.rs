@@ -23,8 +23,12 @@ pub struct EmrInstanceFleet {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub target_on_demand_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub target_spot_capacity: Option<Number>,
     /// Any number of blocks.
     #[tf(block, set)]

@@ -22,14 +22,20 @@ pub struct EmrInstanceGroup {
     #[tf(required)]
     pub instance_type: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub autoscaling_policy: Option<String>,
     /// Optional.
     pub bid_price: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub configurations_json: Option<String>,
     /// Optional.
     pub ebs_optimized: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub instance_count: Option<Number>,
     /// Optional.
     pub name: Option<String>,

@@ -24,8 +24,12 @@ pub struct EmrManagedScalingPolicy {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `ADVANCED`, `DEFAULT`.
+    #[tf(one_of = ["ADVANCED", "DEFAULT"])]
     pub scaling_strategy: Option<String>,
     /// Optional.
+    /// Allowed: `1`, `25`, `50`, `75`, `100`.
+    #[tf(one_of = [1, 25, 50, 75, 100])]
     pub utilization_performance_index: Option<Number>,
     /// Read-only.
     #[tf(computed)]
@@ -44,7 +48,8 @@ pub struct ComputeLimits {
     #[tf(required)]
     pub minimum_capacity_units: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `InstanceFleetUnits`, `Instances`, `VCPU`.
+    #[tf(required, one_of = ["InstanceFleetUnits", "Instances", "VCPU"])]
     pub unit_type: String,
     /// Optional.
     pub maximum_core_capacity_units: Option<Number>,

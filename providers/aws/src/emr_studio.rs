@@ -12,7 +12,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct EmrStudio {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IAM`, `SSO`.
+    #[tf(required, one_of = ["IAM", "SSO"])]
     pub auth_mode: String,
     /// Required.
     #[tf(required)]
@@ -21,10 +22,12 @@ pub struct EmrStudio {
     #[tf(required)]
     pub engine_security_group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_role: String,
     /// Required.
     #[tf(required)]
@@ -36,8 +39,12 @@ pub struct EmrStudio {
     #[tf(required)]
     pub workspace_security_group_id: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub encryption_key_arn: Option<String>,
     /// Optional.
     pub idp_auth_url: Option<String>,
@@ -50,6 +57,8 @@ pub struct EmrStudio {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub user_role: Option<String>,
     /// Read-only.
     #[tf(computed)]

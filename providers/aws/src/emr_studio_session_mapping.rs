@@ -14,17 +14,22 @@
 #[non_exhaustive]
 pub struct EmrStudioSessionMapping {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GROUP`, `USER`.
+    #[tf(required, one_of = ["GROUP", "USER"])]
     pub identity_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub session_policy_arn: String,
     /// Required.
     #[tf(required)]
     pub studio_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `identity_id`, `identity_name`.
+    #[tf(exactly_one_of = [identity_id, identity_name])]
     pub identity_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `identity_id`, `identity_name`.
     pub identity_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,9 +19,12 @@ pub struct EmrcontainersJobTemplate {
     #[tf(required, block, list)]
     pub job_template_data: JobTemplateData,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -46,7 +49,8 @@ pub struct EmrcontainersJobTemplate {
 #[non_exhaustive]
 pub struct JobTemplateData {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub execution_role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -72,9 +76,15 @@ pub mod job_template_data {
     #[non_exhaustive]
     pub struct JobDriver {
         /// An optional block.
-        #[tf(block, list)]
+        /// Exactly one is needed of `spark_sql_job_driver`, `spark_submit_job_driver`.
+        #[tf(
+            block,
+            list,
+            exactly_one_of = [spark_sql_job_driver, spark_submit_job_driver]
+        )]
         pub spark_sql_job_driver: Option<job_driver::SparkSqlJobDriver>,
         /// An optional block.
+        /// Exactly one is needed of `spark_sql_job_driver`, `spark_submit_job_driver`.
         #[tf(block, list)]
         pub spark_submit_job_driver: Option<job_driver::SparkSubmitJobDriver>,
     }

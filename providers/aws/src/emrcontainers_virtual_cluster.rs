@@ -19,7 +19,8 @@ pub struct EmrcontainersVirtualCluster {
     #[tf(required, block, list)]
     pub container_provider: ContainerProvider,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,7 +51,8 @@ pub struct ContainerProvider {
     #[tf(required, block, list)]
     pub info: container_provider::Info,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EKS`.
+    #[tf(required, one_of = ["EKS"])]
     pub r#type: String,
 }
 

@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct EmrserverlessApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -25,6 +26,8 @@ pub struct EmrserverlessApplication {
     #[tf(required)]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `ARM64`, `X86_64`.
+    #[tf(one_of = ["ARM64", "X86_64"])]
     pub architecture: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -90,6 +93,8 @@ pub struct AutoStopConfiguration {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 10080.
+    #[tf(range = 1..=10080, whole)]
     pub idle_timeout_minutes: Option<Number>,
 }
 
@@ -202,8 +207,12 @@ pub struct RuntimeConfiguration {
 #[non_exhaustive]
 pub struct SchedulerConfiguration {
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub max_concurrent_runs: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 15 to 720.
+    #[tf(range = 15..=720, whole)]
     pub queue_timeout_minutes: Option<Number>,
 }
 
@@ -217,7 +226,8 @@ pub mod initial_capacity {
     #[non_exhaustive]
     pub struct InitialCapacityConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 1 to 1000000.
+        #[tf(required, range = 1..=1000000)]
         pub worker_count: Number,
         /// An optional block.
         #[tf(block, list)]
@@ -246,10 +256,16 @@ pub mod monitoring_configuration {
         #[tf(required)]
         pub enabled: bool,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub encryption_key_arn: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub log_group_name: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub log_stream_name_prefix: Option<String>,
         /// Any number of blocks.
         #[tf(block, set)]
@@ -264,6 +280,8 @@ pub mod monitoring_configuration {
         /// Optional.
         pub enabled: Option<bool>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub encryption_key_arn: Option<String>,
     }
 
@@ -282,8 +300,12 @@ pub mod monitoring_configuration {
     #[non_exhaustive]
     pub struct S3MonitoringConfiguration {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub encryption_key_arn: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 10280 characters.
+        #[tf(length = 1..=10280)]
         pub log_uri: Option<String>,
     }
 

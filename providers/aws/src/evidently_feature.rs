@@ -16,21 +16,29 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct EvidentlyFeature {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 2048 characters.
+    #[tf(required, length = ..=2048)]
     pub project: String,
     /// 1 to 5 blocks.
     #[tf(required, block, set, max_items = 5)]
     pub variations: Vec<Variations>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 127 characters.
+    #[tf(length = 1..=127)]
     pub default_variation: Option<String>,
     /// Optional.
+    /// Allowed: at most 160 characters.
+    #[tf(length = ..=160)]
     pub description: Option<String>,
     /// Optional.
     pub entity_overrides: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `ALL_RULES`, `DEFAULT_VARIATION`.
+    #[tf(one_of = ["ALL_RULES", "DEFAULT_VARIATION"])]
     pub evaluation_strategy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -70,7 +78,8 @@ pub struct EvidentlyFeature {
 #[non_exhaustive]
 pub struct Variations {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -106,6 +115,8 @@ pub mod variations {
         /// Optional.
         pub long_value: Option<String>,
         /// Optional.
+        /// Allowed: at most 512 characters.
+        #[tf(length = ..=512)]
         pub string_value: Option<String>,
     }
 }

@@ -19,14 +19,20 @@ pub struct EvidentlyLaunch {
     #[tf(required, block, max_items = 5)]
     pub groups: Vec<Groups>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 2048 characters.
+    #[tf(required, length = ..=2048)]
     pub project: String,
     /// Optional.
+    /// Allowed: at most 160 characters.
+    #[tf(length = ..=160)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: at most 127 characters.
+    #[tf(length = ..=127)]
     pub randomization_salt: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -75,15 +81,20 @@ pub struct EvidentlyLaunch {
 #[non_exhaustive]
 pub struct Groups {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub feature: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub variation: String,
     /// Optional.
+    /// Allowed: at most 160 characters.
+    #[tf(length = ..=160)]
     pub description: Option<String>,
 }
 
@@ -130,17 +141,24 @@ pub mod metric_monitors {
     #[non_exhaustive]
     pub struct MetricDefinition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub entity_id_key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub value_key: String,
         /// Optional.
+        /// Allowed: JSON; also `""`.
+        #[tf(format = "json", also = [""])]
         pub event_pattern: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub unit_label: Option<String>,
     }
 }
@@ -178,10 +196,12 @@ pub mod scheduled_splits_config {
             #[tf(required)]
             pub evaluation_order: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 2048 characters.
+            #[tf(required, length = ..=2048)]
             pub segment: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number.
+            #[tf(required, whole)]
             pub weights: Map<Number>,
         }
     }

@@ -16,9 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct EvidentlyProject {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 160 characters.
+    #[tf(length = 1..=160)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -70,9 +73,11 @@ pub struct EvidentlyProject {
 #[non_exhaustive]
 pub struct DataDelivery {
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `s3_destination`.
+    #[tf(block, list, conflicts_with = [s3_destination])]
     pub cloudwatch_logs: Option<data_delivery::CloudwatchLogs>,
     /// An optional block.
+    /// Conflicts with `cloudwatch_logs`.
     #[tf(block, list)]
     pub s3_destination: Option<data_delivery::S3Destination>,
 }
@@ -88,6 +93,8 @@ pub mod data_delivery {
     #[non_exhaustive]
     pub struct CloudwatchLogs {
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub log_group: Option<String>,
     }
 
@@ -97,8 +104,12 @@ pub mod data_delivery {
     #[non_exhaustive]
     pub struct S3Destination {
         /// Optional.
+        /// Allowed: 3 to 63 characters.
+        #[tf(length = 3..=63)]
         pub bucket: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub prefix: Option<String>,
     }
 }

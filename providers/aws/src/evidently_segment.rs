@@ -16,12 +16,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct EvidentlySegment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON, 1 to 1024 characters.
+    #[tf(required, length = 1..=1024, format = "json")]
     pub pattern: String,
     /// Optional.
+    /// Allowed: 1 to 160 characters.
+    #[tf(length = 1..=160)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,19 +16,24 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct FinspaceKxCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MULTI`, `SINGLE`.
+    #[tf(required, one_of = ["MULTI", "SINGLE"])]
     pub az_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub environment_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 16 characters.
+    #[tf(required, length = 1..=16)]
     pub release_label: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GATEWAY`, `GP`, `HDB`, `RDB`, `TICKERPLANT`.
+    #[tf(required, one_of = ["GATEWAY", "GP", "HDB", "RDB", "TICKERPLANT"])]
     pub r#type: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -38,10 +43,16 @@ pub struct FinspaceKxCluster {
     /// Optional.
     pub command_line_arguments: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub execution_role: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub initialization_script: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -102,16 +113,20 @@ pub struct FinspaceKxCluster {
 #[non_exhaustive]
 pub struct VpcConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IP_V4`, in any case.
+    #[tf(required, one_of = ["IP_V4"], ignore_case)]
     pub ip_address_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub security_group_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub subnet_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub vpc_id: String,
 }
 
@@ -121,22 +136,28 @@ pub struct VpcConfiguration {
 #[non_exhaustive]
 pub struct AutoScalingConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CPU_UTILIZATION_PERCENTAGE`, in any case.
+    #[tf(required, one_of = ["CPU_UTILIZATION_PERCENTAGE"], ignore_case)]
     pub auto_scaling_metric: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(required, range = 1..=5, whole)]
     pub max_node_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 100.
+    #[tf(required, range = 0..=100)]
     pub metric_target: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(required, range = 1..=5, whole)]
     pub min_node_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 100000.
+    #[tf(required, range = 0..=100000)]
     pub scale_in_cooldown_seconds: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 100000.
+    #[tf(required, range = 0..=100000)]
     pub scale_out_cooldown_seconds: Number,
 }
 
@@ -146,10 +167,12 @@ pub struct AutoScalingConfiguration {
 #[non_exhaustive]
 pub struct CacheStorageConfigurations {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub size: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub r#type: String,
 }
 
@@ -159,10 +182,12 @@ pub struct CacheStorageConfigurations {
 #[non_exhaustive]
 pub struct CapacityConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(required, range = 1..=5, whole)]
     pub node_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub node_type: String,
 }
 
@@ -172,12 +197,16 @@ pub struct CapacityConfiguration {
 #[non_exhaustive]
 pub struct Code {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 255 characters.
+    #[tf(required, length = 3..=255)]
     pub s3_bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 1024 characters.
+    #[tf(required, length = 3..=1024)]
     pub s3_key: String,
     /// Optional.
+    /// Allowed: 3 to 1024 characters.
+    #[tf(length = 3..=1024)]
     pub s3_object_version: Option<String>,
 }
 
@@ -187,11 +216,16 @@ pub struct Code {
 #[non_exhaustive]
 pub struct Database {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub database_name: String,
     /// Optional.
+    /// Allowed: 1 to 26 characters.
+    #[tf(length = 1..=26)]
     pub changeset_id: Option<String>,
     /// Optional.
+    /// Allowed: 3 to 63 characters.
+    #[tf(length = 3..=63)]
     pub dataview_name: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -204,10 +238,16 @@ pub struct Database {
 #[non_exhaustive]
 pub struct SavedownStorageConfiguration {
     /// Optional.
+    /// Allowed: a whole number from 10 to 16000.
+    #[tf(range = 10..=16000, whole)]
     pub size: Option<Number>,
     /// Optional.
+    /// Allowed: `SDS01`, in any case.
+    #[tf(one_of = ["SDS01"], ignore_case)]
     pub r#type: Option<String>,
     /// Optional.
+    /// Allowed: 3 to 63 characters.
+    #[tf(length = 3..=63)]
     pub volume_name: Option<String>,
 }
 
@@ -217,17 +257,24 @@ pub struct SavedownStorageConfiguration {
 #[non_exhaustive]
 pub struct ScalingGroupConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 6.
+    #[tf(required, range = 6.., whole)]
     pub memory_reservation: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub node_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub scaling_group_name: String,
     /// Optional.
+    /// Allowed: a number of at least 0.1.
+    #[tf(range = 0.1..)]
     pub cpu: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 6.
+    #[tf(range = 6.., whole)]
     pub memory_limit: Option<Number>,
 }
 
@@ -237,7 +284,8 @@ pub struct ScalingGroupConfiguration {
 #[non_exhaustive]
 pub struct TickerplantLogConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub tickerplant_log_volumes: Set<String>,
 }
 

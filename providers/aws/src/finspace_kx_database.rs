@@ -16,12 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct FinspaceKxDatabase {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub environment_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,22 +19,28 @@ pub struct FinspaceKxDataview {
     #[tf(required)]
     pub auto_update: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MULTI`, `SINGLE`.
+    #[tf(required, one_of = ["MULTI", "SINGLE"])]
     pub az_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub database_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub environment_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub name: String,
     /// Optional.
     pub availability_zone_id: Option<String>,
     /// Optional.
     pub changeset_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional.
     pub read_write: Option<bool>,

@@ -16,12 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct FinspaceKxEnvironment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub kms_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -70,7 +74,8 @@ pub struct CustomDnsConfiguration {
     #[tf(required)]
     pub custom_dns_server_ip: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 255 characters.
+    #[tf(required, length = 3..=255)]
     pub custom_dns_server_name: String,
 }
 
@@ -80,10 +85,12 @@ pub struct CustomDnsConfiguration {
 #[non_exhaustive]
 pub struct TransitGatewayConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub routable_cidr_space: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub transit_gateway_id: String,
     /// Up to 100 blocks.
     #[tf(block, max_items = 100)]
@@ -104,16 +111,20 @@ pub mod transit_gateway_configuration {
     #[non_exhaustive]
     pub struct AttachmentNetworkAclConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a CIDR block.
+        #[tf(required, format = "cidr")]
         pub cidr_block: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 5 characters.
+        #[tf(required, length = 1..=5)]
         pub protocol: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `allow`, `deny`.
+        #[tf(required, one_of = ["allow", "deny"])]
         pub rule_action: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 32766.
+        #[tf(required, range = 1..=32766, whole)]
         pub rule_number: Number,
         /// An optional block.
         #[tf(block, list)]
@@ -133,7 +144,8 @@ pub mod transit_gateway_configuration {
         #[non_exhaustive]
         pub struct IcmpTypeCode {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number.
+            #[tf(required, whole)]
             pub code: Number,
             /// Required.
             #[tf(required)]
@@ -146,10 +158,12 @@ pub mod transit_gateway_configuration {
         #[non_exhaustive]
         pub struct PortRange {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 1 to 65535.
+            #[tf(required, range = 1..=65535)]
             pub from: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number from 1 to 65535.
+            #[tf(required, range = 1..=65535, whole)]
             pub to: Number,
         }
     }

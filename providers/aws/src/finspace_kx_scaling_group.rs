@@ -19,13 +19,16 @@ pub struct FinspaceKxScalingGroup {
     #[tf(required)]
     pub availability_zone_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub environment_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub host_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,18 +19,24 @@ pub struct FinspaceKxVolume {
     #[tf(required)]
     pub availability_zones: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MULTI`, `SINGLE`.
+    #[tf(required, one_of = ["MULTI", "SINGLE"])]
     pub az_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub environment_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NAS_1`.
+    #[tf(required, one_of = ["NAS_1"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -73,10 +79,12 @@ pub struct FinspaceKxVolume {
 #[non_exhaustive]
 pub struct Nas1Configuration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1200 to 33600.
+    #[tf(required, range = 1200..=33600, whole)]
     pub size: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HDD_12`, `SSD_1000`, `SSD_250`.
+    #[tf(required, one_of = ["HDD_12", "SSD_1000", "SSD_250"])]
     pub r#type: String,
 }
 

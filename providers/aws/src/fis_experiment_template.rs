@@ -19,10 +19,12 @@ pub struct FisExperimentTemplate {
     #[tf(required, block, set)]
     pub action: Vec<Action>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 512 characters.
+    #[tf(required, length = ..=512)]
     pub description: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -62,11 +64,16 @@ pub struct Action {
     #[tf(required)]
     pub action_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: at most 64 characters.
+    #[tf(length = ..=64)]
     pub start_after: Option<Set<String>>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -82,9 +89,12 @@ pub struct Action {
 #[non_exhaustive]
 pub struct StopCondition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `aws:cloudwatch:alarm`, `none`.
+    #[tf(required, one_of = ["aws:cloudwatch:alarm", "none"])]
     pub source: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub value: Option<String>,
 }
 
@@ -94,8 +104,12 @@ pub struct StopCondition {
 #[non_exhaustive]
 pub struct ExperimentOptions {
     /// Optional.
+    /// Allowed: `multi-account`, `single-account`.
+    #[tf(one_of = ["multi-account", "single-account"])]
     pub account_targeting: Option<String>,
     /// Optional.
+    /// Allowed: `fail`, `skip`.
+    #[tf(one_of = ["fail", "skip"])]
     pub empty_target_resolution_mode: Option<String>,
 }
 
@@ -122,7 +136,8 @@ pub struct ExperimentReportConfiguration {
 #[non_exhaustive]
 pub struct LogConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub log_schema_version: Number,
     /// An optional block.
     #[tf(block, list)]
@@ -138,10 +153,12 @@ pub struct LogConfiguration {
 #[non_exhaustive]
 pub struct Target {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub resource_type: String,
     /// Required.
     #[tf(required)]
@@ -149,6 +166,8 @@ pub struct Target {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub resource_arns: Option<Set<String>>,
     /// Any number of blocks.
     #[tf(block)]
@@ -172,7 +191,8 @@ pub mod action {
         #[tf(required)]
         pub key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 1024 characters.
+        #[tf(required, length = ..=1024)]
         pub value: String,
     }
 
@@ -212,6 +232,8 @@ pub mod experiment_report_configuration {
         #[non_exhaustive]
         pub struct CloudwatchDashboard {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub dashboard_arn: Option<String>,
         }
     }
@@ -260,10 +282,12 @@ pub mod target {
     #[non_exhaustive]
     pub struct Filter {
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 256 characters.
+        #[tf(required, length = ..=256)]
         pub path: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 128 characters.
+        #[tf(required, length = ..=128)]
         pub values: Set<String>,
     }
 

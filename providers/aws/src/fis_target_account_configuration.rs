@@ -14,15 +14,21 @@
 #[non_exhaustive]
 pub struct FisTargetAccountConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 12 to 48 characters.
+    #[tf(required, length = 12..=48)]
     pub account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub experiment_template_id: String,
     /// Optional; computed when unset.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 20 to 2048 characters.
+    #[tf(length = 20..=2048)]
     pub role_arn: Option<String>,
 }

@@ -12,36 +12,66 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct FlowLog {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub deliver_cross_account_role: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `eni_id`, `regional_nat_gateway_id`, `subnet_id`,
+    /// `transit_gateway_attachment_id`, `transit_gateway_id`, `vpc_id`.
+    #[tf(
+        exactly_one_of = [
+            eni_id, regional_nat_gateway_id, subnet_id, transit_gateway_attachment_id,
+            transit_gateway_id, vpc_id
+        ]
+    )]
     pub eni_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_role_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub log_destination: Option<String>,
     /// Optional.
+    /// Allowed: `cloud-watch-logs`, `kinesis-data-firehose`, `s3`.
+    #[tf(one_of = ["cloud-watch-logs", "kinesis-data-firehose", "s3"])]
     pub log_destination_type: Option<String>,
     /// Optional; computed when unset.
     pub log_format: Option<String>,
     /// Optional.
+    /// Allowed: `60`, `600`.
+    #[tf(one_of = [60, 600])]
     pub max_aggregation_interval: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `eni_id`, `regional_nat_gateway_id`, `subnet_id`,
+    /// `transit_gateway_attachment_id`, `transit_gateway_id`, `vpc_id`.
     pub regional_nat_gateway_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `eni_id`, `regional_nat_gateway_id`, `subnet_id`,
+    /// `transit_gateway_attachment_id`, `transit_gateway_id`, `vpc_id`.
     pub subnet_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `ACCEPT`, `ALL`, `REJECT`.
+    #[tf(one_of = ["ACCEPT", "ALL", "REJECT"])]
     pub traffic_type: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `eni_id`, `regional_nat_gateway_id`, `subnet_id`,
+    /// `transit_gateway_attachment_id`, `transit_gateway_id`, `vpc_id`.
     pub transit_gateway_attachment_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `eni_id`, `regional_nat_gateway_id`, `subnet_id`,
+    /// `transit_gateway_attachment_id`, `transit_gateway_id`, `vpc_id`.
     pub transit_gateway_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `eni_id`, `regional_nat_gateway_id`, `subnet_id`,
+    /// `transit_gateway_attachment_id`, `transit_gateway_id`, `vpc_id`.
     pub vpc_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -60,6 +90,8 @@ pub struct FlowLog {
 #[non_exhaustive]
 pub struct DestinationOptions {
     /// Optional.
+    /// Allowed: `parquet`, `plain-text`.
+    #[tf(one_of = ["parquet", "plain-text"])]
     pub file_format: Option<String>,
     /// Optional.
     pub hive_compatible_partitions: Option<bool>,

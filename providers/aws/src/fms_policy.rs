@@ -33,12 +33,17 @@ pub struct FmsPolicy {
     /// Optional; computed when unset.
     pub resource_set_ids: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `AND`, `OR`.
+    #[tf(one_of = ["AND", "OR"])]
     pub resource_tag_logical_operator: Option<String>,
     /// Optional.
     pub resource_tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `resource_type_list`.
+    #[tf(conflicts_with = [resource_type_list])]
     pub resource_type: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `resource_type`.
     pub resource_type_list: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -70,6 +75,8 @@ pub struct SecurityServicePolicyData {
     #[tf(required)]
     pub r#type: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub managed_service_data: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -129,6 +136,8 @@ pub mod security_service_policy_data {
         #[non_exhaustive]
         pub struct NetworkFirewallPolicy {
             /// Optional.
+            /// Allowed: `CENTRALIZED`, `DISTRIBUTED`.
+            #[tf(one_of = ["CENTRALIZED", "DISTRIBUTED"])]
             pub firewall_deployment_model: Option<String>,
         }
 
@@ -179,7 +188,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub protocol: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `allow`, `deny`.
+        #[tf(required, one_of = ["allow", "deny"])]
         pub rule_action: String,
         /// Optional.
         pub cidr_block: Option<String>,

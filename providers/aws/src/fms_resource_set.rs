@@ -47,6 +47,8 @@ pub struct ResourceSet {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ACTIVE`, `OUT_OF_ADMIN_SCOPE`; also `""`.
+    #[tf(one_of = ["ACTIVE", "OUT_OF_ADMIN_SCOPE"], also = [""])]
     pub resource_set_status: Option<String>,
     /// Optional.
     pub resource_type_list: Option<Vec<String>>,

@@ -29,6 +29,8 @@ pub struct FsxDataRepositoryAssociation {
     /// Optional.
     pub delete_data_in_filesystem: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 512000.
+    #[tf(range = 1..=512000, whole)]
     pub imported_file_chunk_size: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -77,6 +79,8 @@ pub mod s3 {
     #[non_exhaustive]
     pub struct AutoExportPolicy {
         /// Optional; computed when unset.
+        /// Allowed: `CHANGED`, `DELETED`, `NEW`.
+        #[tf(one_of = ["CHANGED", "DELETED", "NEW"])]
         pub events: Option<Vec<String>>,
     }
 

@@ -16,13 +16,15 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct FsxFileCache {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `LUSTRE`.
+    #[tf(required, one_of = ["LUSTRE"])]
     pub file_cache_type: String,
     /// Required.
     #[tf(required)]
     pub file_cache_type_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub storage_capacity: Number,
     /// Required.
     #[tf(required)]
@@ -30,6 +32,8 @@ pub struct FsxFileCache {
     /// Optional.
     pub copy_tags_to_data_repository_associations: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -80,12 +84,16 @@ pub struct FsxFileCache {
 #[non_exhaustive]
 pub struct DataRepositoryAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 4357 characters.
+    #[tf(required, length = 3..=4357)]
     pub data_repository_path: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 4096 characters.
+    #[tf(required, length = 1..=4096)]
     pub file_cache_path: String,
     /// Optional.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub data_repository_subdirectories: Option<Set<String>>,
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,
@@ -118,13 +126,15 @@ pub struct DataRepositoryAssociation {
 #[non_exhaustive]
 pub struct LustreConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CACHE_1`.
+    #[tf(required, one_of = ["CACHE_1"])]
     pub deployment_type: String,
     /// 1 to 8 blocks.
     #[tf(required, block, set, max_items = 8)]
     pub metadata_configuration: Vec<lustre_configuration::MetadataConfiguration>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 12 to 1000.
+    #[tf(required, range = 12..=1000)]
     pub per_unit_storage_throughput: Number,
     /// Optional.
     pub weekly_maintenance_start_time: Option<String>,
@@ -149,7 +159,8 @@ pub mod data_repository_association {
     #[non_exhaustive]
     pub struct Nfs {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `NFS3`.
+        #[tf(required, one_of = ["NFS3"])]
         pub version: String,
         /// Optional.
         pub dns_ips: Option<Set<String>>,
@@ -166,7 +177,8 @@ pub mod lustre_configuration {
     #[non_exhaustive]
     pub struct MetadataConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub storage_capacity: Number,
     }
 

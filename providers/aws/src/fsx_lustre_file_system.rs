@@ -19,8 +19,12 @@ pub struct FsxLustreFileSystem {
     #[tf(required)]
     pub subnet_ids: Vec<String>,
     /// Optional; computed when unset.
+    /// Allowed: `NEW`, `NEW_CHANGED`, `NEW_CHANGED_DELETED`, `NONE`.
+    #[tf(one_of = ["NEW", "NEW_CHANGED", "NEW_CHANGED_DELETED", "NONE"])]
     pub auto_import_policy: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 90.
+    #[tf(range = 0..=90, whole)]
     pub automatic_backup_retention_days: Option<Number>,
     /// Optional.
     pub backup_id: Option<String>,
@@ -29,10 +33,16 @@ pub struct FsxLustreFileSystem {
     /// Optional; computed when unset.
     pub daily_automatic_backup_start_time: Option<String>,
     /// Optional.
+    /// Allowed: `LZ4`, `NONE`.
+    #[tf(one_of = ["LZ4", "NONE"])]
     pub data_compression_type: Option<String>,
     /// Optional.
+    /// Allowed: `PERSISTENT_1`, `PERSISTENT_2`, `SCRATCH_1`, `SCRATCH_2`.
+    #[tf(one_of = ["PERSISTENT_1", "PERSISTENT_2", "SCRATCH_1", "SCRATCH_2"])]
     pub deployment_type: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `READ`.
+    #[tf(one_of = ["NONE", "READ"])]
     pub drive_cache_type: Option<String>,
     /// Optional; computed when unset.
     pub efa_enabled: Option<bool>,
@@ -45,10 +55,16 @@ pub struct FsxLustreFileSystem {
     /// Optional.
     pub import_path: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 512000.
+    #[tf(range = 1..=512000, whole)]
     pub imported_file_chunk_size: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: `12`, `40`, `50`, `100`, `125`, `200`, `250`, `500`, `1000`.
+    #[tf(one_of = [12, 40, 50, 100, 125, 200, 250, 500, 1000])]
     pub per_unit_storage_throughput: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -57,14 +73,20 @@ pub struct FsxLustreFileSystem {
     /// Optional.
     pub skip_final_backup: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 1200.
+    #[tf(range = 1200.., whole)]
     pub storage_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: `HDD`, `INTELLIGENT_TIERING`, `SSD`.
+    #[tf(one_of = ["HDD", "INTELLIGENT_TIERING", "SSD"])]
     pub storage_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput_capacity: Option<Number>,
     /// Optional; computed when unset.
     pub weekly_maintenance_start_time: Option<String>,
@@ -112,9 +134,15 @@ pub struct FsxLustreFileSystem {
 #[non_exhaustive]
 pub struct DataReadCacheConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NO_CACHE`, `PROPORTIONAL_TO_THROUGHPUT_CAPACITY`, `USER_PROVISIONED`.
+    #[tf(
+        required,
+        one_of = ["NO_CACHE", "PROPORTIONAL_TO_THROUGHPUT_CAPACITY", "USER_PROVISIONED"]
+    )]
     pub sizing_mode: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub size: Option<Number>,
 }
 
@@ -124,8 +152,12 @@ pub struct DataReadCacheConfiguration {
 #[non_exhaustive]
 pub struct LogConfiguration {
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub destination: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ERROR_ONLY`, `WARN_ERROR`, `WARN_ONLY`.
+    #[tf(one_of = ["DISABLED", "ERROR_ONLY", "WARN_ERROR", "WARN_ONLY"])]
     pub level: Option<String>,
 }
 
@@ -135,8 +167,19 @@ pub struct LogConfiguration {
 #[non_exhaustive]
 pub struct MetadataConfiguration {
     /// Optional; computed when unset.
+    /// Allowed: `1500`, `3000`, `6000`, `12000`, `24000`, `36000`, `48000`, `60000`, `72000`,
+    /// `84000`, `96000`, `108000`, `120000`, `132000`, `144000`, `156000`, `168000`, `180000`,
+    /// `192000`.
+    #[tf(
+        one_of = [
+            1500, 3000, 6000, 12000, 24000, 36000, 48000, 60000, 72000, 84000, 96000,
+            108000, 120000, 132000, 144000, 156000, 168000, 180000, 192000
+        ]
+    )]
     pub iops: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `AUTOMATIC`, `USER_PROVISIONED`.
+    #[tf(one_of = ["AUTOMATIC", "USER_PROVISIONED"])]
     pub mode: Option<String>,
 }
 

@@ -16,29 +16,43 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct FsxOntapFileSystem {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MULTI_AZ_1`, `MULTI_AZ_2`, `SINGLE_AZ_1`, `SINGLE_AZ_2`.
+    #[tf(
+        required,
+        one_of = ["MULTI_AZ_1", "MULTI_AZ_2", "SINGLE_AZ_1", "SINGLE_AZ_2"]
+    )]
     pub deployment_type: String,
     /// Required.
     #[tf(required)]
     pub preferred_subnet_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1024 to 1048576.
+    #[tf(required, range = 1024..=1048576, whole)]
     pub storage_capacity: Number,
     /// Required.
     #[tf(required)]
     pub subnet_ids: Vec<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 90.
+    #[tf(range = 0..=90, whole)]
     pub automatic_backup_retention_days: Option<Number>,
     /// Optional; computed when unset.
     pub daily_automatic_backup_start_time: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub endpoint_ip_address_range: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 8 to 50 characters.
+    #[tf(sensitive, length = 8..=50)]
     pub fsx_admin_password: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 12.
+    #[tf(range = 1..=12, whole)]
     pub ha_pairs: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -47,14 +61,27 @@ pub struct FsxOntapFileSystem {
     /// Optional.
     pub security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `HDD`, `INTELLIGENT_TIERING`, `SSD`.
+    #[tf(one_of = ["HDD", "INTELLIGENT_TIERING", "SSD"])]
     pub storage_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `128`, `256`, `384`, `512`, `768`, `1024`, `1536`, `2048`, `3072`, `4096`,
+    /// `6144`.
+    /// Exactly one is needed of `throughput_capacity`, `throughput_capacity_per_ha_pair`.
+    #[tf(
+        one_of = [128, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096, 6144],
+        exactly_one_of = [throughput_capacity, throughput_capacity_per_ha_pair]
+    )]
     pub throughput_capacity: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `128`, `256`, `384`, `512`, `768`, `1024`, `1536`, `2048`, `3072`, `4096`,
+    /// `6144`.
+    /// Exactly one is needed of `throughput_capacity`, `throughput_capacity_per_ha_pair`.
+    #[tf(one_of = [128, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096, 6144])]
     pub throughput_capacity_per_ha_pair: Option<Number>,
     /// Optional; computed when unset.
     pub weekly_maintenance_start_time: Option<String>,
@@ -93,8 +120,12 @@ pub struct FsxOntapFileSystem {
 #[non_exhaustive]
 pub struct DiskIopsConfiguration {
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iops: Option<Number>,
     /// Optional.
+    /// Allowed: `AUTOMATIC`, `USER_PROVISIONED`.
+    #[tf(one_of = ["AUTOMATIC", "USER_PROVISIONED"])]
     pub mode: Option<String>,
 }
 

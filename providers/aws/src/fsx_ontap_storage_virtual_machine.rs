@@ -16,17 +16,22 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct FsxOntapStorageVirtualMachine {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 11 to 21 characters.
+    #[tf(required, length = 11..=21)]
     pub file_system_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 47 characters.
+    #[tf(required, length = 1..=47)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `MIXED`, `NTFS`, `UNIX`.
+    #[tf(one_of = ["MIXED", "NTFS", "UNIX"])]
     pub root_volume_security_style: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 8 to 50 characters.
+    #[tf(sensitive, length = 8..=50)]
     pub svm_admin_password: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -61,6 +66,8 @@ pub struct FsxOntapStorageVirtualMachine {
 #[non_exhaustive]
 pub struct ActiveDirectoryConfiguration {
     /// Optional.
+    /// Allowed: 1 to 15 characters.
+    #[tf(length = 1..=15)]
     pub netbios_name: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -102,17 +109,24 @@ pub mod active_directory_configuration {
         #[tf(required)]
         pub dns_ips: Set<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub domain_name: String,
         /// Required. Sensitive.
-        #[tf(required, sensitive)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, sensitive, length = 1..=256)]
         pub password: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub username: String,
         /// Optional.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub file_system_administrators_group: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2000 characters.
+        #[tf(length = 1..=2000)]
         pub organizational_unit_distinguished_name: Option<String>,
     }
 }

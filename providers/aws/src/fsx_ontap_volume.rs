@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct FsxOntapVolume {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 203 characters.
+    #[tf(required, length = 1..=203)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 21 characters.
+    #[tf(required, length = 21..=21)]
     pub storage_virtual_machine_id: String,
     /// Optional.
     pub bypass_snaplock_enterprise_retention: Option<bool>,
@@ -28,20 +30,33 @@ pub struct FsxOntapVolume {
     /// Optional.
     pub final_backup_tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub junction_path: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DP`, `RW`.
+    #[tf(one_of = ["DP", "RW"])]
     pub ontap_volume_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `MIXED`, `NTFS`, `UNIX`.
+    #[tf(one_of = ["MIXED", "NTFS", "UNIX"])]
     pub security_style: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `size_in_bytes`, `size_in_megabytes`.
+    #[tf(exactly_one_of = [size_in_bytes, size_in_megabytes])]
     pub size_in_bytes: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    /// Exactly one is needed of `size_in_bytes`, `size_in_megabytes`.
+    #[tf(range = 0.., whole)]
     pub size_in_megabytes: Option<Number>,
     /// Optional.
     pub skip_final_backup: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub snapshot_policy: Option<String>,
     /// Optional.
     pub storage_efficiency_enabled: Option<bool>,
@@ -50,8 +65,12 @@ pub struct FsxOntapVolume {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `FLEXGROUP`, `FLEXVOL`.
+    #[tf(one_of = ["FLEXGROUP", "FLEXVOL"])]
     pub volume_style: Option<String>,
     /// Optional.
+    /// Allowed: `ONTAP`, `OPENZFS`.
+    #[tf(one_of = ["ONTAP", "OPENZFS"])]
     pub volume_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -90,6 +109,8 @@ pub struct AggregateConfiguration {
     /// Optional; computed when unset.
     pub aggregates: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 200.
+    #[tf(range = 1..=200, whole)]
     pub constituents_per_aggregate: Option<Number>,
     /// Read-only.
     #[tf(computed)]
@@ -102,11 +123,14 @@ pub struct AggregateConfiguration {
 #[non_exhaustive]
 pub struct SnaplockConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `COMPLIANCE`, `ENTERPRISE`.
+    #[tf(required, one_of = ["COMPLIANCE", "ENTERPRISE"])]
     pub snaplock_type: String,
     /// Optional.
     pub audit_log_volume: Option<bool>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`, `PERMANENTLY_DISABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED", "PERMANENTLY_DISABLED"])]
     pub privileged_delete: Option<String>,
     /// Optional.
     pub volume_append_mode_enabled: Option<bool>,
@@ -124,8 +148,12 @@ pub struct SnaplockConfiguration {
 #[non_exhaustive]
 pub struct TieringPolicy {
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 2 to 183.
+    #[tf(range = 2..=183, whole)]
     pub cooling_period: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `ALL`, `AUTO`, `NONE`, `SNAPSHOT_ONLY`.
+    #[tf(one_of = ["ALL", "AUTO", "NONE", "SNAPSHOT_ONLY"])]
     pub name: Option<String>,
 }
 
@@ -144,6 +172,8 @@ pub mod snaplock_configuration {
         /// Optional; computed when unset.
         pub r#type: Option<String>,
         /// Optional.
+        /// Allowed: a number from 0 to 65535.
+        #[tf(range = 0..=65535)]
         pub value: Option<Number>,
     }
 

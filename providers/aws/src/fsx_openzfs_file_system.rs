@@ -16,15 +16,25 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct FsxOpenzfsFileSystem {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MULTI_AZ_1`, `SINGLE_AZ_1`, `SINGLE_AZ_2`, `SINGLE_AZ_HA_1`, `SINGLE_AZ_HA_2`.
+    #[tf(
+        required,
+        one_of = [
+            "MULTI_AZ_1", "SINGLE_AZ_1", "SINGLE_AZ_2", "SINGLE_AZ_HA_1",
+            "SINGLE_AZ_HA_2"
+        ]
+    )]
     pub deployment_type: String,
     /// Required.
     #[tf(required)]
     pub subnet_ids: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub throughput_capacity: Number,
     /// Optional.
+    /// Allowed: a whole number from 0 to 90.
+    #[tf(range = 0..=90, whole)]
     pub automatic_backup_retention_days: Option<Number>,
     /// Optional.
     pub backup_id: Option<String>,
@@ -35,12 +45,16 @@ pub struct FsxOpenzfsFileSystem {
     /// Optional; computed when unset.
     pub daily_automatic_backup_start_time: Option<String>,
     /// Optional.
+    /// Allowed: `DELETE_CHILD_VOLUMES_AND_SNAPSHOTS`.
+    #[tf(one_of = ["DELETE_CHILD_VOLUMES_AND_SNAPSHOTS"])]
     pub delete_options: Option<Set<String>>,
     /// Optional; computed when unset.
     pub endpoint_ip_address_range: Option<String>,
     /// Optional.
     pub final_backup_tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
     pub preferred_subnet_id: Option<String>,
@@ -53,8 +67,12 @@ pub struct FsxOpenzfsFileSystem {
     /// Optional.
     pub skip_final_backup: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 64 to 524288.
+    #[tf(range = 64..=524288, whole)]
     pub storage_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: `HDD`, `INTELLIGENT_TIERING`, `SSD`.
+    #[tf(one_of = ["HDD", "INTELLIGENT_TIERING", "SSD"])]
     pub storage_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -106,8 +124,12 @@ pub struct FsxOpenzfsFileSystem {
 #[non_exhaustive]
 pub struct ReadCacheConfiguration {
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub size: Option<Number>,
     /// Optional.
+    /// Allowed: `NO_CACHE`, `PROPORTIONAL_TO_THROUGHPUT_CAPACITY`, `USER_PROVISIONED`.
+    #[tf(one_of = ["NO_CACHE", "PROPORTIONAL_TO_THROUGHPUT_CAPACITY", "USER_PROVISIONED"])]
     pub sizing_mode: Option<String>,
 }
 
@@ -119,10 +141,14 @@ pub struct RootVolumeConfiguration {
     /// Optional.
     pub copy_tags_to_snapshots: Option<bool>,
     /// Optional.
+    /// Allowed: `LZ4`, `NONE`, `ZSTD`.
+    #[tf(one_of = ["LZ4", "NONE", "ZSTD"])]
     pub data_compression_type: Option<String>,
     /// Optional; computed when unset.
     pub read_only: Option<bool>,
     /// Optional.
+    /// Allowed: `4`, `8`, `16`, `32`, `64`, `128`, `256`, `512`, `1024`.
+    #[tf(one_of = [4, 8, 16, 32, 64, 128, 256, 512, 1024])]
     pub record_size_kib: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -160,13 +186,16 @@ pub mod root_volume_configuration {
     #[non_exhaustive]
     pub struct UserAndGroupQuotas {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub id: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub storage_capacity_quota_gib: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GROUP`, `USER`.
+        #[tf(required, one_of = ["GROUP", "USER"])]
         pub r#type: String,
     }
 
@@ -181,7 +210,8 @@ pub mod root_volume_configuration {
             #[tf(required)]
             pub clients: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub options: Vec<String>,
         }
     }

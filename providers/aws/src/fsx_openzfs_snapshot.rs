@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct FsxOpenzfsSnapshot {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 203 characters.
+    #[tf(required, length = 1..=203)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 23 characters.
+    #[tf(required, length = 23..=23)]
     pub volume_id: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct FsxOpenzfsVolume {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 203 characters.
+    #[tf(required, length = 1..=203)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -24,24 +25,36 @@ pub struct FsxOpenzfsVolume {
     /// Optional.
     pub copy_tags_to_snapshots: Option<bool>,
     /// Optional.
+    /// Allowed: `LZ4`, `NONE`, `ZSTD`.
+    #[tf(one_of = ["LZ4", "NONE", "ZSTD"])]
     pub data_compression_type: Option<String>,
     /// Optional.
+    /// Allowed: `DELETE_CHILD_VOLUMES_AND_SNAPSHOTS`.
+    #[tf(one_of = ["DELETE_CHILD_VOLUMES_AND_SNAPSHOTS"])]
     pub delete_volume_options: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub read_only: Option<bool>,
     /// Optional.
+    /// Allowed: `4`, `8`, `16`, `32`, `64`, `128`, `256`, `512`, `1024`.
+    #[tf(one_of = [4, 8, 16, 32, 64, 128, 256, 512, 1024])]
     pub record_size_kib: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub storage_capacity_quota_gib: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub storage_capacity_reservation_gib: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `ONTAP`, `OPENZFS`.
+    #[tf(one_of = ["ONTAP", "OPENZFS"])]
     pub volume_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -79,7 +92,8 @@ pub struct NfsExports {
 #[non_exhaustive]
 pub struct OriginSnapshot {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLONE`, `FULL_COPY`, `INCREMENTAL_COPY`.
+    #[tf(required, one_of = ["CLONE", "FULL_COPY", "INCREMENTAL_COPY"])]
     pub copy_strategy: String,
     /// Required.
     #[tf(required)]

@@ -17,7 +17,8 @@ pub struct FsxS3AccessPointAttachment {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ONTAP`, `OPENZFS`; also `""`.
+    #[tf(required, one_of = ["ONTAP", "OPENZFS"], also = [""])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -74,7 +75,8 @@ pub mod openzfs_configuration {
     #[non_exhaustive]
     pub struct FileSystemIdentity {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `POSIX`; also `""`.
+        #[tf(required, one_of = ["POSIX"], also = [""])]
         pub r#type: String,
         /// Any number of blocks.
         #[tf(block)]

@@ -19,13 +19,24 @@ pub struct FsxWindowsFileSystem {
     #[tf(required)]
     pub subnet_ids: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `8`, `16`, `32`, `64`, `128`, `256`, `512`, `1024`, `2048`, `4608`, `6144`,
+    /// `9216`, `12228`.
+    #[tf(
+        required,
+        one_of = [8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4608, 6144, 9216, 12228]
+    )]
     pub throughput_capacity: Number,
     /// Optional.
+    /// Conflicts with `self_managed_active_directory`.
+    #[tf(conflicts_with = [self_managed_active_directory])]
     pub active_directory_id: Option<String>,
     /// Optional.
+    /// Allowed: 4 to 253 characters.
+    #[tf(length = 4..=253)]
     pub aliases: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 90.
+    #[tf(range = 0..=90, whole)]
     pub automatic_backup_retention_days: Option<Number>,
     /// Optional.
     pub backup_id: Option<String>,
@@ -34,10 +45,14 @@ pub struct FsxWindowsFileSystem {
     /// Optional; computed when unset.
     pub daily_automatic_backup_start_time: Option<String>,
     /// Optional.
+    /// Allowed: `MULTI_AZ_1`, `SINGLE_AZ_1`, `SINGLE_AZ_2`.
+    #[tf(one_of = ["MULTI_AZ_1", "SINGLE_AZ_1", "SINGLE_AZ_2"])]
     pub deployment_type: Option<String>,
     /// Optional.
     pub final_backup_tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub preferred_subnet_id: Option<String>,
@@ -48,8 +63,12 @@ pub struct FsxWindowsFileSystem {
     /// Optional.
     pub skip_final_backup: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 32 to 65536.
+    #[tf(range = 32..=65536, whole)]
     pub storage_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: `HDD`, `INTELLIGENT_TIERING`, `SSD`.
+    #[tf(one_of = ["HDD", "INTELLIGENT_TIERING", "SSD"])]
     pub storage_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -64,6 +83,7 @@ pub struct FsxWindowsFileSystem {
     #[tf(block, list)]
     pub disk_iops_configuration: Option<DiskIopsConfiguration>,
     /// An optional block.
+    /// Conflicts with `active_directory_id`.
     #[tf(block, list)]
     pub self_managed_active_directory: Option<SelfManagedActiveDirectory>,
     /// An optional block.
@@ -101,10 +121,16 @@ pub struct FsxWindowsFileSystem {
 #[non_exhaustive]
 pub struct AuditLogConfiguration {
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub audit_log_destination: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `FAILURE_ONLY`, `SUCCESS_AND_FAILURE`, `SUCCESS_ONLY`.
+    #[tf(one_of = ["DISABLED", "FAILURE_ONLY", "SUCCESS_AND_FAILURE", "SUCCESS_ONLY"])]
     pub file_access_audit_log_level: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `FAILURE_ONLY`, `SUCCESS_AND_FAILURE`, `SUCCESS_ONLY`.
+    #[tf(one_of = ["DISABLED", "FAILURE_ONLY", "SUCCESS_AND_FAILURE", "SUCCESS_ONLY"])]
     pub file_share_access_audit_log_level: Option<String>,
 }
 
@@ -120,20 +146,39 @@ pub struct SelfManagedActiveDirectory {
     #[tf(required)]
     pub domain_name: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `password`, `password_wo`, `username`.
+    #[tf(
+        format = "arn",
+        also = [""],
+        conflicts_with = [password, password_wo, username]
+    )]
     pub domain_join_service_account_secret: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub file_system_administrators_group: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 2000 characters.
+    #[tf(length = 1..=2000)]
     pub organizational_unit_distinguished_name: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 1 to 256 characters.
+    /// Conflicts with `domain_join_service_account_secret`, `password_wo`.
+    #[tf(sensitive, length = 1..=256, conflicts_with = [password_wo])]
     pub password: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
+    /// Conflicts with `domain_join_service_account_secret`, `password`.
     #[tf(sensitive, write_only)]
     pub password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub password_wo_version: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 256 characters.
+    /// Conflicts with `domain_join_service_account_secret`.
+    #[tf(length = 1..=256)]
     pub username: Option<String>,
 }
 

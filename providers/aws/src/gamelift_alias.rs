@@ -16,12 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GameliftAlias {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub routing_strategy: RoutingStrategy,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -43,7 +46,8 @@ pub struct GameliftAlias {
 #[non_exhaustive]
 pub struct RoutingStrategy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SIMPLE`, `TERMINAL`.
+    #[tf(required, one_of = ["SIMPLE", "TERMINAL"])]
     pub r#type: String,
     /// Optional.
     pub fleet_id: Option<String>,

@@ -16,10 +16,19 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GameliftBuild {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AMAZON_LINUX`, `AMAZON_LINUX_2`, `AMAZON_LINUX_2023`, `WINDOWS_2012`,
+    /// `WINDOWS_2016`, `WINDOWS_2022`.
+    #[tf(
+        required,
+        one_of = [
+            "AMAZON_LINUX", "AMAZON_LINUX_2", "AMAZON_LINUX_2023", "WINDOWS_2012",
+            "WINDOWS_2016", "WINDOWS_2022"
+        ]
+    )]
     pub operating_system: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -31,6 +40,8 @@ pub struct GameliftBuild {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub version: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -52,7 +63,8 @@ pub struct StorageLocation {
     #[tf(required)]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub object_version: Option<String>,

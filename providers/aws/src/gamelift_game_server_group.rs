@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct GameliftGameServerGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub game_server_group_name: String,
     /// 2 to 20 blocks.
     #[tf(required, block, set, min_items = 2, max_items = 20)]
@@ -25,17 +26,24 @@ pub struct GameliftGameServerGroup {
     #[tf(required, block, list)]
     pub launch_template: LaunchTemplate,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub max_size: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub min_size: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: `ON_DEMAND_ONLY`, `SPOT_ONLY`, `SPOT_PREFERRED`.
+    #[tf(one_of = ["ON_DEMAND_ONLY", "SPOT_ONLY", "SPOT_PREFERRED"])]
     pub balancing_strategy: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `FULL_PROTECTION`, `NO_PROTECTION`.
+    #[tf(one_of = ["FULL_PROTECTION", "NO_PROTECTION"])]
     pub game_server_protection_policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -44,6 +52,8 @@ pub struct GameliftGameServerGroup {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 15 to 24 characters.
+    #[tf(length = 15..=24)]
     pub vpc_subnets: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -80,10 +90,15 @@ pub struct InstanceDefinition {
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
+    #[tf(conflicts_with = [name])]
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `id`.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub version: Option<String>,
 }
 
@@ -96,6 +111,8 @@ pub struct AutoScalingPolicy {
     #[tf(required, block, list)]
     pub target_tracking_configuration: auto_scaling_policy::TargetTrackingConfiguration,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub estimated_instance_warmup: Option<Number>,
 }
 
@@ -112,7 +129,8 @@ pub mod auto_scaling_policy {
     #[non_exhaustive]
     pub struct TargetTrackingConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub target_value: Number,
     }
 }

@@ -16,13 +16,18 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct GameliftGameSessionQueue {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub custom_event_data: Option<String>,
     /// Optional.
     pub destinations: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub notification_target: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -31,6 +36,8 @@ pub struct GameliftGameSessionQueue {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 10 to 600.
+    #[tf(range = 10..=600, whole)]
     pub timeout_in_seconds: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -49,8 +56,11 @@ pub struct GameliftGameSessionQueue {
 #[non_exhaustive]
 pub struct PlayerLatencyPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub maximum_individual_player_latency_milliseconds: Number,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub policy_duration_seconds: Option<Number>,
 }

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GameliftScript {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -25,10 +26,15 @@ pub struct GameliftScript {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub version: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `zip_file`, `storage_location`.
+    #[tf(exactly_one_of = [zip_file, storage_location])]
     pub zip_file: Option<String>,
     /// An optional block.
+    /// Exactly one is needed of `zip_file`, `storage_location`.
     #[tf(block, list)]
     pub storage_location: Option<StorageLocation>,
     /// Read-only.

@@ -12,9 +12,12 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct GlacierVault {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub access_policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -42,9 +45,14 @@ pub struct GlacierVault {
 #[non_exhaustive]
 pub struct Notification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ArchiveRetrievalCompleted`, `InventoryRetrievalCompleted`.
+    #[tf(
+        required,
+        one_of = ["ArchiveRetrievalCompleted", "InventoryRetrievalCompleted"]
+    )]
     pub events: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub sns_topic: String,
 }

@@ -17,7 +17,8 @@ pub struct GlacierVaultLock {
     #[tf(required)]
     pub complete_lock: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Required.
     #[tf(required)]

@@ -16,11 +16,14 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GlobalacceleratorAccelerator {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `DUAL_STACK`, `IPV4`.
+    #[tf(one_of = ["DUAL_STACK", "IPV4"])]
     pub ip_address_type: Option<String>,
     /// Optional.
     pub ip_addresses: Option<Vec<String>>,
@@ -62,8 +65,12 @@ pub struct Attributes {
     /// Optional.
     pub flow_logs_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub flow_logs_s3_bucket: Option<String>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub flow_logs_s3_prefix: Option<String>,
 }
 

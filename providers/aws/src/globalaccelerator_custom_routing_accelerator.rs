@@ -16,11 +16,14 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GlobalacceleratorCustomRoutingAccelerator {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `DUAL_STACK`, `IPV4`.
+    #[tf(one_of = ["DUAL_STACK", "IPV4"])]
     pub ip_address_type: Option<String>,
     /// Optional.
     pub ip_addresses: Option<Vec<String>>,

@@ -19,7 +19,8 @@ pub struct GlobalacceleratorCustomRoutingEndpointGroup {
     #[tf(required, block, set)]
     pub destination_configuration: Vec<DestinationConfiguration>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub listener_arn: String,
     /// Optional; computed when unset.
     pub endpoint_group_region: Option<String>,
@@ -43,13 +44,16 @@ pub struct GlobalacceleratorCustomRoutingEndpointGroup {
 #[non_exhaustive]
 pub struct DestinationConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 65535.
+    #[tf(required, range = 1..=65535)]
     pub from_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `TCP`, `UDP`.
+    #[tf(required, one_of = ["TCP", "UDP"])]
     pub protocols: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 65535.
+    #[tf(required, range = 1..=65535)]
     pub to_port: Number,
 }
 
@@ -59,6 +63,8 @@ pub struct DestinationConfiguration {
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub endpoint_id: Option<String>,
 }
 

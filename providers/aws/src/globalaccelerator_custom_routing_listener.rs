@@ -38,8 +38,12 @@ pub struct GlobalacceleratorCustomRoutingListener {
 #[non_exhaustive]
 pub struct PortRange {
     /// Optional.
+    /// Allowed: a number from 1 to 65535.
+    #[tf(range = 1..=65535)]
     pub from_port: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 1 to 65535.
+    #[tf(range = 1..=65535)]
     pub to_port: Option<Number>,
 }
 

@@ -16,21 +16,34 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct GlobalacceleratorEndpointGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub listener_arn: String,
     /// Optional; computed when unset.
     pub endpoint_group_region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 10 to 30.
+    #[tf(range = 10..=30, whole)]
     pub health_check_interval_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub health_check_path: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub health_check_port: Option<Number>,
     /// Optional.
+    /// Allowed: `HTTP`, `HTTPS`, `TCP`.
+    #[tf(one_of = ["HTTP", "HTTPS", "TCP"])]
     pub health_check_protocol: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(range = 1..=10, whole)]
     pub threshold_count: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub traffic_dial_percentage: Option<Number>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -55,12 +68,18 @@ pub struct GlobalacceleratorEndpointGroup {
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub attachment_arn: Option<String>,
     /// Optional; computed when unset.
     pub client_ip_preservation_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub endpoint_id: Option<String>,
     /// Optional.
+    /// Allowed: a number from 0 to 255.
+    #[tf(range = 0..=255)]
     pub weight: Option<Number>,
 }
 
@@ -70,10 +89,12 @@ pub struct EndpointConfiguration {
 #[non_exhaustive]
 pub struct PortOverride {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 65535.
+    #[tf(required, range = 1..=65535)]
     pub endpoint_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 65535.
+    #[tf(required, range = 1..=65535)]
     pub listener_port: Number,
 }
 

@@ -20,9 +20,12 @@ pub struct GlobalacceleratorListener {
     #[tf(required, block, set, max_items = 10)]
     pub port_range: Vec<PortRange>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `TCP`, `UDP`.
+    #[tf(required, one_of = ["TCP", "UDP"])]
     pub protocol: String,
     /// Optional.
+    /// Allowed: `NONE`, `SOURCE_IP`.
+    #[tf(one_of = ["NONE", "SOURCE_IP"])]
     pub client_affinity: Option<String>,
     /// An optional block.
     #[tf(block)]

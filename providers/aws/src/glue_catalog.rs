@@ -15,10 +15,14 @@ pub struct GlueCatalog {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `False`, `True`; also `""`.
+    #[tf(one_of = ["False", "True"], also = [""])]
     pub allow_full_table_external_data_access: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `Accept`, `Deny`; also `""`.
+    #[tf(one_of = ["Accept", "Deny"], also = [""])]
     pub overwrite_child_resource_permissions_with_default: Option<String>,
     /// Optional.
     pub parameters: Option<Map<String>>,
@@ -107,7 +111,8 @@ pub struct FederatedCatalog {
 #[non_exhaustive]
 pub struct TargetRedshiftCatalog {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub catalog_arn: String,
 }
 
@@ -137,6 +142,8 @@ pub mod catalog_properties {
         /// Optional; computed when unset.
         pub data_lake_access: Option<bool>,
         /// Optional; computed when unset.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub data_transfer_role: Option<String>,
         /// Optional; computed when unset.
         pub kms_key: Option<String>,
@@ -166,6 +173,8 @@ pub mod catalog_properties {
         /// Optional.
         pub retention: Option<Map<String>>,
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub role_arn: Option<String>,
     }
 }

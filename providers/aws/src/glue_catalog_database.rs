@@ -16,11 +16,14 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct GlueCatalogDatabase {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional; computed when unset.
     pub catalog_id: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub location_uri: Option<String>,
@@ -55,6 +58,14 @@ pub struct GlueCatalogDatabase {
 #[non_exhaustive]
 pub struct CreateTableDefaultPermission {
     /// Optional.
+    /// Allowed: `ALL`, `ALTER`, `CREATE_DATABASE`, `CREATE_TABLE`, `DATA_LOCATION_ACCESS`,
+    /// `DELETE`, `DROP`, `INSERT`, `SELECT`.
+    #[tf(
+        one_of = [
+            "ALL", "ALTER", "CREATE_DATABASE", "CREATE_TABLE", "DATA_LOCATION_ACCESS",
+            "DELETE", "DROP", "INSERT", "SELECT"
+        ]
+    )]
     pub permissions: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]

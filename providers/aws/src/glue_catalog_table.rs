@@ -19,11 +19,14 @@ pub struct GlueCatalogTable {
     #[tf(required)]
     pub database_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional; computed when unset.
     pub catalog_id: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional.
     pub owner: Option<String>,
@@ -32,6 +35,8 @@ pub struct GlueCatalogTable {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub retention: Option<Number>,
     /// Optional; computed when unset.
     pub table_type: Option<String>,
@@ -81,7 +86,8 @@ pub struct OpenTableFormatInput {
 #[non_exhaustive]
 pub struct PartitionIndex {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub index_name: String,
     /// Required.
     #[tf(required)]
@@ -97,9 +103,12 @@ pub struct PartitionIndex {
 #[non_exhaustive]
 pub struct PartitionKeys {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub comment: Option<String>,
     /// Optional.
     pub parameters: Option<Map<String>>,
@@ -115,6 +124,8 @@ pub struct StorageDescriptor {
     /// Optional.
     pub additional_locations: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub bucket_columns: Option<Vec<String>>,
     /// Optional.
     pub compressed: Option<bool>,
@@ -123,6 +134,8 @@ pub struct StorageDescriptor {
     /// Optional.
     pub location: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub number_of_buckets: Option<Number>,
     /// Optional.
     pub output_format: Option<String>,
@@ -175,14 +188,22 @@ pub struct ViewDefinition {
     /// Optional; computed when unset.
     pub is_protected: Option<bool>,
     /// Optional.
+    /// Allowed: `FULL`, `INCREMENTAL`.
+    #[tf(one_of = ["FULL", "INCREMENTAL"])]
     pub last_refresh_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub refresh_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub sub_object_version_ids: Option<Vec<Number>>,
     /// Optional.
     pub sub_objects: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub view_version_id: Option<Number>,
     /// Optional.
     pub view_version_token: Option<String>,
@@ -199,9 +220,12 @@ pub mod open_table_format_input {
     #[non_exhaustive]
     pub struct IcebergInput {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CREATE`.
+        #[tf(required, one_of = ["CREATE"])]
         pub metadata_operation: String,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub version: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -218,7 +242,8 @@ pub mod open_table_format_input {
         #[non_exhaustive]
         pub struct IcebergTableInput {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 2056 characters.
+            #[tf(required, length = 1..=2056)]
             pub location: String,
             /// A required block.
             #[tf(required, block, list)]
@@ -246,10 +271,16 @@ pub mod open_table_format_input {
                 #[tf(required, block)]
                 pub fields: Vec<super::super::super::deeply_nested::Fields>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub identifier_field_ids: Option<Vec<Number>>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub schema_id: Option<Number>,
                 /// Optional.
+                /// Allowed: `struct`.
+                #[tf(one_of = ["struct"])]
                 pub r#type: Option<String>,
             }
 
@@ -262,6 +293,8 @@ pub mod open_table_format_input {
                 #[tf(required, block)]
                 pub fields: Vec<super::super::super::deeply_nested::Fields2>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub spec_id: Option<Number>,
             }
 
@@ -274,7 +307,8 @@ pub mod open_table_format_input {
                 #[tf(required, block)]
                 pub fields: Vec<super::super::super::deeply_nested::Fields3>,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number.
+                #[tf(required, whole)]
                 pub order_id: Number,
             }
         }
@@ -291,11 +325,15 @@ pub mod storage_descriptor {
     #[non_exhaustive]
     pub struct SchemaReference {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 100000.
+        #[tf(required, range = 1..=100000, whole)]
         pub schema_version_number: Number,
         /// Optional.
+        /// Exactly one is needed of `schema_version_id`, `schema_id`.
+        #[tf(exactly_one_of = [schema_version_id, schema_id])]
         pub schema_version_id: Option<String>,
         /// An optional block.
+        /// Exactly one is needed of `schema_version_id`, `schema_id`.
         #[tf(block, list)]
         pub schema_id: Option<schema_reference::SchemaId>,
     }
@@ -353,10 +391,21 @@ pub mod storage_descriptor {
         #[non_exhaustive]
         pub struct SchemaId {
             /// Optional.
+            /// Conflicts with `schema_arn`.
+            #[tf(conflicts_with = [schema_arn])]
             pub registry_name: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            /// Conflicts with `registry_name`.
+            /// Exactly one is needed of `schema_arn`, `schema_name`.
+            #[tf(
+                format = "arn",
+                also = [""],
+                exactly_one_of = [schema_arn, schema_name]
+            )]
             pub schema_arn: Option<String>,
             /// Optional.
+            /// Exactly one is needed of `schema_arn`, `schema_name`.
             pub schema_name: Option<String>,
         }
     }
@@ -370,10 +419,16 @@ pub mod view_definition {
     #[non_exhaustive]
     pub struct Representations {
         /// Optional.
+        /// Allowed: `ATHENA`, `REDSHIFT`, `SPARK`.
+        #[tf(one_of = ["ATHENA", "REDSHIFT", "SPARK"])]
         pub dialect: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub dialect_version: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub validation_connection: Option<String>,
         /// Optional.
         pub view_expanded_text: Option<String>,
@@ -395,19 +450,27 @@ pub mod deeply_nested {
         #[tf(required)]
         pub id: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1024 characters.
+        #[tf(required, length = 1..=1024)]
         pub name: String,
         /// Required.
         #[tf(required)]
         pub required: bool,
         /// Required.
-        #[tf(required)]
+        /// Allowed: JSON; also `""`.
+        #[tf(required, format = "json", also = [""])]
         pub r#type: String,
         /// Optional.
+        /// Allowed: at most 255 characters.
+        #[tf(length = ..=255)]
         pub doc: Option<String>,
         /// Optional.
+        /// Allowed: JSON; also `""`.
+        #[tf(format = "json", also = [""])]
         pub initial_default: Option<String>,
         /// Optional.
+        /// Allowed: JSON; also `""`.
+        #[tf(format = "json", also = [""])]
         pub write_default: Option<String>,
     }
 
@@ -417,7 +480,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Fields2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1024 characters.
+        #[tf(required, length = 1..=1024)]
         pub name: String,
         /// Required.
         #[tf(required)]

@@ -23,7 +23,12 @@ pub struct GlueCatalogTableOptimizer {
     #[tf(required)]
     pub table_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `compaction`, `orphan_file_deletion`, `retention`; also `""`.
+    #[tf(
+        required,
+        one_of = ["compaction", "orphan_file_deletion", "retention"],
+        also = [""]
+    )]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -41,7 +46,8 @@ pub struct Configuration {
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Any number of blocks.
     #[tf(block)]

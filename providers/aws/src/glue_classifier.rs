@@ -14,20 +14,29 @@
 #[non_exhaustive]
 pub struct GlueClassifier {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `grok_classifier`, `json_classifier`, `xml_classifier`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [grok_classifier, json_classifier, xml_classifier]
+    )]
     pub csv_classifier: Option<CsvClassifier>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `csv_classifier`, `json_classifier`, `xml_classifier`.
+    #[tf(block, list, conflicts_with = [json_classifier, xml_classifier])]
     pub grok_classifier: Option<GrokClassifier>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `csv_classifier`, `grok_classifier`, `xml_classifier`.
+    #[tf(block, list, conflicts_with = [xml_classifier])]
     pub json_classifier: Option<JsonClassifier>,
     /// An optional block.
+    /// Conflicts with `csv_classifier`, `grok_classifier`, `json_classifier`.
     #[tf(block, list)]
     pub xml_classifier: Option<XmlClassifier>,
     /// Read-only.
@@ -43,10 +52,20 @@ pub struct CsvClassifier {
     /// Optional.
     pub allow_single_column: Option<bool>,
     /// Optional.
+    /// Allowed: `ABSENT`, `PRESENT`, `UNKNOWN`.
+    #[tf(one_of = ["ABSENT", "PRESENT", "UNKNOWN"])]
     pub contains_header: Option<String>,
     /// Optional.
     pub custom_datatype_configured: Option<bool>,
     /// Optional.
+    /// Allowed: `BINARY`, `BOOLEAN`, `DATE`, `DECIMAL`, `DOUBLE`, `FLOAT`, `INT`, `LONG`,
+    /// `SHORT`, `STRING`, `TIMESTAMP`.
+    #[tf(
+        one_of = [
+            "BINARY", "BOOLEAN", "DATE", "DECIMAL", "DOUBLE", "FLOAT", "INT", "LONG",
+            "SHORT", "STRING", "TIMESTAMP"
+        ]
+    )]
     pub custom_datatypes: Option<Vec<String>>,
     /// Optional.
     pub delimiter: Option<String>,
@@ -57,6 +76,8 @@ pub struct CsvClassifier {
     /// Optional.
     pub quote_symbol: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `LazySimpleSerDe`, `None`, `OpenCSVSerDe`.
+    #[tf(one_of = ["LazySimpleSerDe", "None", "OpenCSVSerDe"])]
     pub serde: Option<String>,
 }
 
@@ -69,7 +90,8 @@ pub struct GrokClassifier {
     #[tf(required)]
     pub classification: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub grok_pattern: String,
     /// Optional.
     pub custom_patterns: Option<String>,

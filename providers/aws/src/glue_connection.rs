@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct GlueConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -27,10 +28,42 @@ pub struct GlueConnection {
     #[tf(sensitive)]
     pub connection_properties: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `ADOBEANALYTICS`, `ASANA`, `AZURECOSMOS`, `AZURESQL`, `BIGQUERY`, `BLACKBAUD`,
+    /// `BLACKBAUDRAISEREDGENXT`, `CIRCLECI`, `CLOUDERAHIVE`, `CLOUDERAIMPALA`, `CLOUDWATCH`,
+    /// `CLOUDWATCHMETRICS`, `CMDB`, `CUSTOM`, `DATADOG`, `DATALAKEGEN2`, `DB2`, `DB2AS400`,
+    /// `DOCUMENTDB`, `DOCUSIGNMONITOR` and 73 more.
+    #[tf(
+        one_of = [
+            "ADOBEANALYTICS", "ASANA", "AZURECOSMOS", "AZURESQL", "BIGQUERY",
+            "BLACKBAUD", "BLACKBAUDRAISEREDGENXT", "CIRCLECI", "CLOUDERAHIVE",
+            "CLOUDERAIMPALA", "CLOUDWATCH", "CLOUDWATCHMETRICS", "CMDB", "CUSTOM",
+            "DATADOG", "DATALAKEGEN2", "DB2", "DB2AS400", "DOCUMENTDB",
+            "DOCUSIGNMONITOR", "DOMO", "DYNAMODB", "DYNATRACE", "FACEBOOKADS",
+            "FACEBOOKPAGEINSIGHTS", "FRESHDESK", "FRESHSALES", "GITLAB", "GOOGLEADS",
+            "GOOGLEANALYTICS4", "GOOGLECLOUDSTORAGE", "GOOGLESEARCHCONSOLE",
+            "GOOGLESHEETS", "HBASE", "HUBSPOT", "INSTAGRAMADS", "INTERCOM", "JDBC",
+            "JIRACLOUD", "KAFKA", "KUSTOMER", "LINKEDIN", "MAILCHIMP", "MARKETO",
+            "MARKETPLACE", "MICROSOFTDYNAMIC365FINANCEANDOPS",
+            "MICROSOFTDYNAMICS365CRM", "MICROSOFTTEAMS", "MIXPANEL", "MONDAY",
+            "MONGODB", "MYSQL", "NETSUITEERP", "NETWORK", "OKTA", "OPENSEARCH",
+            "ORACLE", "PAYPAL", "PENDO", "PIPEDIVE", "PIPEDRIVE", "POSTGRESQL",
+            "PRODUCTBOARD", "QUICKBOOKS", "SALESFORCE", "SALESFORCECOMMERCECLOUD",
+            "SALESFORCEMARKETINGCLOUD", "SALESFORCEPARDOT", "SAPCONCUR", "SAPHANA",
+            "SAPODATA", "SENDGRID", "SERVICENOW", "SFTP", "SLACK", "SMARTSHEET",
+            "SNAPCHATADS", "SNOWFLAKE", "SQLSERVER", "STRIPE", "SYNAPSE", "TERADATA",
+            "TERADATANOS", "TIMESTREAM", "TPCDS", "TWILIO", "VERTICA",
+            "VIEW_VALIDATION_ATHENA", "VIEW_VALIDATION_REDSHIFT", "WOOCOMMERCE",
+            "ZENDESK", "ZOHOCRM", "ZOOM"
+        ]
+    )]
     pub connection_type: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub match_criteria: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -64,8 +97,12 @@ pub struct AuthenticationConfiguration {
     #[tf(sensitive)]
     pub custom_authentication_credentials: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub secret_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -15,7 +15,8 @@ pub struct GlueCrawler {
     #[tf(required)]
     pub database_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -23,8 +24,12 @@ pub struct GlueCrawler {
     /// Optional.
     pub classifiers: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub configuration: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -33,6 +38,8 @@ pub struct GlueCrawler {
     /// Optional.
     pub security_configuration: Option<String>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub table_prefix: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -96,8 +103,12 @@ pub struct CatalogTarget {
     /// Optional.
     pub connection_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub dlq_event_queue_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub event_queue_arn: Option<String>,
 }
 
@@ -129,6 +140,8 @@ pub struct DynamodbTarget {
     /// Optional.
     pub scan_all: Option<bool>,
     /// Optional.
+    /// Allowed: a number from 0.1 to 1.5.
+    #[tf(range = 0.1..=1.5)]
     pub scan_rate: Option<Number>,
 }
 
@@ -138,7 +151,8 @@ pub struct DynamodbTarget {
 #[non_exhaustive]
 pub struct HudiTarget {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 20.
+    #[tf(required, range = 1..=20, whole)]
     pub maximum_traversal_depth: Number,
     /// Required.
     #[tf(required)]
@@ -161,6 +175,8 @@ pub struct JdbcTarget {
     #[tf(required)]
     pub path: String,
     /// Optional.
+    /// Allowed: `COMMENTS`, `RAWTYPES`.
+    #[tf(one_of = ["COMMENTS", "RAWTYPES"])]
     pub enable_additional_metadata: Option<Vec<String>>,
     /// Optional.
     pub exclusions: Option<Vec<String>>,
@@ -183,6 +199,8 @@ pub struct LakeFormationConfiguration {
 #[non_exhaustive]
 pub struct LineageConfiguration {
     /// Optional.
+    /// Allowed: `DISABLE`, `ENABLE`.
+    #[tf(one_of = ["DISABLE", "ENABLE"])]
     pub crawler_lineage_settings: Option<String>,
 }
 
@@ -207,6 +225,8 @@ pub struct MongodbTarget {
 #[non_exhaustive]
 pub struct RecrawlPolicy {
     /// Optional.
+    /// Allowed: `CRAWL_EVENT_MODE`, `CRAWL_EVERYTHING`, `CRAWL_NEW_FOLDERS_ONLY`.
+    #[tf(one_of = ["CRAWL_EVENT_MODE", "CRAWL_EVERYTHING", "CRAWL_NEW_FOLDERS_ONLY"])]
     pub recrawl_behavior: Option<String>,
 }
 
@@ -221,12 +241,18 @@ pub struct S3Target {
     /// Optional.
     pub connection_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub dlq_event_queue_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub event_queue_arn: Option<String>,
     /// Optional.
     pub exclusions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 249.
+    #[tf(range = 1..=249, whole)]
     pub sample_size: Option<Number>,
 }
 
@@ -236,8 +262,12 @@ pub struct S3Target {
 #[non_exhaustive]
 pub struct SchemaChangePolicy {
     /// Optional.
+    /// Allowed: `DELETE_FROM_DATABASE`, `DEPRECATE_IN_DATABASE`, `LOG`.
+    #[tf(one_of = ["DELETE_FROM_DATABASE", "DEPRECATE_IN_DATABASE", "LOG"])]
     pub delete_behavior: Option<String>,
     /// Optional.
+    /// Allowed: `LOG`, `UPDATE_IN_DATABASE`.
+    #[tf(one_of = ["LOG", "UPDATE_IN_DATABASE"])]
     pub update_behavior: Option<String>,
 }
 

@@ -50,6 +50,8 @@ pub mod data_catalog_encryption_settings {
         #[tf(required)]
         pub return_connection_password_encrypted: bool,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub aws_kms_key_id: Option<String>,
     }
 
@@ -59,11 +61,19 @@ pub mod data_catalog_encryption_settings {
     #[non_exhaustive]
     pub struct EncryptionAtRest {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DISABLED`, `SSE-KMS`, `SSE-KMS-WITH-SERVICE-ROLE`.
+        #[tf(
+            required,
+            one_of = ["DISABLED", "SSE-KMS", "SSE-KMS-WITH-SERVICE-ROLE"]
+        )]
         pub catalog_encryption_mode: String,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub catalog_encryption_service_role: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub sse_aws_kms_key_id: Option<String>,
     }
 }

@@ -16,12 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GlueDataQualityRuleset {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 65536 characters.
+    #[tf(required, length = 1..=65536)]
     pub ruleset: String,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -55,11 +59,15 @@ pub struct GlueDataQualityRuleset {
 #[non_exhaustive]
 pub struct TargetTable {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub database_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub table_name: String,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub catalog_id: Option<String>,
 }

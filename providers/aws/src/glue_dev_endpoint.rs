@@ -19,7 +19,8 @@ pub struct GlueDevEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub arguments: Option<Map<String>>,
@@ -30,12 +31,21 @@ pub struct GlueDevEndpoint {
     /// Optional.
     pub glue_version: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 2.
+    /// Conflicts with `number_of_workers`, `worker_type`.
+    #[tf(range = 2.., whole, conflicts_with = [number_of_workers, worker_type])]
     pub number_of_nodes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 2.
+    /// Conflicts with `number_of_nodes`.
+    #[tf(range = 2.., whole)]
     pub number_of_workers: Option<Number>,
     /// Optional.
+    /// Conflicts with `public_keys`.
+    #[tf(conflicts_with = [public_keys])]
     pub public_key: Option<String>,
     /// Optional.
+    /// Conflicts with `public_key`.
     pub public_keys: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,6 +60,9 @@ pub struct GlueDevEndpoint {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `G.025X`, `G.1X`, `G.2X`, `G.4X`, `G.8X`, `Standard`, `Z.2X`.
+    /// Conflicts with `number_of_nodes`.
+    #[tf(one_of = ["G.025X", "G.1X", "G.2X", "G.4X", "G.8X", "Standard", "Z.2X"])]
     pub worker_type: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -18,7 +18,8 @@ pub struct GlueJob {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub connections: Option<Vec<String>>,
@@ -27,22 +28,33 @@ pub struct GlueJob {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `FLEX`, `STANDARD`.
+    #[tf(one_of = ["FLEX", "STANDARD"])]
     pub execution_class: Option<String>,
     /// Optional; computed when unset.
     pub glue_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `NOTEBOOK`, `SCRIPT`, `VISUAL`.
+    #[tf(one_of = ["NOTEBOOK", "SCRIPT", "VISUAL"])]
     pub job_mode: Option<String>,
     /// Optional.
     pub job_run_queuing_enabled: Option<bool>,
     /// Optional.
     pub maintenance_window: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `number_of_workers`, `worker_type`.
+    #[tf(conflicts_with = [number_of_workers, worker_type])]
     pub max_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 10.
+    #[tf(range = 0..=10, whole)]
     pub max_retries: Option<Number>,
     /// Optional.
     pub non_overridable_arguments: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    /// Conflicts with `max_capacity`.
+    #[tf(range = 1.., whole)]
     pub number_of_workers: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -53,8 +65,19 @@ pub struct GlueJob {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub timeout: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `G.025X`, `G.12X`, `G.16X`, `G.1X`, `G.2X`, `G.4X`, `G.8X`, `R.1X`, `R.2X`,
+    /// `R.4X`, `R.8X`, `Standard`, `Z.2X`.
+    /// Conflicts with `max_capacity`.
+    #[tf(
+        one_of = [
+            "G.025X", "G.12X", "G.16X", "G.1X", "G.2X", "G.4X", "G.8X", "R.1X",
+            "R.2X", "R.4X", "R.8X", "Standard", "Z.2X"
+        ]
+    )]
     pub worker_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -84,8 +107,12 @@ pub struct Command {
     /// Optional.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `2`, `3`, `3.9`.
+    #[tf(one_of = ["2", "3", "3.9"])]
     pub python_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Ray2.4`, in any case.
+    #[tf(one_of = ["Ray2.4"], ignore_case)]
     pub runtime: Option<String>,
 }
 
@@ -95,6 +122,8 @@ pub struct Command {
 #[non_exhaustive]
 pub struct ExecutionProperty {
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub max_concurrent_runs: Option<Number>,
 }
 
@@ -104,6 +133,8 @@ pub struct ExecutionProperty {
 #[non_exhaustive]
 pub struct NotificationProperty {
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub notify_delay_after: Option<Number>,
 }
 
@@ -113,6 +144,8 @@ pub struct NotificationProperty {
 #[non_exhaustive]
 pub struct SourceControlDetails {
     /// Optional.
+    /// Allowed: `AWS_SECRETS_MANAGER`, `PERSONAL_ACCESS_TOKEN`.
+    #[tf(one_of = ["AWS_SECRETS_MANAGER", "PERSONAL_ACCESS_TOKEN"])]
     pub auth_strategy: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -126,6 +159,8 @@ pub struct SourceControlDetails {
     /// Optional.
     pub owner: Option<String>,
     /// Optional.
+    /// Allowed: `AWS_CODE_COMMIT`, `BITBUCKET`, `GITHUB`, `GITLAB`.
+    #[tf(one_of = ["AWS_CODE_COMMIT", "BITBUCKET", "GITHUB", "GITLAB"])]
     pub provider: Option<String>,
     /// Optional.
     pub repository: Option<String>,

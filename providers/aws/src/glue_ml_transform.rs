@@ -25,17 +25,26 @@ pub struct GlueMlTransform {
     #[tf(required, block, list)]
     pub parameters: Parameters,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub glue_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a number from 2 to 100.
+    /// Conflicts with `number_of_workers`, `worker_type`.
+    #[tf(range = 2..=100, conflicts_with = [number_of_workers, worker_type])]
     pub max_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 10.
+    #[tf(range = 0..=10, whole)]
     pub max_retries: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    /// Conflicts with `max_capacity`.
+    #[tf(range = 1.., whole)]
     pub number_of_workers: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -44,8 +53,13 @@ pub struct GlueMlTransform {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub timeout: Option<Number>,
     /// Optional.
+    /// Allowed: `G.025X`, `G.1X`, `G.2X`, `G.4X`, `G.8X`, `Standard`, `Z.2X`.
+    /// Conflicts with `max_capacity`.
+    #[tf(one_of = ["G.025X", "G.1X", "G.2X", "G.4X", "G.8X", "Standard", "Z.2X"])]
     pub worker_type: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -87,7 +101,8 @@ pub struct Parameters {
     #[tf(required, block, list)]
     pub find_matches_parameters: parameters::FindMatchesParameters,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FIND_MATCHES`.
+    #[tf(required, one_of = ["FIND_MATCHES"])]
     pub transform_type: String,
 }
 
@@ -113,10 +128,14 @@ pub mod parameters {
     #[non_exhaustive]
     pub struct FindMatchesParameters {
         /// Optional.
+        /// Allowed: a number of at most 1.
+        #[tf(range = ..=1)]
         pub accuracy_cost_trade_off: Option<Number>,
         /// Optional.
         pub enforce_provided_labels: Option<bool>,
         /// Optional.
+        /// Allowed: a number of at most 1.
+        #[tf(range = ..=1)]
         pub precision_recall_trade_off: Option<Number>,
         /// Optional.
         pub primary_key_column_name: Option<String>,

@@ -16,13 +16,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct GluePartition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub database_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub partition_values: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub table_name: String,
     /// Optional; computed when unset.
     pub catalog_id: Option<String>,
@@ -63,6 +66,8 @@ pub struct StorageDescriptor {
     /// Optional.
     pub location: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub number_of_buckets: Option<Number>,
     /// Optional.
     pub output_format: Option<String>,

@@ -14,13 +14,15 @@
 #[non_exhaustive]
 pub struct GluePartitionIndex {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub database_name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub partition_index: PartitionIndex,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub table_name: String,
     /// Optional; computed when unset.
     pub catalog_id: Option<String>,

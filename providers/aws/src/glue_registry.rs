@@ -12,9 +12,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GlueRegistry {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub registry_name: String,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

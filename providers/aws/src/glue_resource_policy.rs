@@ -14,9 +14,12 @@
 #[non_exhaustive]
 pub struct GlueResourcePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional.
+    /// Allowed: `FALSE`, `TRUE`.
+    #[tf(one_of = ["FALSE", "TRUE"])]
     pub enable_hybrid: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -12,22 +12,36 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct GlueSchema {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BACKWARD`, `BACKWARD_ALL`, `DISABLED`, `FORWARD`, `FORWARD_ALL`, `FULL`,
+    /// `FULL_ALL`, `NONE`.
+    #[tf(
+        required,
+        one_of = [
+            "BACKWARD", "BACKWARD_ALL", "DISABLED", "FORWARD", "FORWARD_ALL", "FULL",
+            "FULL_ALL", "NONE"
+        ]
+    )]
     pub compatibility: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AVRO`, `JSON`, `PROTOBUF`.
+    #[tf(required, one_of = ["AVRO", "JSON", "PROTOBUF"])]
     pub data_format: String,
     /// Required.
     #[tf(required)]
     pub schema_definition: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub schema_name: String,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub registry_arn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -50,6 +50,8 @@ pub mod encryption_configuration {
     #[non_exhaustive]
     pub struct CloudwatchEncryption {
         /// Optional.
+        /// Allowed: `DISABLED`, `SSE-KMS`.
+        #[tf(one_of = ["DISABLED", "SSE-KMS"])]
         pub cloudwatch_encryption_mode: Option<String>,
         /// Optional.
         pub kms_key_arn: Option<String>,
@@ -61,6 +63,8 @@ pub mod encryption_configuration {
     #[non_exhaustive]
     pub struct JobBookmarksEncryption {
         /// Optional.
+        /// Allowed: `CSE-KMS`, `DISABLED`.
+        #[tf(one_of = ["CSE-KMS", "DISABLED"])]
         pub job_bookmarks_encryption_mode: Option<String>,
         /// Optional.
         pub kms_key_arn: Option<String>,
@@ -74,6 +78,8 @@ pub mod encryption_configuration {
         /// Optional.
         pub kms_key_arn: Option<String>,
         /// Optional.
+        /// Allowed: `DISABLED`, `SSE-KMS`, `SSE-S3`.
+        #[tf(one_of = ["DISABLED", "SSE-KMS", "SSE-S3"])]
         pub s3_encryption_mode: Option<String>,
     }
 }

@@ -15,12 +15,16 @@ pub struct GlueTrigger {
     #[tf(required, block)]
     pub actions: Vec<Actions>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CONDITIONAL`, `EVENT`, `ON_DEMAND`, `SCHEDULED`.
+    #[tf(required, one_of = ["CONDITIONAL", "EVENT", "ON_DEMAND", "SCHEDULED"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub description: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -70,6 +74,8 @@ pub struct Actions {
     /// Optional.
     pub security_configuration: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub timeout: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -82,9 +88,12 @@ pub struct Actions {
 #[non_exhaustive]
 pub struct EventBatchingCondition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(required, range = 1..=100, whole)]
     pub batch_size: Number,
     /// Optional.
+    /// Allowed: a whole number from 1 to 900.
+    #[tf(range = 1..=900, whole)]
     pub batch_window: Option<Number>,
 }
 
@@ -97,6 +106,8 @@ pub struct Predicate {
     #[tf(required, block)]
     pub conditions: Vec<predicate::Conditions>,
     /// Optional.
+    /// Allowed: `AND`, `ANY`.
+    #[tf(one_of = ["AND", "ANY"])]
     pub logical: Option<String>,
 }
 
@@ -119,14 +130,26 @@ pub mod predicate {
     #[non_exhaustive]
     pub struct Conditions {
         /// Optional.
+        /// Allowed: `CANCELLED`, `CANCELLING`, `ERROR`, `FAILED`, `RUNNING`, `SUCCEEDED`.
+        #[tf(one_of = ["CANCELLED", "CANCELLING", "ERROR", "FAILED", "RUNNING", "SUCCEEDED"])]
         pub crawl_state: Option<String>,
         /// Optional.
         pub crawler_name: Option<String>,
         /// Optional.
         pub job_name: Option<String>,
         /// Optional.
+        /// Allowed: `EQUALS`.
+        #[tf(one_of = ["EQUALS"])]
         pub logical_operator: Option<String>,
         /// Optional.
+        /// Allowed: `ERROR`, `EXPIRED`, `FAILED`, `RUNNING`, `STARTING`, `STOPPED`, `STOPPING`,
+        /// `SUCCEEDED`, `TIMEOUT`, `WAITING`.
+        #[tf(
+            one_of = [
+                "ERROR", "EXPIRED", "FAILED", "RUNNING", "STARTING", "STOPPED",
+                "STOPPING", "SUCCEEDED", "TIMEOUT", "WAITING"
+            ]
+        )]
         pub state: Option<String>,
     }
 }

@@ -14,19 +14,23 @@
 #[non_exhaustive]
 pub struct GlueUserDefinedFunction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub class_name: String,
     /// Required.
     #[tf(required)]
     pub database_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub owner_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GROUP`, `ROLE`, `USER`.
+    #[tf(required, one_of = ["GROUP", "ROLE", "USER"])]
     pub owner_type: String,
     /// Optional.
     pub catalog_id: Option<String>,
@@ -52,9 +56,11 @@ pub struct GlueUserDefinedFunction {
 #[non_exhaustive]
 pub struct ResourceUris {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ARCHIVE`, `FILE`, `JAR`.
+    #[tf(required, one_of = ["ARCHIVE", "FILE", "JAR"])]
     pub resource_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub uri: String,
 }

@@ -16,8 +16,12 @@ pub struct GlueWorkflow {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_concurrent_runs: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

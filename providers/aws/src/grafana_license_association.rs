@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct GrafanaLicenseAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ENTERPRISE`, `ENTERPRISE_FREE_TRIAL`.
+    #[tf(required, one_of = ["ENTERPRISE", "ENTERPRISE_FREE_TRIAL"])]
     pub license_type: String,
     /// Required.
     #[tf(required)]

@@ -16,27 +16,44 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct GrafanaWorkspace {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CURRENT_ACCOUNT`, `ORGANIZATION`.
+    #[tf(required, one_of = ["CURRENT_ACCOUNT", "ORGANIZATION"])]
     pub account_access_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_SSO`, `SAML`.
+    #[tf(required, one_of = ["AWS_SSO", "SAML"])]
     pub authentication_providers: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CUSTOMER_MANAGED`, `SERVICE_MANAGED`.
+    #[tf(required, one_of = ["CUSTOMER_MANAGED", "SERVICE_MANAGED"])]
     pub permission_type: String,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub configuration: Option<String>,
     /// Optional.
+    /// Allowed: `AMAZON_OPENSEARCH_SERVICE`, `ATHENA`, `CLOUDWATCH`, `PROMETHEUS`, `REDSHIFT`,
+    /// `SITEWISE`, `TIMESTREAM`, `TWINMAKER`, `XRAY`.
+    #[tf(
+        one_of = [
+            "AMAZON_OPENSEARCH_SERVICE", "ATHENA", "CLOUDWATCH", "PROMETHEUS",
+            "REDSHIFT", "SITEWISE", "TIMESTREAM", "TWINMAKER", "XRAY"
+        ]
+    )]
     pub data_sources: Option<Vec<String>>,
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub grafana_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: `SNS`.
+    #[tf(one_of = ["SNS"])]
     pub notification_destinations: Option<Vec<String>>,
     /// Optional.
     pub organization_role_name: Option<String>,
@@ -45,6 +62,8 @@ pub struct GrafanaWorkspace {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Optional.
     pub stack_set_name: Option<String>,

@@ -16,13 +16,16 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct GrafanaWorkspaceApiKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub key_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ADMIN`, `EDITOR`, `VIEWER`.
+    #[tf(required, one_of = ["ADMIN", "EDITOR", "VIEWER"])]
     pub key_role: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 2592000.
+    #[tf(required, range = 1..=2592000, whole)]
     pub seconds_to_live: Number,
     /// Required.
     #[tf(required)]

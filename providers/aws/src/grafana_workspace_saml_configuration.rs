@@ -36,6 +36,8 @@ pub struct GrafanaWorkspaceSamlConfiguration {
     /// Optional; computed when unset.
     pub login_assertion: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub login_validity_duration: Option<Number>,
     /// Optional; computed when unset.
     pub name_assertion: Option<String>,

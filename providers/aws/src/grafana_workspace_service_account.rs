@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct GrafanaWorkspaceServiceAccount {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ADMIN`, `EDITOR`, `VIEWER`; also `""`.
+    #[tf(required, one_of = ["ADMIN", "EDITOR", "VIEWER"], also = [""])]
     pub grafana_role: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
     #[tf(required)]

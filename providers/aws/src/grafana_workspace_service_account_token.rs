@@ -16,10 +16,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct GrafanaWorkspaceServiceAccountToken {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 2592000.
+    #[tf(required, range = 1..=2592000, whole)]
     pub seconds_to_live: Number,
     /// Required.
     #[tf(required)]

@@ -18,6 +18,8 @@ pub struct GuarddutyDetector {
     /// Optional.
     pub enable: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `FIFTEEN_MINUTES`, `ONE_HOUR`, `SIX_HOURS`.
+    #[tf(one_of = ["FIFTEEN_MINUTES", "ONE_HOUR", "SIX_HOURS"])]
     pub finding_publishing_frequency: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

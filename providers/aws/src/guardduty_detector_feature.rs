@@ -17,10 +17,20 @@ pub struct GuarddutyDetectorFeature {
     #[tf(required)]
     pub detector_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EBS_MALWARE_PROTECTION`, `EKS_AUDIT_LOGS`, `EKS_RUNTIME_MONITORING`,
+    /// `LAMBDA_NETWORK_LOGS`, `RDS_LOGIN_EVENTS`, `RUNTIME_MONITORING`, `S3_DATA_EVENTS`.
+    #[tf(
+        required,
+        one_of = [
+            "EBS_MALWARE_PROTECTION", "EKS_AUDIT_LOGS", "EKS_RUNTIME_MONITORING",
+            "LAMBDA_NETWORK_LOGS", "RDS_LOGIN_EVENTS", "RUNTIME_MONITORING",
+            "S3_DATA_EVENTS"
+        ]
+    )]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"])]
     pub status: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -38,9 +48,19 @@ pub struct GuarddutyDetectorFeature {
 #[non_exhaustive]
 pub struct AdditionalConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EC2_AGENT_MANAGEMENT`, `ECS_FARGATE_AGENT_MANAGEMENT`, `EKS_ADDON_MANAGEMENT`;
+    /// also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "EC2_AGENT_MANAGEMENT", "ECS_FARGATE_AGENT_MANAGEMENT",
+            "EKS_ADDON_MANAGEMENT"
+        ],
+        also = [""]
+    )]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub status: String,
 }

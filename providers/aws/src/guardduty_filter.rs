@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct GuarddutyFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ARCHIVE`, `NOOP`.
+    #[tf(required, one_of = ["ARCHIVE", "NOOP"])]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -25,12 +26,16 @@ pub struct GuarddutyFilter {
     #[tf(required, block, list)]
     pub finding_criteria: FindingCriteria,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 64 characters.
+    #[tf(required, length = 3..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub rank: Number,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -77,10 +82,14 @@ pub mod finding_criteria {
         /// Optional.
         pub less_than_or_equal: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub matches: Option<Vec<String>>,
         /// Optional.
         pub not_equals: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub not_matches: Option<Vec<String>>,
     }
 }

@@ -22,7 +22,11 @@ pub struct GuarddutyIpset {
     #[tf(required)]
     pub detector_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALIEN_VAULT`, `FIRE_EYE`, `OTX_CSV`, `PROOF_POINT`, `STIX`, `TXT`.
+    #[tf(
+        required,
+        one_of = ["ALIEN_VAULT", "FIRE_EYE", "OTX_CSV", "PROOF_POINT", "STIX", "TXT"]
+    )]
     pub format: String,
     /// Required.
     #[tf(required)]

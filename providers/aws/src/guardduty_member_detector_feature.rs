@@ -20,10 +20,22 @@ pub struct GuarddutyMemberDetectorFeature {
     #[tf(required)]
     pub detector_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EBS_MALWARE_PROTECTION`, `EKS_AUDIT_LOGS`, `EKS_RUNTIME_MONITORING`,
+    /// `LAMBDA_NETWORK_LOGS`, `RDS_LOGIN_EVENTS`, `RUNTIME_MONITORING`, `S3_DATA_EVENTS`; also
+    /// `""`.
+    #[tf(
+        required,
+        one_of = [
+            "EBS_MALWARE_PROTECTION", "EKS_AUDIT_LOGS", "EKS_RUNTIME_MONITORING",
+            "LAMBDA_NETWORK_LOGS", "RDS_LOGIN_EVENTS", "RUNTIME_MONITORING",
+            "S3_DATA_EVENTS"
+        ],
+        also = [""]
+    )]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub status: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

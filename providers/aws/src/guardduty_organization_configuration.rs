@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct GuarddutyOrganizationConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL`, `NEW`, `NONE`.
+    #[tf(required, one_of = ["ALL", "NEW", "NONE"])]
     pub auto_enable_organization_members: String,
     /// Required.
     #[tf(required)]

@@ -14,13 +14,23 @@
 #[non_exhaustive]
 pub struct GuarddutyOrganizationConfigurationFeature {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL`, `NEW`, `NONE`.
+    #[tf(required, one_of = ["ALL", "NEW", "NONE"])]
     pub auto_enable: String,
     /// Required.
     #[tf(required)]
     pub detector_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EBS_MALWARE_PROTECTION`, `EKS_AUDIT_LOGS`, `EKS_RUNTIME_MONITORING`,
+    /// `LAMBDA_NETWORK_LOGS`, `RDS_LOGIN_EVENTS`, `RUNTIME_MONITORING`, `S3_DATA_EVENTS`.
+    #[tf(
+        required,
+        one_of = [
+            "EBS_MALWARE_PROTECTION", "EKS_AUDIT_LOGS", "EKS_RUNTIME_MONITORING",
+            "LAMBDA_NETWORK_LOGS", "RDS_LOGIN_EVENTS", "RUNTIME_MONITORING",
+            "S3_DATA_EVENTS"
+        ]
+    )]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -38,9 +48,17 @@ pub struct GuarddutyOrganizationConfigurationFeature {
 #[non_exhaustive]
 pub struct AdditionalConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL`, `NEW`, `NONE`.
+    #[tf(required, one_of = ["ALL", "NEW", "NONE"])]
     pub auto_enable: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EC2_AGENT_MANAGEMENT`, `ECS_FARGATE_AGENT_MANAGEMENT`, `EKS_ADDON_MANAGEMENT`.
+    #[tf(
+        required,
+        one_of = [
+            "EC2_AGENT_MANAGEMENT", "ECS_FARGATE_AGENT_MANAGEMENT",
+            "EKS_ADDON_MANAGEMENT"
+        ]
+    )]
     pub name: String,
 }

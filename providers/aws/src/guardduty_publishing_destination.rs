@@ -16,15 +16,19 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GuarddutyPublishingDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub destination_arn: String,
     /// Required.
     #[tf(required)]
     pub detector_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub kms_key_arn: String,
     /// Optional.
+    /// Allowed: `S3`.
+    #[tf(one_of = ["S3"])]
     pub destination_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,6 +19,8 @@ pub struct IamAccessKey {
     /// Optional.
     pub pgp_key: Option<String>,
     /// Optional.
+    /// Allowed: `Active`, `Expired`, `Inactive`.
+    #[tf(one_of = ["Active", "Expired", "Inactive"])]
     pub status: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct IamAccountAlias {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub account_alias: String,
     /// Read-only.
     #[tf(computed)]

@@ -20,10 +20,16 @@ pub struct IamAccountPasswordPolicy {
     /// Optional; computed when unset.
     pub hard_expiry: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_password_age: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub minimum_password_length: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub password_reuse_prevention: Option<Number>,
     /// Optional; computed when unset.
     pub require_lowercase_characters: Option<bool>,

@@ -17,7 +17,8 @@ pub struct IamGroupPolicyAttachment {
     #[tf(required)]
     pub group: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub policy_arn: String,
     /// Read-only.
     #[tf(computed)]

@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct IamOpenidConnectProvider {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub client_id_list: Set<String>,
     /// Required.
     #[tf(required)]
@@ -26,6 +27,8 @@ pub struct IamOpenidConnectProvider {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: 40 characters.
+    #[tf(length = 40..=40)]
     pub thumbprint_list: Option<Vec<String>>,
     /// Read-only.
     #[tf(computed)]

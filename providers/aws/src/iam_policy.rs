@@ -12,15 +12,24 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct IamPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub policy: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub delay_after_policy_creation_in_ms: Option<Number>,
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 128 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=128, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 102 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=102)]
     pub name_prefix: Option<String>,
     /// Optional.
     pub path: Option<String>,

@@ -19,7 +19,8 @@ pub struct IamPolicyAttachment {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub policy_arn: String,
     /// Optional.
     pub groups: Option<Set<String>>,

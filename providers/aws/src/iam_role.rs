@@ -12,24 +12,40 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct IamRole {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub assume_role_policy: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional.
     pub force_detach_policies: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(deprecated, format = "arn", also = [""])]
     pub managed_policy_arns: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 3600 to 43200.
+    #[tf(range = 3600..=43200, whole)]
     pub max_session_duration: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=64, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 38 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=38)]
     pub name_prefix: Option<String>,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub path: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub permissions_boundary: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -58,7 +74,11 @@ pub struct IamRole {
 #[non_exhaustive]
 pub struct InlinePolicy {
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: JSON.
+    #[tf(format = "json")]
     pub policy: Option<String>,
 }

@@ -14,14 +14,22 @@
 #[non_exhaustive]
 pub struct IamRolePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub role: String,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 128 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=128, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 102 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=102)]
     pub name_prefix: Option<String>,
     /// Read-only.
     #[tf(computed)]

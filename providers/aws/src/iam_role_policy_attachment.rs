@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct IamRolePolicyAttachment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub policy_arn: String,
     /// Required.
     #[tf(required)]

@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct IamSamlProvider {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at least 1000 characters.
+    #[tf(required, length = 1000..)]
     pub saml_metadata_document: String,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct IamSecurityTokenServicePreferences {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `v1Token`, `v2Token`.
+    #[tf(required, one_of = ["v1Token", "v2Token"])]
     pub global_endpoint_token_version: String,
     /// Read-only.
     #[tf(computed)]

@@ -24,8 +24,14 @@ pub struct IamServerCertificate {
     /// Optional.
     pub certificate_chain: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 128 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = ..=128, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 102 characters.
+    /// Conflicts with `name`.
+    #[tf(length = ..=102)]
     pub name_prefix: Option<String>,
     /// Optional.
     pub path: Option<String>,

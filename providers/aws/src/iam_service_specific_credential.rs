@@ -19,11 +19,16 @@ pub struct IamServiceSpecificCredential {
     #[tf(required)]
     pub service_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub user_name: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 36600.
+    #[tf(range = 1..=36600, whole)]
     pub credential_age_days: Option<Number>,
     /// Optional.
+    /// Allowed: `Active`, `Expired`, `Inactive`.
+    #[tf(one_of = ["Active", "Expired", "Inactive"])]
     pub status: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -20,6 +20,8 @@ pub struct IamSigningCertificate {
     #[tf(required)]
     pub user_name: String,
     /// Optional.
+    /// Allowed: `Active`, `Expired`, `Inactive`.
+    #[tf(one_of = ["Active", "Expired", "Inactive"])]
     pub status: Option<String>,
     /// Read-only.
     #[tf(computed)]

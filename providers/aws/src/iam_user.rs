@@ -19,6 +19,8 @@ pub struct IamUser {
     /// Optional.
     pub path: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub permissions_boundary: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

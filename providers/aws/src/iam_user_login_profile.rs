@@ -19,6 +19,8 @@ pub struct IamUserLoginProfile {
     #[tf(required)]
     pub user: String,
     /// Optional.
+    /// Allowed: a whole number from 5 to 128.
+    #[tf(range = 5..=128, whole)]
     pub password_length: Option<Number>,
     /// Optional; computed when unset.
     pub password_reset_required: Option<bool>,

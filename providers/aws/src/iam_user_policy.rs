@@ -14,14 +14,18 @@
 #[non_exhaustive]
 pub struct IamUserPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub policy: String,
     /// Required.
     #[tf(required)]
     pub user: String,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct IamUserSshKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PEM`, `SSH`.
+    #[tf(required, one_of = ["PEM", "SSH"])]
     pub encoding: String,
     /// Required.
     #[tf(required)]

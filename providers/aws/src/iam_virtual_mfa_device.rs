@@ -19,6 +19,8 @@ pub struct IamVirtualMfaDevice {
     #[tf(required)]
     pub virtual_mfa_device_name: String,
     /// Optional.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub path: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

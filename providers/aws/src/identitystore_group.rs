@@ -14,12 +14,15 @@
 #[non_exhaustive]
 pub struct IdentitystoreGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub display_name: String,
     /// Required.
     #[tf(required)]
     pub identity_store_id: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

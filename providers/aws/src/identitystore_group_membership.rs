@@ -14,13 +14,16 @@
 #[non_exhaustive]
 pub struct IdentitystoreGroupMembership {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 47 characters.
+    #[tf(required, length = 1..=47)]
     pub group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 36 characters.
+    #[tf(required, length = 1..=36)]
     pub identity_store_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 47 characters.
+    #[tf(required, length = 1..=47)]
     pub member_id: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct IdentitystoreUser {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub display_name: String,
     /// Required.
     #[tf(required)]
@@ -23,23 +24,38 @@ pub struct IdentitystoreUser {
     #[tf(required, block, list)]
     pub name: Name,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub user_name: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub locale: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub nickname: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub preferred_language: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub profile_url: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub timezone: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub title: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub user_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -70,18 +86,28 @@ pub struct IdentitystoreUser {
 #[non_exhaustive]
 pub struct Name {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub family_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub given_name: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub formatted: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub honorific_prefix: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub honorific_suffix: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub middle_name: Option<String>,
 }
 
@@ -91,20 +117,34 @@ pub struct Name {
 #[non_exhaustive]
 pub struct Addresses {
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub country: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub formatted: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub locality: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub postal_code: Option<String>,
     /// Optional.
     pub primary: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub street_address: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub r#type: Option<String>,
 }
 
@@ -116,8 +156,12 @@ pub struct Emails {
     /// Optional.
     pub primary: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub r#type: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub value: Option<String>,
 }
 

@@ -19,13 +19,16 @@ pub struct ImagebuilderContainerRecipe {
     #[tf(required, block)]
     pub component: Vec<Component>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DOCKER`.
+    #[tf(required, one_of = ["DOCKER"])]
     pub container_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub parent_image: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -34,14 +37,27 @@ pub struct ImagebuilderContainerRecipe {
     #[tf(required)]
     pub version: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 16000 characters.
+    /// Exactly one is needed of `dockerfile_template_data`, `dockerfile_template_uri`.
+    #[tf(
+        length = 1..=16000,
+        exactly_one_of = [dockerfile_template_data, dockerfile_template_uri]
+    )]
     pub dockerfile_template_data: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `dockerfile_template_data`, `dockerfile_template_uri`.
     pub dockerfile_template_uri: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(one_of = ["Linux", "Windows"])]
     pub platform_override: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,6 +66,8 @@ pub struct ImagebuilderContainerRecipe {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub working_directory: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -80,7 +98,8 @@ pub struct ImagebuilderContainerRecipe {
 #[non_exhaustive]
 pub struct Component {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub component_arn: String,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -93,10 +112,12 @@ pub struct Component {
 #[non_exhaustive]
 pub struct TargetRepository {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub repository_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ECR`.
+    #[tf(required, one_of = ["ECR"])]
     pub service: String,
 }
 
@@ -106,6 +127,8 @@ pub struct TargetRepository {
 #[non_exhaustive]
 pub struct InstanceConfiguration {
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub image: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -120,7 +143,8 @@ pub mod component {
     #[non_exhaustive]
     pub struct Parameter {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub name: String,
         /// Required.
         #[tf(required)]
@@ -136,10 +160,14 @@ pub mod instance_configuration {
     #[non_exhaustive]
     pub struct BlockDeviceMapping {
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub device_name: Option<String>,
         /// Optional; computed when unset.
         pub no_device: Option<bool>,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub virtual_name: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -160,16 +188,28 @@ pub mod instance_configuration {
             /// Optional.
             pub encrypted: Option<String>,
             /// Optional.
+            /// Allowed: a number from 100 to 100000.
+            #[tf(range = 100..=100000)]
             pub iops: Option<Number>,
             /// Optional.
+            /// Allowed: 1 to 1024 characters.
+            #[tf(length = 1..=1024)]
             pub kms_key_id: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 1024 characters.
+            #[tf(length = 1..=1024)]
             pub snapshot_id: Option<String>,
             /// Optional.
+            /// Allowed: a number from 125 to 2000.
+            #[tf(range = 125..=2000)]
             pub throughput: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 1 to 16000.
+            #[tf(range = 1..=16000)]
             pub volume_size: Option<Number>,
             /// Optional.
+            /// Allowed: `gp2`, `gp3`, `io1`, `io2`, `sc1`, `st1`, `standard`.
+            #[tf(one_of = ["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"])]
             pub volume_type: Option<String>,
         }
     }

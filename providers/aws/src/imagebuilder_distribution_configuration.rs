@@ -19,9 +19,12 @@ pub struct ImagebuilderDistributionConfiguration {
     #[tf(required, block, set)]
     pub distribution: Vec<Distribution>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 126 characters.
+    #[tf(required, length = 1..=126)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -49,9 +52,12 @@ pub struct ImagebuilderDistributionConfiguration {
 #[non_exhaustive]
 pub struct Distribution {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 1024 characters.
+    #[tf(required, length = ..=1024)]
     pub region: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub license_configuration_arns: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -86,10 +92,16 @@ pub mod distribution {
         /// Optional.
         pub ami_tags: Option<Map<String>>,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub description: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub kms_key_id: Option<String>,
         /// Optional.
+        /// Allowed: at most 127 characters.
+        #[tf(length = ..=127)]
         pub name: Option<String>,
         /// Optional.
         pub target_account_ids: Option<Set<String>>,
@@ -107,8 +119,12 @@ pub mod distribution {
         #[tf(required, block, list)]
         pub target_repository: container_distribution_configuration::TargetRepository,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub container_tags: Option<Set<String>>,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub description: Option<String>,
     }
 
@@ -124,6 +140,8 @@ pub mod distribution {
         #[tf(required)]
         pub enabled: bool,
         /// Optional.
+        /// Allowed: a number from 1 to 10000.
+        #[tf(range = 1..=10000)]
         pub max_parallel_launches: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -153,15 +171,20 @@ pub mod distribution {
     #[non_exhaustive]
     pub struct S3ExportConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `RAW`, `VHD`, `VMDK`.
+        #[tf(required, one_of = ["RAW", "VHD", "VMDK"])]
         pub disk_image_format: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1024 characters.
+        #[tf(required, length = 1..=1024)]
         pub role_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1024 characters.
+        #[tf(required, length = 1..=1024)]
         pub s3_bucket: String,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub s3_prefix: Option<String>,
     }
 
@@ -171,11 +194,14 @@ pub mod distribution {
     #[non_exhaustive]
     pub struct SsmParameterConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1011 characters.
+        #[tf(required, length = 1..=1011)]
         pub parameter_name: String,
         /// Optional.
         pub ami_account_id: Option<String>,
         /// Optional.
+        /// Allowed: `aws:ec2:image`, `text`.
+        #[tf(one_of = ["aws:ec2:image", "text"])]
         pub data_type: Option<String>,
     }
 
@@ -189,10 +215,16 @@ pub mod distribution {
         #[non_exhaustive]
         pub struct LaunchPermission {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub organization_arns: Option<Set<String>>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub organizational_unit_arns: Option<Set<String>>,
             /// Optional.
+            /// Allowed: 1 to 1024 characters.
+            #[tf(length = 1..=1024)]
             pub user_groups: Option<Set<String>>,
             /// Optional.
             pub user_ids: Option<Set<String>>,
@@ -221,6 +253,8 @@ pub mod distribution {
             /// Optional.
             pub launch_template_name: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 1024 characters.
+            #[tf(length = 1..=1024)]
             pub launch_template_version: Option<String>,
         }
 
@@ -230,6 +264,8 @@ pub mod distribution {
         #[non_exhaustive]
         pub struct SnapshotConfiguration {
             /// Optional.
+            /// Allowed: a number from 1 to 10000.
+            #[tf(range = 1..=10000)]
             pub target_resource_count: Option<Number>,
         }
     }

@@ -16,17 +16,32 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct ImagebuilderImage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub infrastructure_configuration_arn: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `container_recipe_arn`, `image_recipe_arn`.
+    #[tf(
+        format = "arn",
+        also = [""],
+        exactly_one_of = [container_recipe_arn, image_recipe_arn]
+    )]
     pub container_recipe_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub distribution_configuration_arn: Option<String>,
     /// Optional.
     pub enhanced_image_metadata_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub execution_role: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `container_recipe_arn`, `image_recipe_arn`.
+    #[tf(format = "arn", also = [""])]
     pub image_recipe_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -95,6 +110,8 @@ pub struct ImageTestsConfiguration {
     /// Optional.
     pub image_tests_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 1440.
+    #[tf(range = 60..=1440, whole)]
     pub timeout_minutes: Option<Number>,
 }
 
@@ -114,9 +131,12 @@ pub struct LoggingConfiguration {
 #[non_exhaustive]
 pub struct Workflow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub workflow_arn: String,
     /// Optional.
+    /// Allowed: `ABORT`, `CONTINUE`.
+    #[tf(one_of = ["ABORT", "CONTINUE"])]
     pub on_failure: Option<String>,
     /// Optional.
     pub parallel_group: Option<String>,

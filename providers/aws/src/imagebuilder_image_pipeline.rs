@@ -22,20 +22,29 @@ pub struct ImagebuilderImagePipeline {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Exactly one is needed of `container_recipe_arn`, `image_recipe_arn`.
+    #[tf(exactly_one_of = [container_recipe_arn, image_recipe_arn])]
     pub container_recipe_arn: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional.
     pub distribution_configuration_arn: Option<String>,
     /// Optional.
     pub enhanced_image_metadata_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub execution_role: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `container_recipe_arn`, `image_recipe_arn`.
     pub image_recipe_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -96,11 +105,21 @@ pub struct LoggingConfiguration {
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub schedule_expression: String,
     /// Optional.
+    /// Allowed: `EXPRESSION_MATCH_AND_DEPENDENCY_UPDATES_AVAILABLE`, `EXPRESSION_MATCH_ONLY`.
+    #[tf(
+        one_of = [
+            "EXPRESSION_MATCH_AND_DEPENDENCY_UPDATES_AVAILABLE",
+            "EXPRESSION_MATCH_ONLY"
+        ]
+    )]
     pub pipeline_execution_start_condition: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 3 to 100 characters.
+    #[tf(length = 3..=100)]
     pub timezone: Option<String>,
 }
 

@@ -19,17 +19,22 @@ pub struct ImagebuilderImageRecipe {
     #[tf(required, block)]
     pub component: Vec<Component>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub parent_image: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub version: String,
     /// Optional.
     pub ami_tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -38,8 +43,12 @@ pub struct ImagebuilderImageRecipe {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 21847 characters.
+    #[tf(length = 1..=21847)]
     pub user_data_base64: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub working_directory: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -70,10 +79,14 @@ pub struct ImagebuilderImageRecipe {
 #[non_exhaustive]
 pub struct BlockDeviceMapping {
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub device_name: Option<String>,
     /// Optional; computed when unset.
     pub no_device: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub virtual_name: Option<String>,
     /// An optional block.
     #[tf(block, list)]

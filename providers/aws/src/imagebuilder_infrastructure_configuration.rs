@@ -16,16 +16,21 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct ImagebuilderInfrastructureConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub instance_profile_name: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional.
     pub instance_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub key_pair: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -34,8 +39,12 @@ pub struct ImagebuilderInfrastructureConfiguration {
     /// Optional.
     pub security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub sns_topic_arn: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub subnet_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -72,8 +81,12 @@ pub struct ImagebuilderInfrastructureConfiguration {
 #[non_exhaustive]
 pub struct InstanceMetadataOptions {
     /// Optional.
+    /// Allowed: a whole number from 1 to 64.
+    #[tf(range = 1..=64, whole)]
     pub http_put_response_hop_limit: Option<Number>,
     /// Optional.
+    /// Allowed: `optional`, `required`.
+    #[tf(one_of = ["optional", "required"])]
     pub http_tokens: Option<String>,
 }
 
@@ -93,12 +106,22 @@ pub struct Logging {
 #[non_exhaustive]
 pub struct Placement {
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub availability_zone: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    /// Conflicts with `host_resource_group_arn`.
+    #[tf(length = 1..=1024, conflicts_with = [host_resource_group_arn])]
     pub host_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN, 1 to 1024 characters.
+    /// Conflicts with `host_id`.
+    #[tf(length = 1..=1024, format = "arn")]
     pub host_resource_group_arn: Option<String>,
     /// Optional.
+    /// Allowed: `dedicated`, `default`, `host`.
+    #[tf(one_of = ["dedicated", "default", "host"])]
     pub tenancy: Option<String>,
 }
 
@@ -110,9 +133,12 @@ pub mod logging {
     #[non_exhaustive]
     pub struct S3Logs {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1024 characters.
+        #[tf(required, length = 1..=1024)]
         pub s3_bucket_name: String,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub s3_key_prefix: Option<String>,
     }
 }

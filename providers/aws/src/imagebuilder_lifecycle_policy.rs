@@ -16,19 +16,25 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ImagebuilderLifecyclePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub execution_role: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AMI_IMAGE`, `CONTAINER_IMAGE`; also `""`.
+    #[tf(required, one_of = ["AMI_IMAGE", "CONTAINER_IMAGE"], also = [""])]
     pub resource_type: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -87,7 +93,8 @@ pub mod policy_detail {
     #[non_exhaustive]
     pub struct Action {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DELETE`, `DEPRECATE`, `DISABLE`; also `""`.
+        #[tf(required, one_of = ["DELETE", "DEPRECATE", "DISABLE"], also = [""])]
         pub r#type: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -112,14 +119,20 @@ pub mod policy_detail {
     #[non_exhaustive]
     pub struct Filter {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AGE`, `COUNT`; also `""`.
+        #[tf(required, one_of = ["AGE", "COUNT"], also = [""])]
         pub r#type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 1 to 1000.
+        #[tf(required, range = 1..=1000)]
         pub value: Number,
         /// Optional.
+        /// Allowed: a number from 1 to 10.
+        #[tf(range = 1..=10)]
         pub retain_at_least: Option<Number>,
         /// Optional.
+        /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `""`.
+        #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = [""])]
         pub unit: Option<String>,
     }
 
@@ -171,10 +184,12 @@ pub mod policy_detail {
             #[non_exhaustive]
             pub struct LastLaunched {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `""`.
+                #[tf(required, one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = [""])]
                 pub unit: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number from 1 to 365.
+                #[tf(required, range = 1..=365)]
                 pub value: Number,
             }
         }

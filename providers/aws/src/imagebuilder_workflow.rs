@@ -16,21 +16,32 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ImagebuilderWorkflow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BUILD`, `DISTRIBUTION`, `TEST`.
+    #[tf(required, one_of = ["BUILD", "DISTRIBUTION", "TEST"])]
     pub r#type: String,
     /// Required.
     #[tf(required)]
     pub version: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub change_description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 16000 characters.
+    /// Exactly one is needed of `data`, `uri`.
+    #[tf(length = 1..=16000, exactly_one_of = [data, uri])]
     pub data: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -39,6 +50,7 @@ pub struct ImagebuilderWorkflow {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Exactly one is needed of `data`, `uri`.
     pub uri: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -19,7 +19,11 @@ pub struct Inspector2Enabler {
     #[tf(required)]
     pub account_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CODE_REPOSITORY`, `EC2`, `ECR`, `LAMBDA`, `LAMBDA_CODE`.
+    #[tf(
+        required,
+        one_of = ["CODE_REPOSITORY", "EC2", "ECR", "LAMBDA", "LAMBDA_CODE"]
+    )]
     pub resource_types: Set<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

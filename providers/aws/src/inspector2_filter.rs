@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct Inspector2Filter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NONE`, `SUPPRESS`; also `""`.
+    #[tf(required, one_of = ["NONE", "SUPPRESS"], also = [""])]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -195,7 +196,8 @@ pub mod filter_criteria {
     #[non_exhaustive]
     pub struct AwsAccountId {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `EQUALS`, `NOT_EQUALS`, `PREFIX`; also `""`.
+        #[tf(required, one_of = ["EQUALS", "NOT_EQUALS", "PREFIX"], also = [""])]
         pub comparison: String,
         /// Required.
         #[tf(required)]
@@ -245,7 +247,8 @@ pub mod filter_criteria {
     #[non_exhaustive]
     pub struct ResourceTags {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `EQUALS`; also `""`.
+        #[tf(required, one_of = ["EQUALS"], also = [""])]
         pub comparison: String,
         /// Required.
         #[tf(required)]

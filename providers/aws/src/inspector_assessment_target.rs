@@ -19,6 +19,8 @@ pub struct InspectorAssessmentTarget {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub resource_group_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

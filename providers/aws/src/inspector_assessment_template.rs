@@ -16,16 +16,19 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct InspectorAssessmentTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub duration: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub rules_package_arns: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,9 +53,18 @@ pub struct InspectorAssessmentTemplate {
 #[non_exhaustive]
 pub struct EventSubscription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ASSESSMENT_RUN_COMPLETED`, `ASSESSMENT_RUN_STARTED`,
+    /// `ASSESSMENT_RUN_STATE_CHANGED`, `FINDING_REPORTED`, `OTHER`.
+    #[tf(
+        required,
+        one_of = [
+            "ASSESSMENT_RUN_COMPLETED", "ASSESSMENT_RUN_STARTED",
+            "ASSESSMENT_RUN_STATE_CHANGED", "FINDING_REPORTED", "OTHER"
+        ]
+    )]
     pub event: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub topic_arn: String,
 }

@@ -14,6 +14,8 @@ pub struct Instance {
     /// Optional; computed when unset.
     pub ami: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `network_interface`, `primary_network_interface`.
+    #[tf(conflicts_with = [network_interface, primary_network_interface])]
     pub associate_public_ip_address: Option<bool>,
     /// Optional; computed when unset.
     pub availability_zone: Option<String>,
@@ -34,6 +36,8 @@ pub struct Instance {
     /// Optional; computed when unset.
     pub host_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `placement_group`, `placement_group_id`.
+    #[tf(conflicts_with = [placement_group, placement_group_id])]
     pub host_resource_group_arn: Option<String>,
     /// Optional; computed when unset.
     pub iam_instance_profile: Option<String>,
@@ -42,18 +46,30 @@ pub struct Instance {
     /// Optional; computed when unset.
     pub instance_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `ipv6_addresses`, `network_interface`, `primary_network_interface`.
+    #[tf(
+        whole,
+        conflicts_with = [ipv6_addresses, network_interface, primary_network_interface]
+    )]
     pub ipv6_address_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `ipv6_address_count`.
     pub ipv6_addresses: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub key_name: Option<String>,
     /// Optional; computed when unset.
     pub monitoring: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `host_resource_group_arn`, `placement_group_id`.
+    #[tf(conflicts_with = [placement_group_id])]
     pub placement_group: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `host_resource_group_arn`, `placement_group`.
     pub placement_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub placement_partition_number: Option<Number>,
     /// Optional; computed when unset.
     pub private_ip: Option<String>,
@@ -72,10 +88,15 @@ pub struct Instance {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `dedicated`, `default`, `host`.
+    #[tf(one_of = ["dedicated", "default", "host"])]
     pub tenancy: Option<String>,
     /// Optional.
+    /// Conflicts with `user_data_base64`.
+    #[tf(conflicts_with = [user_data_base64])]
     pub user_data: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `user_data`.
     pub user_data_base64: Option<String>,
     /// Optional.
     pub user_data_replace_on_change: Option<bool>,
@@ -114,9 +135,12 @@ pub struct Instance {
     #[tf(block, list)]
     pub metadata_options: Option<MetadataOptions>,
     /// Any number of blocks. Deprecated.
-    #[tf(block, set, deprecated)]
+    /// Conflicts with `associate_public_ip_address`, `ipv6_address_count`,
+    /// `primary_network_interface`.
+    #[tf(block, set, deprecated, conflicts_with = [primary_network_interface])]
     pub network_interface: Vec<NetworkInterface>,
     /// An optional block.
+    /// Conflicts with `associate_public_ip_address`, `ipv6_address_count`, `network_interface`.
     #[tf(block, list)]
     pub primary_network_interface: Option<PrimaryNetworkInterface>,
     /// An optional block.
@@ -172,6 +196,8 @@ pub struct Instance {
 #[non_exhaustive]
 pub struct CapacityReservationSpecification {
     /// Optional.
+    /// Allowed: `capacity-reservations-only`, `none`, `open`.
+    #[tf(one_of = ["capacity-reservations-only", "none", "open"])]
     pub capacity_reservation_preference: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -185,12 +211,20 @@ pub struct CapacityReservationSpecification {
 #[non_exhaustive]
 pub struct CpuOptions {
     /// Optional; computed when unset.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub amd_sev_snp: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub core_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub nested_virtualization: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub threads_per_core: Option<Number>,
 }
 
@@ -200,6 +234,8 @@ pub struct CpuOptions {
 #[non_exhaustive]
 pub struct CreditSpecification {
     /// Optional.
+    /// Allowed: `standard`, `unlimited`.
+    #[tf(one_of = ["standard", "unlimited"])]
     pub cpu_credits: Option<String>,
 }
 
@@ -230,6 +266,8 @@ pub struct EbsBlockDevice {
     /// Optional; computed when unset.
     pub volume_size: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `gp2`, `gp3`, `io1`, `io2`, `sc1`, `st1`, `standard`.
+    #[tf(one_of = ["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"])]
     pub volume_type: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -265,6 +303,8 @@ pub struct EphemeralBlockDevice {
 #[non_exhaustive]
 pub struct InstanceMarketOptions {
     /// Optional; computed when unset.
+    /// Allowed: `capacity-block`, `interruptible-capacity-reservation`, `spot`.
+    #[tf(one_of = ["capacity-block", "interruptible-capacity-reservation", "spot"])]
     pub market_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -277,10 +317,15 @@ pub struct InstanceMarketOptions {
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Optional; computed when unset.
+    /// Exactly one is needed of `id`, `name`.
+    #[tf(exactly_one_of = [id, name])]
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `id`, `name`.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub version: Option<String>,
 }
 
@@ -290,6 +335,8 @@ pub struct LaunchTemplate {
 #[non_exhaustive]
 pub struct MaintenanceOptions {
     /// Optional; computed when unset.
+    /// Allowed: `default`, `disabled`.
+    #[tf(one_of = ["default", "disabled"])]
     pub auto_recovery: Option<String>,
 }
 
@@ -299,14 +346,24 @@ pub struct MaintenanceOptions {
 #[non_exhaustive]
 pub struct MetadataOptions {
     /// Optional.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub http_endpoint: Option<String>,
     /// Optional.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub http_protocol_ipv6: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 64.
+    #[tf(range = 1..=64, whole)]
     pub http_put_response_hop_limit: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `optional`, `required`.
+    #[tf(one_of = ["optional", "required"])]
     pub http_tokens: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub instance_metadata_tags: Option<String>,
 }
 
@@ -350,6 +407,8 @@ pub struct PrivateDnsNameOptions {
     /// Optional; computed when unset.
     pub enable_resource_name_dns_aaaa_record: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ip-name`, `resource-name`.
+    #[tf(one_of = ["ip-name", "resource-name"])]
     pub hostname_type: Option<String>,
 }
 
@@ -363,6 +422,8 @@ pub struct RootBlockDevice {
     /// Optional; computed when unset.
     pub encrypted: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iops: Option<Number>,
     /// Optional; computed when unset.
     pub kms_key_id: Option<String>,
@@ -371,10 +432,16 @@ pub struct RootBlockDevice {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub volume_size: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `gp2`, `gp3`, `io1`, `io2`, `sc1`, `st1`, `standard`.
+    #[tf(one_of = ["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"])]
     pub volume_type: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -400,6 +467,8 @@ pub struct SecondaryNetworkInterface {
     /// Optional.
     pub device_index: Option<Number>,
     /// Optional.
+    /// Allowed: `secondary`.
+    #[tf(one_of = ["secondary"])]
     pub interface_type: Option<String>,
     /// Optional.
     pub private_ip_address_count: Option<Number>,
@@ -434,8 +503,13 @@ pub mod capacity_reservation_specification {
     #[non_exhaustive]
     pub struct CapacityReservationTarget {
         /// Optional.
+        /// Conflicts with `capacity_reservation_resource_group_arn`.
+        #[tf(conflicts_with = [capacity_reservation_resource_group_arn])]
         pub capacity_reservation_id: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        /// Conflicts with `capacity_reservation_id`.
+        #[tf(format = "arn", also = [""])]
         pub capacity_reservation_resource_group_arn: Option<String>,
     }
 }
@@ -448,10 +522,14 @@ pub mod instance_market_options {
     #[non_exhaustive]
     pub struct SpotOptions {
         /// Optional; computed when unset.
+        /// Allowed: `hibernate`, `stop`, `terminate`.
+        #[tf(one_of = ["hibernate", "stop", "terminate"])]
         pub instance_interruption_behavior: Option<String>,
         /// Optional; computed when unset.
         pub max_price: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `one-time`, `persistent`.
+        #[tf(one_of = ["one-time", "persistent"])]
         pub spot_instance_type: Option<String>,
         /// Optional; computed when unset.
         pub valid_until: Option<String>,

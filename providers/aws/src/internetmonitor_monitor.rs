@@ -16,21 +16,30 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct InternetmonitorMonitor {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub monitor_name: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 500000.
+    #[tf(range = 1..=500000, whole)]
     pub max_city_networks_to_monitor: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub resources: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `ACTIVE`, `INACTIVE`.
+    #[tf(one_of = ["ACTIVE", "INACTIVE"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub traffic_percentage_to_monitor: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -80,6 +89,8 @@ pub mod internet_measurements_log_delivery {
         /// Optional.
         pub bucket_prefix: Option<String>,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub log_delivery_status: Option<String>,
     }
 }

@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct IotAuthorizer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub authorizer_function_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
     pub enable_caching_for_http: Option<bool>,
@@ -28,12 +30,16 @@ pub struct IotAuthorizer {
     /// Optional.
     pub signing_disabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ACTIVE`, `INACTIVE`.
+    #[tf(one_of = ["ACTIVE", "INACTIVE"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub token_key_name: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

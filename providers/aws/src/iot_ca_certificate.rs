@@ -25,6 +25,8 @@ pub struct IotCaCertificate {
     #[tf(required, sensitive)]
     pub ca_certificate_pem: String,
     /// Optional.
+    /// Allowed: `DEFAULT`, `SNI_ONLY`.
+    #[tf(one_of = ["DEFAULT", "SNI_ONLY"])]
     pub certificate_mode: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -61,10 +63,14 @@ pub struct IotCaCertificate {
 #[non_exhaustive]
 pub struct RegistrationConfig {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Optional.
     pub template_body: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 36 characters.
+    #[tf(length = 1..=36)]
     pub template_name: Option<String>,
 }
 

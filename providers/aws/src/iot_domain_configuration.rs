@@ -19,24 +19,36 @@ pub struct IotDomainConfiguration {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `DEFAULT`, `HTTPS`, `MQTT_WSS`, `SECURE_MQTT`.
+    #[tf(one_of = ["DEFAULT", "HTTPS", "MQTT_WSS", "SECURE_MQTT"])]
     pub application_protocol: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AWS_SIGV4`, `AWS_X509`, `CUSTOM_AUTH`, `CUSTOM_AUTH_X509`, `DEFAULT`.
+    #[tf(one_of = ["AWS_SIGV4", "AWS_X509", "CUSTOM_AUTH", "CUSTOM_AUTH_X509", "DEFAULT"])]
     pub authentication_type: Option<String>,
     /// Optional; computed when unset.
     pub domain_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub server_certificate_arns: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `CREDENTIAL_PROVIDER`, `DATA`, `JOBS`.
+    #[tf(one_of = ["CREDENTIAL_PROVIDER", "DATA", "JOBS"])]
     pub service_type: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub validation_certificate_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -32,7 +32,8 @@ pub struct IotIndexingConfiguration {
 #[non_exhaustive]
 pub struct ThingGroupIndexingConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `OFF`, `ON`.
+    #[tf(required, one_of = ["OFF", "ON"])]
     pub thing_group_indexing_mode: String,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -48,13 +49,20 @@ pub struct ThingGroupIndexingConfiguration {
 #[non_exhaustive]
 pub struct ThingIndexingConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `OFF`, `REGISTRY`, `REGISTRY_AND_SHADOW`.
+    #[tf(required, one_of = ["OFF", "REGISTRY", "REGISTRY_AND_SHADOW"])]
     pub thing_indexing_mode: String,
     /// Optional.
+    /// Allowed: `OFF`, `VIOLATIONS`.
+    #[tf(one_of = ["OFF", "VIOLATIONS"])]
     pub device_defender_indexing_mode: Option<String>,
     /// Optional.
+    /// Allowed: `OFF`, `ON`.
+    #[tf(one_of = ["OFF", "ON"])]
     pub named_shadow_indexing_mode: Option<String>,
     /// Optional.
+    /// Allowed: `OFF`, `STATUS`.
+    #[tf(one_of = ["OFF", "STATUS"])]
     pub thing_connectivity_indexing_mode: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -77,6 +85,8 @@ pub mod thing_group_indexing_configuration {
         /// Optional.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: `Boolean`, `Number`, `String`.
+        #[tf(one_of = ["Boolean", "Number", "String"])]
         pub r#type: Option<String>,
     }
 
@@ -97,6 +107,8 @@ pub mod thing_indexing_configuration {
     #[non_exhaustive]
     pub struct Filter {
         /// Optional.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub named_shadow_names: Option<Set<String>>,
     }
 

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct IotLoggingOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DEBUG`, `DISABLED`, `ERROR`, `INFO`, `WARN`.
+    #[tf(required, one_of = ["DEBUG", "DISABLED", "ERROR", "INFO", "WARN"])]
     pub default_log_level: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub disable_all_logs: Option<bool>,

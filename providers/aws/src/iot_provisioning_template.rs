@@ -16,15 +16,20 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct IotProvisioningTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 36 characters.
+    #[tf(required, length = 1..=36)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub provisioning_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub template_body: String,
     /// Optional.
+    /// Allowed: at most 500 characters.
+    #[tf(length = ..=500)]
     pub description: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -35,6 +40,8 @@ pub struct IotProvisioningTemplate {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `FLEET_PROVISIONING`, `JITP`.
+    #[tf(one_of = ["FLEET_PROVISIONING", "JITP"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -56,8 +63,11 @@ pub struct IotProvisioningTemplate {
 #[non_exhaustive]
 pub struct PreProvisioningHook {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_arn: String,
     /// Optional.
+    /// Allowed: `2020-04-01`.
+    #[tf(one_of = ["2020-04-01"])]
     pub payload_version: Option<String>,
 }

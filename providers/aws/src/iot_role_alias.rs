@@ -22,6 +22,8 @@ pub struct IotRoleAlias {
     #[tf(required)]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: a whole number from 900 to 43200.
+    #[tf(range = 900..=43200, whole)]
     pub credential_duration: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

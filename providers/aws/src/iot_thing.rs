@@ -12,13 +12,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct IotThing {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
     pub attributes: Option<Map<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub thing_type_name: Option<String>,
     /// Read-only.
     #[tf(computed)]

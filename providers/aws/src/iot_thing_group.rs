@@ -16,9 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct IotThingGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub parent_group_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

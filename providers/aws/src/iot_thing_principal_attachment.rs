@@ -22,6 +22,8 @@ pub struct IotThingPrincipalAttachment {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `EXCLUSIVE_THING`, `NON_EXCLUSIVE_THING`.
+    #[tf(one_of = ["EXCLUSIVE_THING", "NON_EXCLUSIVE_THING"])]
     pub thing_principal_type: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -112,7 +112,8 @@ pub struct CloudwatchAlarm {
     #[tf(required)]
     pub alarm_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -131,7 +132,8 @@ pub struct CloudwatchLogs {
     #[tf(required)]
     pub log_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub batch_mode: Option<bool>,
@@ -155,7 +157,8 @@ pub struct CloudwatchMetric {
     #[tf(required)]
     pub metric_value: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub metric_timestamp: Option<String>,
@@ -173,7 +176,8 @@ pub struct Dynamodb {
     #[tf(required)]
     pub hash_key_value: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -181,6 +185,8 @@ pub struct Dynamodb {
     /// Optional.
     pub hash_key_type: Option<String>,
     /// Optional.
+    /// Allowed: `DELETE`, `INSERT`, `UPDATE`.
+    #[tf(one_of = ["DELETE", "INSERT", "UPDATE"])]
     pub operation: Option<String>,
     /// Optional.
     pub payload_field: Option<String>,
@@ -198,7 +204,8 @@ pub struct Dynamodb {
 #[non_exhaustive]
 pub struct Dynamodbv2 {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// An optional block.
     #[tf(block, list)]
@@ -220,7 +227,8 @@ pub struct Elasticsearch {
     #[tf(required)]
     pub index: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -233,60 +241,145 @@ pub struct Elasticsearch {
 #[non_exhaustive]
 pub struct ErrorAction {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
+    #[tf(
+        block,
+        list,
+        exactly_one_of = [
+            cloudwatch_alarm, cloudwatch_logs, cloudwatch_metric, dynamodb,
+            dynamodbv2, elasticsearch, firehose, http, iot_analytics, iot_events,
+            kafka, kinesis, lambda, republish, s3, sns, sqs, step_functions,
+            timestream
+        ]
+    )]
     pub cloudwatch_alarm: Option<error_action::CloudwatchAlarm>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub cloudwatch_logs: Option<error_action::CloudwatchLogs>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub cloudwatch_metric: Option<error_action::CloudwatchMetric>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub dynamodb: Option<error_action::Dynamodb>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub dynamodbv2: Option<error_action::Dynamodbv2>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub elasticsearch: Option<error_action::Elasticsearch>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub firehose: Option<error_action::Firehose>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub http: Option<error_action::Http>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub iot_analytics: Option<error_action::IotAnalytics>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub iot_events: Option<error_action::IotEvents>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub kafka: Option<error_action::Kafka>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub kinesis: Option<error_action::Kinesis>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub lambda: Option<error_action::Lambda>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub republish: Option<error_action::Republish>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub s3: Option<error_action::S3>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub sns: Option<error_action::Sns>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub sqs: Option<error_action::Sqs>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub step_functions: Option<error_action::StepFunctions>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_alarm`, `cloudwatch_logs`, `cloudwatch_metric`,
+    /// `dynamodb`, `dynamodbv2`, `elasticsearch`, `firehose`, `http`, `iot_analytics`,
+    /// `iot_events`, `kafka`, `kinesis`, `lambda`, `republish`, `s3`, `sns`, `sqs`,
+    /// `step_functions`, `timestream`.
     #[tf(block, list)]
     pub timestream: Option<error_action::Timestream>,
 }
@@ -300,7 +393,8 @@ pub struct Firehose {
     #[tf(required)]
     pub delivery_stream_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub batch_mode: Option<bool>,
@@ -332,7 +426,8 @@ pub struct IotAnalytics {
     #[tf(required)]
     pub channel_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub batch_mode: Option<bool>,
@@ -347,7 +442,8 @@ pub struct IotEvents {
     #[tf(required)]
     pub input_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub batch_mode: Option<bool>,
@@ -364,7 +460,8 @@ pub struct Kafka {
     #[tf(required)]
     pub client_properties: Map<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub destination_arn: String,
     /// Required.
     #[tf(required)]
@@ -384,7 +481,8 @@ pub struct Kafka {
 #[non_exhaustive]
 pub struct Kinesis {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -399,7 +497,8 @@ pub struct Kinesis {
 #[non_exhaustive]
 pub struct Lambda {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub function_arn: String,
 }
 
@@ -409,12 +508,15 @@ pub struct Lambda {
 #[non_exhaustive]
 pub struct Republish {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
     pub topic: String,
     /// Optional.
+    /// Allowed: a number from 0 to 1.
+    #[tf(range = 0..=1)]
     pub qos: Option<Number>,
 }
 
@@ -430,9 +532,20 @@ pub struct S3 {
     #[tf(required)]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: `authenticated-read`, `aws-exec-read`, `bucket-owner-full-control`,
+    /// `bucket-owner-read`, `log-delivery-write`, `private`, `public-read`,
+    /// `public-read-write`.
+    #[tf(
+        one_of = [
+            "authenticated-read", "aws-exec-read", "bucket-owner-full-control",
+            "bucket-owner-read", "log-delivery-write", "private", "public-read",
+            "public-read-write"
+        ]
+    )]
     pub canned_acl: Option<String>,
 }
 
@@ -442,10 +555,12 @@ pub struct S3 {
 #[non_exhaustive]
 pub struct Sns {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_arn: String,
     /// Optional.
     pub message_format: Option<String>,
@@ -460,7 +575,8 @@ pub struct Sqs {
     #[tf(required)]
     pub queue_url: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -473,7 +589,8 @@ pub struct Sqs {
 #[non_exhaustive]
 pub struct StepFunctions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -494,7 +611,8 @@ pub struct Timestream {
     #[tf(required, block, set)]
     pub dimension: Vec<timestream::Dimension>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -630,7 +748,11 @@ pub mod timestream {
     #[non_exhaustive]
     pub struct Timestamp {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `MICROSECONDS`, `MILLISECONDS`, `NANOSECONDS`, `SECONDS`.
+        #[tf(
+            required,
+            one_of = ["MICROSECONDS", "MILLISECONDS", "NANOSECONDS", "SECONDS"]
+        )]
         pub unit: String,
         /// Required.
         #[tf(required)]

@@ -39,7 +39,8 @@ pub struct IotTopicRuleDestination {
 #[non_exhaustive]
 pub struct VpcConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]

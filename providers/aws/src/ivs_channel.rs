@@ -14,10 +14,14 @@ pub struct IvsChannel {
     /// Optional; computed when unset.
     pub authorized: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `LOW`, `NORMAL`.
+    #[tf(one_of = ["LOW", "NORMAL"])]
     pub latency_mode: Option<String>,
     /// Optional; computed when unset.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub recording_configuration_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -26,6 +30,8 @@ pub struct IvsChannel {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `ADVANCED_HD`, `ADVANCED_SD`, `BASIC`, `STANDARD`.
+    #[tf(one_of = ["ADVANCED_HD", "ADVANCED_SD", "BASIC", "STANDARD"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -21,6 +21,8 @@ pub struct IvsRecordingConfiguration {
     /// Optional; computed when unset.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 300.
+    #[tf(range = 0..=300, whole)]
     pub recording_reconnect_window_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -61,8 +63,12 @@ pub struct DestinationConfiguration {
 #[non_exhaustive]
 pub struct ThumbnailConfiguration {
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `INTERVAL`.
+    #[tf(one_of = ["DISABLED", "INTERVAL"])]
     pub recording_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 5 to 60.
+    #[tf(range = 5..=60, whole)]
     pub target_interval_seconds: Option<Number>,
 }
 

@@ -46,12 +46,15 @@ pub struct IvschatLoggingConfiguration {
 #[non_exhaustive]
 pub struct DestinationConfiguration {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `cloudwatch_logs`, `firehose`, `s3`.
+    #[tf(block, list, exactly_one_of = [cloudwatch_logs, firehose, s3])]
     pub cloudwatch_logs: Option<destination_configuration::CloudwatchLogs>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_logs`, `firehose`, `s3`.
     #[tf(block, list)]
     pub firehose: Option<destination_configuration::Firehose>,
     /// An optional block.
+    /// Exactly one is needed of `cloudwatch_logs`, `firehose`, `s3`.
     #[tf(block, list)]
     pub s3: Option<destination_configuration::S3>,
 }

@@ -12,10 +12,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct IvschatRoom {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub logging_configuration_identifiers: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 500.
+    #[tf(range = 1..=500, whole)]
     pub maximum_message_length: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub maximum_message_rate_per_second: Option<Number>,
     /// Optional.
     pub name: Option<String>,
@@ -45,8 +51,12 @@ pub struct IvschatRoom {
 #[non_exhaustive]
 pub struct MessageReviewHandler {
     /// Optional; computed when unset.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub fallback_result: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub uri: Option<String>,
 }
 

@@ -19,18 +19,35 @@ pub struct KendraDataSource {
     #[tf(required)]
     pub index_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1000 characters.
+    #[tf(required, length = 1..=1000)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALFRESCO`, `BOX`, `CONFLUENCE`, `CUSTOM`, `DATABASE`, `FSX`, `GITHUB`,
+    /// `GOOGLEDRIVE`, `JIRA`, `ONEDRIVE`, `QUIP`, `S3`, `SALESFORCE`, `SERVICENOW`,
+    /// `SHAREPOINT`, `SLACK`, `TEMPLATE`, `WEBCRAWLER`, `WORKDOCS`.
+    #[tf(
+        required,
+        one_of = [
+            "ALFRESCO", "BOX", "CONFLUENCE", "CUSTOM", "DATABASE", "FSX", "GITHUB",
+            "GOOGLEDRIVE", "JIRA", "ONEDRIVE", "QUIP", "S3", "SALESFORCE",
+            "SERVICENOW", "SHAREPOINT", "SLACK", "TEMPLATE", "WEBCRAWLER", "WORKDOCS"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 2 to 10 characters.
+    #[tf(length = 2..=10)]
     pub language_code: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Optional.
     pub schedule: Option<String>,
@@ -92,6 +109,8 @@ pub struct Configuration {
 #[non_exhaustive]
 pub struct CustomDocumentEnrichmentConfiguration {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Up to 100 blocks.
     #[tf(block, set, max_items = 100)]
@@ -119,13 +138,20 @@ pub mod configuration {
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 3 to 63 characters.
+        #[tf(required, length = 3..=63)]
         pub bucket_name: String,
         /// Optional.
+        /// Allowed: 1 to 150 characters.
+        #[tf(length = 1..=150)]
         pub exclusion_patterns: Option<Set<String>>,
         /// Optional.
+        /// Allowed: 1 to 150 characters.
+        #[tf(length = 1..=150)]
         pub inclusion_patterns: Option<Set<String>>,
         /// Optional.
+        /// Allowed: 1 to 150 characters.
+        #[tf(length = 1..=150)]
         pub inclusion_prefixes: Option<Set<String>>,
         /// An optional block.
         #[tf(block, list)]
@@ -143,7 +169,8 @@ pub mod configuration {
     #[non_exhaustive]
     pub struct TemplateConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: JSON; also `""`.
+        #[tf(required, format = "json", also = [""])]
         pub template: String,
     }
 
@@ -156,16 +183,28 @@ pub mod configuration {
         #[tf(required, block, list)]
         pub urls: web_crawler_configuration::Urls,
         /// Optional.
+        /// Allowed: a whole number from 0 to 10.
+        #[tf(range = 0..=10, whole)]
         pub crawl_depth: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0.000001 to 50.
+        #[tf(range = 0.000001..=50)]
         pub max_content_size_per_page_in_mega_bytes: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 1000.
+        #[tf(range = 1..=1000, whole)]
         pub max_links_per_page: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 300.
+        #[tf(range = 1..=300, whole)]
         pub max_urls_per_minute_crawl_rate: Option<Number>,
         /// Optional.
+        /// Allowed: 1 to 150 characters.
+        #[tf(length = 1..=150)]
         pub url_exclusion_patterns: Option<Set<String>>,
         /// Optional.
+        /// Allowed: 1 to 150 characters.
+        #[tf(length = 1..=150)]
         pub url_inclusion_patterns: Option<Set<String>>,
         /// An optional block.
         #[tf(block, list)]
@@ -184,6 +223,8 @@ pub mod configuration {
         #[non_exhaustive]
         pub struct AccessControlListConfiguration {
             /// Optional.
+            /// Allowed: 1 to 1024 characters.
+            #[tf(length = 1..=1024)]
             pub key_path: Option<String>,
         }
 
@@ -193,6 +234,8 @@ pub mod configuration {
         #[non_exhaustive]
         pub struct DocumentsMetadataConfiguration {
             /// Optional.
+            /// Allowed: 1 to 1024 characters.
+            #[tf(length = 1..=1024)]
             pub s3_prefix: Option<String>,
         }
     }
@@ -230,12 +273,16 @@ pub mod configuration {
         #[non_exhaustive]
         pub struct ProxyConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 253 characters.
+            #[tf(required, length = 1..=253)]
             pub host: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 1 to 65535.
+            #[tf(required, range = 1..=65535)]
             pub port: Number,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub credentials: Option<String>,
         }
 
@@ -252,6 +299,8 @@ pub mod configuration {
                 #[tf(required)]
                 pub seed_urls: Set<String>,
                 /// Optional.
+                /// Allowed: `EVERYTHING`, `HOST_ONLY`, `SUBDOMAINS`.
+                #[tf(one_of = ["EVERYTHING", "HOST_ONLY", "SUBDOMAINS"])]
                 pub web_crawler_mode: Option<String>,
             }
 
@@ -276,13 +325,16 @@ pub mod configuration {
             #[non_exhaustive]
             pub struct BasicAuthentication {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN; also `""`.
+                #[tf(required, format = "arn", also = [""])]
                 pub credentials: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 253 characters.
+                #[tf(required, length = 1..=253)]
                 pub host: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number from 1 to 65535.
+                #[tf(required, range = 1..=65535)]
                 pub port: Number,
             }
         }
@@ -312,10 +364,12 @@ pub mod custom_document_enrichment_configuration {
     #[non_exhaustive]
     pub struct PostExtractionHookConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub lambda_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 3 to 63 characters.
+        #[tf(required, length = 3..=63)]
         pub s3_bucket: String,
         /// An optional block.
         #[tf(block, list)]
@@ -339,7 +393,8 @@ pub mod custom_document_enrichment_configuration {
         #[non_exhaustive]
         pub struct Condition {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 200 characters.
+            #[tf(required, length = 1..=200)]
             pub condition_document_attribute_key: String,
             /// Required.
             #[tf(required)]
@@ -355,6 +410,8 @@ pub mod custom_document_enrichment_configuration {
         #[non_exhaustive]
         pub struct Target {
             /// Optional.
+            /// Allowed: 1 to 200 characters.
+            #[tf(length = 1..=200)]
             pub target_document_attribute_key: Option<String>,
             /// Optional.
             pub target_document_attribute_value_deletion: Option<bool>,
@@ -377,8 +434,12 @@ pub mod custom_document_enrichment_configuration {
                 /// Optional.
                 pub long_value: Option<Number>,
                 /// Optional.
+                /// Allowed: 1 to 2048 characters.
+                #[tf(length = 1..=2048)]
                 pub string_list_value: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: 1 to 2048 characters.
+                #[tf(length = 1..=2048)]
                 pub string_value: Option<String>,
             }
         }

@@ -19,12 +19,16 @@ pub struct KendraExperience {
     #[tf(required)]
     pub index_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1000 characters.
+    #[tf(required, length = 1..=1000)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -15,19 +15,27 @@ pub struct KendraFaq {
     #[tf(required)]
     pub index_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
     pub s3_path: S3Path,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `CSV`, `CSV_WITH_HEADER`, `JSON`.
+    #[tf(one_of = ["CSV", "CSV_WITH_HEADER", "JSON"])]
     pub file_format: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 2 to 10 characters.
+    #[tf(length = 2..=10)]
     pub language_code: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

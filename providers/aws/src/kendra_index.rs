@@ -12,14 +12,20 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct KendraIndex {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1000 characters.
+    #[tf(required, length = 1..=1000)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `DEVELOPER_EDITION`, `ENTERPRISE_EDITION`, `GEN_AI_ENTERPRISE_EDITION`.
+    #[tf(one_of = ["DEVELOPER_EDITION", "ENTERPRISE_EDITION", "GEN_AI_ENTERPRISE_EDITION"])]
     pub edition: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -28,6 +34,8 @@ pub struct KendraIndex {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `ATTRIBUTE_FILTER`, `USER_TOKEN`.
+    #[tf(one_of = ["ATTRIBUTE_FILTER", "USER_TOKEN"])]
     pub user_context_policy: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -76,8 +84,12 @@ pub struct KendraIndex {
 #[non_exhaustive]
 pub struct CapacityUnits {
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub query_capacity_units: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub storage_capacity_units: Option<Number>,
 }
 
@@ -87,10 +99,15 @@ pub struct CapacityUnits {
 #[non_exhaustive]
 pub struct DocumentMetadataConfigurationUpdates {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 30 characters.
+    #[tf(required, length = 1..=30)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DATE_VALUE`, `LONG_VALUE`, `STRING_LIST_VALUE`, `STRING_VALUE`.
+    #[tf(
+        required,
+        one_of = ["DATE_VALUE", "LONG_VALUE", "STRING_LIST_VALUE", "STRING_VALUE"]
+    )]
     pub r#type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -106,6 +123,8 @@ pub struct DocumentMetadataConfigurationUpdates {
 #[non_exhaustive]
 pub struct ServerSideEncryptionConfiguration {
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub kms_key_id: Option<String>,
 }
 
@@ -115,7 +134,8 @@ pub struct ServerSideEncryptionConfiguration {
 #[non_exhaustive]
 pub struct UserGroupResolutionConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_SSO`, `NONE`.
+    #[tf(required, one_of = ["AWS_SSO", "NONE"])]
     pub user_group_resolution_mode: String,
 }
 
@@ -162,8 +182,12 @@ pub mod document_metadata_configuration_updates {
         /// Optional; computed when unset.
         pub freshness: Option<bool>,
         /// Optional; computed when unset.
+        /// Allowed: a number from 1 to 10.
+        #[tf(range = 1..=10)]
         pub importance: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `ASCENDING`, `DESCENDING`.
+        #[tf(one_of = ["ASCENDING", "DESCENDING"])]
         pub rank_order: Option<String>,
         /// Optional; computed when unset.
         pub values_importance_map: Option<Map<Number>>,
@@ -193,10 +217,12 @@ pub mod user_token_configurations {
     #[non_exhaustive]
     pub struct JsonTokenTypeConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, length = 1..=2048)]
         pub group_attribute_field: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, length = 1..=2048)]
         pub user_name_attribute_field: String,
     }
 
@@ -206,19 +232,30 @@ pub mod user_token_configurations {
     #[non_exhaustive]
     pub struct JwtTokenTypeConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `SECRET_MANAGER`, `URL`.
+        #[tf(required, one_of = ["SECRET_MANAGER", "URL"])]
         pub key_location: String,
         /// Optional.
+        /// Allowed: 1 to 100 characters.
+        #[tf(length = 1..=100)]
         pub claim_regex: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 100 characters.
+        #[tf(length = 1..=100)]
         pub group_attribute_field: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 65 characters.
+        #[tf(length = 1..=65)]
         pub issuer: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub secrets_manager_arn: Option<String>,
         /// Optional.
         pub url: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 100 characters.
+        #[tf(length = 1..=100)]
         pub user_name_attribute_field: Option<String>,
     }
 }

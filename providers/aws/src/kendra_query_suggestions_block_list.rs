@@ -22,7 +22,8 @@ pub struct KendraQuerySuggestionsBlockList {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// A required block.
     #[tf(required, block, list)]

@@ -15,8 +15,14 @@ pub struct KeyPair {
     #[tf(required)]
     pub public_key: String,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    /// Conflicts with `key_name_prefix`.
+    #[tf(length = ..=255, conflicts_with = [key_name_prefix])]
     pub key_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 229 characters.
+    /// Conflicts with `key_name`.
+    #[tf(length = ..=229)]
     pub key_name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -46,6 +46,8 @@ pub struct ReplicationSpecification {
     /// Optional.
     pub region_list: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `MULTI_REGION`, `SINGLE_REGION`.
+    #[tf(one_of = ["MULTI_REGION", "SINGLE_REGION"])]
     pub replication_strategy: Option<String>,
 }
 

@@ -25,6 +25,8 @@ pub struct KeyspacesTable {
     #[tf(required)]
     pub table_name: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 630720000.
+    #[tf(range = 1..=630720000, whole)]
     pub default_time_to_live: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -86,10 +88,16 @@ pub struct SchemaDefinition {
 #[non_exhaustive]
 pub struct CapacitySpecification {
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub read_capacity_units: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `PAY_PER_REQUEST`, `PROVISIONED`.
+    #[tf(one_of = ["PAY_PER_REQUEST", "PROVISIONED"])]
     pub throughput_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub write_capacity_units: Option<Number>,
 }
 
@@ -99,7 +107,8 @@ pub struct CapacitySpecification {
 #[non_exhaustive]
 pub struct ClientSideTimestamps {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ENABLED`.
+    #[tf(required, one_of = ["ENABLED"])]
     pub status: String,
 }
 
@@ -118,8 +127,12 @@ pub struct Comment {
 #[non_exhaustive]
 pub struct EncryptionSpecification {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AWS_OWNED_KMS_KEY`, `CUSTOMER_MANAGED_KMS_KEY`.
+    #[tf(one_of = ["AWS_OWNED_KMS_KEY", "CUSTOMER_MANAGED_KMS_KEY"])]
     pub r#type: Option<String>,
 }
 
@@ -129,6 +142,8 @@ pub struct EncryptionSpecification {
 #[non_exhaustive]
 pub struct PointInTimeRecovery {
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
 }
 
@@ -175,7 +190,8 @@ pub mod schema_definition {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ASC`, `DESC`.
+        #[tf(required, one_of = ["ASC", "DESC"])]
         pub order_by: String,
     }
 

@@ -16,11 +16,14 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct KinesisAnalyticsApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
     pub code: Option<String>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -68,10 +71,12 @@ pub struct KinesisAnalyticsApplication {
 #[non_exhaustive]
 pub struct CloudwatchLoggingOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub log_stream_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Read-only.
     #[tf(computed)]
@@ -84,7 +89,8 @@ pub struct CloudwatchLoggingOptions {
 #[non_exhaustive]
 pub struct Inputs {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub name_prefix: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -118,7 +124,8 @@ pub struct Inputs {
 #[non_exhaustive]
 pub struct Outputs {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -149,7 +156,8 @@ pub struct ReferenceDataSources {
     #[tf(required, block, list)]
     pub schema: reference_data_sources::Schema,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub table_name: String,
     /// Read-only.
     #[tf(computed)]
@@ -181,10 +189,12 @@ pub mod inputs {
     #[non_exhaustive]
     pub struct KinesisFirehose {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub resource_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
     }
 
@@ -194,6 +204,8 @@ pub mod inputs {
     #[non_exhaustive]
     pub struct Parallelism {
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 64.
+        #[tf(range = 1..=64, whole)]
         pub count: Option<Number>,
     }
 
@@ -213,6 +225,8 @@ pub mod inputs {
     #[non_exhaustive]
     pub struct StartingPositionConfiguration {
         /// Optional; computed when unset.
+        /// Allowed: `LAST_STOPPED_POINT`, `NOW`, `TRIM_HORIZON`.
+        #[tf(one_of = ["LAST_STOPPED_POINT", "NOW", "TRIM_HORIZON"])]
         pub starting_position: Option<String>,
     }
 
@@ -260,9 +274,11 @@ pub mod inputs {
             #[non_exhaustive]
             pub struct MappingParameters {
                 /// An optional block.
-                #[tf(block, list)]
+                /// Exactly one is needed of `csv`, `json`.
+                #[tf(block, list, exactly_one_of = [csv, json])]
                 pub csv: Option<super::super::super::deeply_nested::Csv>,
                 /// An optional block.
+                /// Exactly one is needed of `csv`, `json`.
                 #[tf(block, list)]
                 pub json: Option<super::super::super::deeply_nested::Json>,
             }
@@ -287,7 +303,8 @@ pub mod outputs {
     #[non_exhaustive]
     pub struct Schema {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CSV`, `JSON`.
+        #[tf(required, one_of = ["CSV", "JSON"])]
         pub record_format_type: String,
     }
 
@@ -315,13 +332,15 @@ pub mod reference_data_sources {
     #[non_exhaustive]
     pub struct S3 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub bucket_arn: String,
         /// Required.
         #[tf(required)]
         pub file_key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
     }
 

@@ -16,10 +16,19 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct KinesisFirehoseDeliveryStream {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `elasticsearch`, `extended_s3`, `http_endpoint`, `iceberg`, `opensearch`,
+    /// `opensearchserverless`, `redshift`, `snowflake`, `splunk`.
+    #[tf(
+        required,
+        one_of = [
+            "elasticsearch", "extended_s3", "http_endpoint", "iceberg", "opensearch",
+            "opensearchserverless", "redshift", "snowflake", "splunk"
+        ]
+    )]
     pub destination: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional; computed when unset.
     pub arn: Option<String>,
@@ -46,9 +55,11 @@ pub struct KinesisFirehoseDeliveryStream {
     #[tf(block, list)]
     pub iceberg_configuration: Option<IcebergConfiguration>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `msk_source_configuration`.
+    #[tf(block, list, conflicts_with = [msk_source_configuration])]
     pub kinesis_source_configuration: Option<KinesisSourceConfiguration>,
     /// An optional block.
+    /// Conflicts with `kinesis_source_configuration`.
     #[tf(block, list)]
     pub msk_source_configuration: Option<MskSourceConfiguration>,
     /// An optional block.
@@ -86,26 +97,44 @@ pub struct ElasticsearchConfiguration {
     #[tf(required)]
     pub index_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
     pub s3_configuration: elasticsearch_configuration::S3Configuration,
     /// Optional.
+    /// Allowed: a whole number from 0 to 900.
+    #[tf(range = 0..=900, whole)]
     pub buffering_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub buffering_size: Option<Number>,
     /// Optional.
+    /// Conflicts with `domain_arn`.
+    #[tf(conflicts_with = [domain_arn])]
     pub cluster_endpoint: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `cluster_endpoint`.
+    #[tf(format = "arn", also = [""])]
     pub domain_arn: Option<String>,
     /// Optional.
+    /// Allowed: `NoRotation`, `OneDay`, `OneHour`, `OneMonth`, `OneWeek`.
+    #[tf(one_of = ["NoRotation", "OneDay", "OneHour", "OneMonth", "OneWeek"])]
     pub index_rotation_period: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 7200.
+    #[tf(range = 0..=7200, whole)]
     pub retry_duration: Option<Number>,
     /// Optional.
+    /// Allowed: `AllDocuments`, `FailedDocumentsOnly`.
+    #[tf(one_of = ["AllDocuments", "FailedDocumentsOnly"])]
     pub s3_backup_mode: Option<String>,
     /// Optional.
+    /// Allowed: at most 100 characters.
+    #[tf(length = ..=100)]
     pub type_name: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -124,28 +153,44 @@ pub struct ElasticsearchConfiguration {
 #[non_exhaustive]
 pub struct ExtendedS3Configuration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub bucket_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub buffering_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub buffering_size: Option<Number>,
     /// Optional.
+    /// Allowed: `GZIP`, `HADOOP_SNAPPY`, `Snappy`, `UNCOMPRESSED`, `ZIP`.
+    #[tf(one_of = ["GZIP", "HADOOP_SNAPPY", "Snappy", "UNCOMPRESSED", "ZIP"])]
     pub compression_format: Option<String>,
     /// Optional.
+    /// Allowed: at most 50 characters.
+    #[tf(length = ..=50)]
     pub custom_time_zone: Option<String>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub error_output_prefix: Option<String>,
     /// Optional.
     pub file_extension: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
     pub prefix: Option<String>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub s3_backup_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -178,19 +223,32 @@ pub struct HttpEndpointConfiguration {
     #[tf(required)]
     pub url: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: at most 4096 characters.
+    #[tf(sensitive, length = ..=4096)]
     pub access_key: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 900.
+    #[tf(range = 0..=900, whole)]
     pub buffering_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub buffering_size: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 7200.
+    #[tf(range = 0..=7200, whole)]
     pub retry_duration: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Optional.
+    /// Allowed: `AllData`, `FailedDataOnly`.
+    #[tf(one_of = ["AllData", "FailedDataOnly"])]
     pub s3_backup_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -213,10 +271,12 @@ pub struct HttpEndpointConfiguration {
 #[non_exhaustive]
 pub struct IcebergConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub catalog_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -224,12 +284,20 @@ pub struct IcebergConfiguration {
     /// Optional; computed when unset.
     pub append_only: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub buffering_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub buffering_size: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 7200.
+    #[tf(range = 0..=7200, whole)]
     pub retry_duration: Option<Number>,
     /// Optional.
+    /// Allowed: `AllData`, `FailedDataOnly`.
+    #[tf(one_of = ["AllData", "FailedDataOnly"])]
     pub s3_backup_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -248,10 +316,12 @@ pub struct IcebergConfiguration {
 #[non_exhaustive]
 pub struct KinesisSourceConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub kinesis_stream_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
 }
 
@@ -264,7 +334,8 @@ pub struct MskSourceConfiguration {
     #[tf(required, block, list)]
     pub authentication_configuration: msk_source_configuration::AuthenticationConfiguration,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub msk_cluster_arn: String,
     /// Required.
     #[tf(required)]
@@ -282,26 +353,44 @@ pub struct OpensearchConfiguration {
     #[tf(required)]
     pub index_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
     pub s3_configuration: opensearch_configuration::S3Configuration,
     /// Optional.
+    /// Allowed: a whole number from 0 to 900.
+    #[tf(range = 0..=900, whole)]
     pub buffering_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub buffering_size: Option<Number>,
     /// Optional.
+    /// Conflicts with `domain_arn`.
+    #[tf(conflicts_with = [domain_arn])]
     pub cluster_endpoint: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `cluster_endpoint`.
+    #[tf(format = "arn", also = [""])]
     pub domain_arn: Option<String>,
     /// Optional.
+    /// Allowed: `NoRotation`, `OneDay`, `OneHour`, `OneMonth`, `OneWeek`.
+    #[tf(one_of = ["NoRotation", "OneDay", "OneHour", "OneMonth", "OneWeek"])]
     pub index_rotation_period: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 7200.
+    #[tf(range = 0..=7200, whole)]
     pub retry_duration: Option<Number>,
     /// Optional.
+    /// Allowed: `AllDocuments`, `FailedDocumentsOnly`.
+    #[tf(one_of = ["AllDocuments", "FailedDocumentsOnly"])]
     pub s3_backup_mode: Option<String>,
     /// Optional.
+    /// Allowed: at most 100 characters.
+    #[tf(length = ..=100)]
     pub type_name: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -329,18 +418,27 @@ pub struct OpensearchserverlessConfiguration {
     #[tf(required)]
     pub index_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
     pub s3_configuration: opensearchserverless_configuration::S3Configuration,
     /// Optional.
+    /// Allowed: a whole number from 0 to 900.
+    #[tf(range = 0..=900, whole)]
     pub buffering_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub buffering_size: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 7200.
+    #[tf(range = 0..=7200, whole)]
     pub retry_duration: Option<Number>,
     /// Optional.
+    /// Allowed: `AllDocuments`, `FailedDocumentsOnly`.
+    #[tf(one_of = ["AllDocuments", "FailedDocumentsOnly"])]
     pub s3_backup_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -367,7 +465,8 @@ pub struct RedshiftConfiguration {
     #[tf(required)]
     pub data_table_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -380,8 +479,12 @@ pub struct RedshiftConfiguration {
     #[tf(sensitive)]
     pub password: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 7200.
+    #[tf(range = 0..=7200, whole)]
     pub retry_duration: Option<Number>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub s3_backup_mode: Option<String>,
     /// Optional.
     pub username: Option<String>,
@@ -407,8 +510,12 @@ pub struct ServerSideEncryption {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub key_arn: Option<String>,
     /// Optional.
+    /// Allowed: `AWS_OWNED_CMK`, `CUSTOMER_MANAGED_CMK`.
+    #[tf(one_of = ["AWS_OWNED_CMK", "CUSTOMER_MANAGED_CMK"])]
     pub key_type: Option<String>,
 }
 
@@ -421,41 +528,68 @@ pub struct SnowflakeConfiguration {
     #[tf(required)]
     pub account_url: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub database: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// A required block.
     #[tf(required, block, list)]
     pub s3_configuration: snowflake_configuration::S3Configuration,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub schema: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub table: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 900.
+    #[tf(range = 0..=900, whole)]
     pub buffering_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 128.
+    #[tf(range = 1..=128, whole)]
     pub buffering_size: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub content_column_name: Option<String>,
     /// Optional.
+    /// Allowed: `JSON_MAPPING`, `VARIANT_CONTENT_AND_METADATA_MAPPING`,
+    /// `VARIANT_CONTENT_MAPPING`.
+    #[tf(
+        one_of = [
+            "JSON_MAPPING", "VARIANT_CONTENT_AND_METADATA_MAPPING",
+            "VARIANT_CONTENT_MAPPING"
+        ]
+    )]
     pub data_loading_option: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 7 to 255 characters.
+    #[tf(sensitive, length = 7..=255)]
     pub key_passphrase: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub metadata_column_name: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
     pub private_key: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 7200.
+    #[tf(range = 0..=7200, whole)]
     pub retry_duration: Option<Number>,
     /// Optional.
+    /// Allowed: `AllData`, `FailedDataOnly`.
+    #[tf(one_of = ["AllData", "FailedDataOnly"])]
     pub s3_backup_mode: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub user: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -486,18 +620,30 @@ pub struct SplunkConfiguration {
     #[tf(required, block, list)]
     pub s3_configuration: splunk_configuration::S3Configuration,
     /// Optional.
+    /// Allowed: a whole number from 0 to 60.
+    #[tf(range = 0..=60, whole)]
     pub buffering_interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(range = 1..=5, whole)]
     pub buffering_size: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 180 to 600.
+    #[tf(range = 180..=600, whole)]
     pub hec_acknowledgment_timeout: Option<Number>,
     /// Optional.
+    /// Allowed: `Event`, `Raw`.
+    #[tf(one_of = ["Event", "Raw"])]
     pub hec_endpoint_type: Option<String>,
     /// Optional.
     pub hec_token: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 7200.
+    #[tf(range = 0..=7200, whole)]
     pub retry_duration: Option<Number>,
     /// Optional.
+    /// Allowed: `AllEvents`, `FailedEventsOnly`.
+    #[tf(one_of = ["AllEvents", "FailedEventsOnly"])]
     pub s3_backup_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -523,20 +669,32 @@ pub mod elasticsearch_configuration {
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub bucket_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub buffering_interval: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub buffering_size: Option<Number>,
         /// Optional.
+        /// Allowed: `GZIP`, `HADOOP_SNAPPY`, `Snappy`, `UNCOMPRESSED`, `ZIP`.
+        #[tf(one_of = ["GZIP", "HADOOP_SNAPPY", "Snappy", "UNCOMPRESSED", "ZIP"])]
         pub compression_format: Option<String>,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub error_output_prefix: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub kms_key_arn: Option<String>,
         /// Optional.
         pub prefix: Option<String>,
@@ -576,7 +734,8 @@ pub mod elasticsearch_configuration {
     #[non_exhaustive]
     pub struct VpcConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
         /// Required.
         #[tf(required)]
@@ -606,7 +765,17 @@ pub mod elasticsearch_configuration {
         #[non_exhaustive]
         pub struct Processors {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `AppendDelimiterToRecord`, `CloudWatchLogProcessing`, `Decompression`,
+            /// `Lambda`, `MetadataExtraction`, `RecordDeAggregation`, in any case; also `-1`, `0`.
+            #[tf(
+                required,
+                one_of = [
+                    "AppendDelimiterToRecord", "CloudWatchLogProcessing", "Decompression",
+                    "Lambda", "MetadataExtraction", "RecordDeAggregation"
+                ],
+                ignore_case,
+                also = ["-1", "0"]
+            )]
             pub r#type: String,
             /// Any number of blocks.
             #[tf(block, set)]
@@ -621,10 +790,21 @@ pub mod elasticsearch_configuration {
             #[non_exhaustive]
             pub struct Parameters {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `BufferIntervalInSeconds`, `BufferSizeInMBs`, `CompressionFormat`,
+                /// `DataMessageExtraction`, `Delimiter`, `JsonParsingEngine`, `LambdaArn`,
+                /// `MetadataExtractionQuery`, `NumberOfRetries`, `RoleArn`, `SubRecordType`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "BufferIntervalInSeconds", "BufferSizeInMBs", "CompressionFormat",
+                        "DataMessageExtraction", "Delimiter", "JsonParsingEngine", "LambdaArn",
+                        "MetadataExtractionQuery", "NumberOfRetries", "RoleArn", "SubRecordType"
+                    ]
+                )]
                 pub parameter_name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 5120 characters.
+                #[tf(required, length = 1..=5120)]
                 pub parameter_value: String,
             }
         }
@@ -663,6 +843,8 @@ pub mod extended_s3_configuration {
         /// Optional.
         pub enabled: Option<bool>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 7200.
+        #[tf(range = 0..=7200, whole)]
         pub retry_duration: Option<Number>,
     }
 
@@ -718,7 +900,8 @@ pub mod extended_s3_configuration {
             #[tf(required)]
             pub database_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub role_arn: String,
             /// Required.
             #[tf(required)]
@@ -739,9 +922,11 @@ pub mod extended_s3_configuration {
             #[non_exhaustive]
             pub struct Deserializer {
                 /// An optional block.
-                #[tf(block, list)]
+                /// Conflicts with `open_x_json_ser_de`.
+                #[tf(block, list, conflicts_with = [open_x_json_ser_de])]
                 pub hive_json_ser_de: Option<super::super::super::deeply_nested::HiveJsonSerDe>,
                 /// An optional block.
+                /// Conflicts with `hive_json_ser_de`.
                 #[tf(block, list)]
                 pub open_x_json_ser_de: Option<super::super::super::deeply_nested::OpenXJsonSerDe>,
             }
@@ -755,9 +940,11 @@ pub mod extended_s3_configuration {
             #[non_exhaustive]
             pub struct Serializer {
                 /// An optional block.
-                #[tf(block, list)]
+                /// Conflicts with `parquet_ser_de`.
+                #[tf(block, list, conflicts_with = [parquet_ser_de])]
                 pub orc_ser_de: Option<super::super::super::deeply_nested::OrcSerDe>,
                 /// An optional block.
+                /// Conflicts with `orc_ser_de`.
                 #[tf(block, list)]
                 pub parquet_ser_de: Option<super::super::super::deeply_nested::ParquetSerDe>,
             }
@@ -773,6 +960,8 @@ pub mod http_endpoint_configuration {
     #[non_exhaustive]
     pub struct RequestConfiguration {
         /// Optional.
+        /// Allowed: `GZIP`, `NONE`.
+        #[tf(one_of = ["GZIP", "NONE"])]
         pub content_encoding: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -787,8 +976,12 @@ pub mod http_endpoint_configuration {
         /// Optional; computed when unset.
         pub enabled: Option<bool>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub role_arn: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub secret_arn: Option<String>,
     }
 
@@ -842,6 +1035,8 @@ pub mod iceberg_configuration {
         #[tf(required)]
         pub table_name: String,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub s3_error_output_prefix: Option<String>,
         /// Optional.
         pub unique_keys: Option<Vec<String>>,
@@ -875,10 +1070,12 @@ pub mod msk_source_configuration {
     #[non_exhaustive]
     pub struct AuthenticationConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `PRIVATE`, `PUBLIC`.
+        #[tf(required, one_of = ["PRIVATE", "PUBLIC"])]
         pub connectivity: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
     }
 }
@@ -891,7 +1088,8 @@ pub mod opensearch_configuration {
     #[non_exhaustive]
     pub struct DocumentIdOptions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FIREHOSE_DEFAULT`, `NO_DOCUMENT_ID`.
+        #[tf(required, one_of = ["FIREHOSE_DEFAULT", "NO_DOCUMENT_ID"])]
         pub default_document_id_format: String,
     }
 
@@ -990,6 +1188,8 @@ pub mod snowflake_configuration {
         /// Optional.
         pub enabled: Option<bool>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub snowflake_role: Option<String>,
     }
 
@@ -1089,6 +1289,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct OrcSerDe {
         /// Optional.
+        /// Allowed: a number of at least 67108864.
+        #[tf(range = 67108864..)]
         pub block_size_bytes: Option<Number>,
         /// Optional.
         pub bloom_filter_columns: Option<Vec<String>>,
@@ -1103,10 +1305,16 @@ pub mod deeply_nested {
         /// Optional.
         pub format_version: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub padding_tolerance: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 1000.
+        #[tf(range = 1000..)]
         pub row_index_stride: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 8388608.
+        #[tf(range = 8388608..)]
         pub stripe_size_bytes: Option<Number>,
     }
 
@@ -1116,6 +1324,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ParquetSerDe {
         /// Optional.
+        /// Allowed: a number of at least 67108864.
+        #[tf(range = 67108864..)]
         pub block_size_bytes: Option<Number>,
         /// Optional.
         pub compression: Option<String>,
@@ -1124,6 +1334,8 @@ pub mod deeply_nested {
         /// Optional.
         pub max_padding_bytes: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 65536.
+        #[tf(range = 65536..)]
         pub page_size_bytes: Option<Number>,
         /// Optional.
         pub writer_version: Option<String>,

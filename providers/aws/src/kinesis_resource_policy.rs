@@ -17,7 +17,8 @@ pub struct KinesisResourcePolicy {
     #[tf(required)]
     pub policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub resource_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

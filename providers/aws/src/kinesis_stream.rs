@@ -21,18 +21,26 @@ pub struct KinesisStream {
     /// Optional; computed when unset.
     pub arn: Option<String>,
     /// Optional.
+    /// Allowed: `KMS`, `NONE`.
+    #[tf(one_of = ["KMS", "NONE"])]
     pub encryption_type: Option<String>,
     /// Optional.
     pub enforce_consumer_deletion: Option<bool>,
     /// Optional.
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1024 to 10240.
+    #[tf(range = 1024..=10240, whole)]
     pub max_record_size_in_kib: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 24 to 8760.
+    #[tf(range = 24..=8760, whole)]
     pub retention_period: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub shard_count: Option<Number>,
     /// Optional.
     pub shard_level_metrics: Option<Set<String>>,
@@ -57,7 +65,8 @@ pub struct KinesisStream {
 #[non_exhaustive]
 pub struct StreamModeDetails {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ON_DEMAND`, `PROVISIONED`.
+    #[tf(required, one_of = ["ON_DEMAND", "PROVISIONED"])]
     pub stream_mode: String,
 }
 

@@ -19,7 +19,8 @@ pub struct KinesisStreamConsumer {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub stream_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,8 +19,12 @@ pub struct KinesisVideoStream {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub data_retention_in_hours: Option<Number>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub device_name: Option<String>,
     /// Optional; computed when unset.
     pub kms_key_id: Option<String>,

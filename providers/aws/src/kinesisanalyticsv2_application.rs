@@ -16,17 +16,33 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Kinesisanalyticsv2Application {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FLINK-1_11`, `FLINK-1_13`, `FLINK-1_15`, `FLINK-1_18`, `FLINK-1_19`,
+    /// `FLINK-1_20`, `FLINK-1_6`, `FLINK-1_8`, `FLINK-2_2`, `SQL-1_0`, `ZEPPELIN-FLINK-1_0`,
+    /// `ZEPPELIN-FLINK-2_0`, `ZEPPELIN-FLINK-3_0`.
+    #[tf(
+        required,
+        one_of = [
+            "FLINK-1_11", "FLINK-1_13", "FLINK-1_15", "FLINK-1_18", "FLINK-1_19",
+            "FLINK-1_20", "FLINK-1_6", "FLINK-1_8", "FLINK-2_2", "SQL-1_0",
+            "ZEPPELIN-FLINK-1_0", "ZEPPELIN-FLINK-2_0", "ZEPPELIN-FLINK-3_0"
+        ]
+    )]
     pub runtime_environment: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_execution_role: String,
     /// Optional; computed when unset.
+    /// Allowed: `INTERACTIVE`, `STREAMING`.
+    #[tf(one_of = ["INTERACTIVE", "STREAMING"])]
     pub application_mode: Option<String>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional.
     pub force_stop: Option<bool>,
@@ -80,24 +96,31 @@ pub struct ApplicationConfiguration {
     pub application_encryption_configuration:
         Option<application_configuration::ApplicationEncryptionConfiguration>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `sql_application_configuration`.
+    #[tf(block, list, conflicts_with = [sql_application_configuration])]
     pub application_snapshot_configuration:
         Option<application_configuration::ApplicationSnapshotConfiguration>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `sql_application_configuration`.
+    #[tf(block, list, conflicts_with = [sql_application_configuration])]
     pub environment_properties: Option<application_configuration::EnvironmentProperties>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `sql_application_configuration`.
+    #[tf(block, list, conflicts_with = [sql_application_configuration])]
     pub flink_application_configuration:
         Option<application_configuration::FlinkApplicationConfiguration>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `sql_application_configuration`.
+    #[tf(block, list, conflicts_with = [sql_application_configuration])]
     pub run_configuration: Option<application_configuration::RunConfiguration>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `application_snapshot_configuration`, `environment_properties`,
+    /// `flink_application_configuration`, `run_configuration`, `vpc_configuration`.
+    #[tf(block, list, conflicts_with = [vpc_configuration])]
     pub sql_application_configuration:
         Option<application_configuration::SqlApplicationConfiguration>,
     /// An optional block.
+    /// Conflicts with `sql_application_configuration`.
     #[tf(block, list)]
     pub vpc_configuration: Option<application_configuration::VpcConfiguration>,
 }
@@ -108,7 +131,8 @@ pub struct ApplicationConfiguration {
 #[non_exhaustive]
 pub struct CloudwatchLoggingOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub log_stream_arn: String,
     /// Read-only.
     #[tf(computed)]
@@ -128,7 +152,8 @@ pub mod application_configuration {
     #[non_exhaustive]
     pub struct ApplicationCodeConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `PLAINTEXT`, `ZIPFILE`.
+        #[tf(required, one_of = ["PLAINTEXT", "ZIPFILE"])]
         pub code_content_type: String,
         /// An optional block.
         #[tf(block, list)]
@@ -141,9 +166,12 @@ pub mod application_configuration {
     #[non_exhaustive]
     pub struct ApplicationEncryptionConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AWS_OWNED_KEY`, `CUSTOMER_MANAGED_KEY`.
+        #[tf(required, one_of = ["AWS_OWNED_KEY", "CUSTOMER_MANAGED_KEY"])]
         pub key_type: String,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub key_id: Option<String>,
     }
 
@@ -243,8 +271,11 @@ pub mod application_configuration {
         #[non_exhaustive]
         pub struct CodeContent {
             /// Optional.
+            /// Conflicts with `s3_content_location`.
+            #[tf(conflicts_with = [s3_content_location])]
             pub text_content: Option<String>,
             /// An optional block.
+            /// Conflicts with `text_content`.
             #[tf(block, list)]
             pub s3_content_location: Option<code_content::S3ContentLocation>,
         }
@@ -257,10 +288,12 @@ pub mod application_configuration {
             #[non_exhaustive]
             pub struct S3ContentLocation {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN; also `""`.
+                #[tf(required, format = "arn", also = [""])]
                 pub bucket_arn: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 1024 characters.
+                #[tf(required, length = 1..=1024)]
                 pub file_key: String,
                 /// Optional.
                 pub object_version: Option<String>,
@@ -278,7 +311,8 @@ pub mod application_configuration {
         #[non_exhaustive]
         pub struct PropertyGroup {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 50 characters.
+            #[tf(required, length = 1..=50)]
             pub property_group_id: String,
             /// Required.
             #[tf(required)]
@@ -296,13 +330,23 @@ pub mod application_configuration {
         #[non_exhaustive]
         pub struct CheckpointConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `CUSTOM`, `DEFAULT`, in any case; also `*`, `-1`.
+            #[tf(
+                required,
+                one_of = ["CUSTOM", "DEFAULT"],
+                ignore_case,
+                also = ["*", "-1"]
+            )]
             pub configuration_type: String,
             /// Optional; computed when unset.
+            /// Allowed: a whole number of at least 1.
+            #[tf(range = 1.., whole)]
             pub checkpoint_interval: Option<Number>,
             /// Optional; computed when unset.
             pub checkpointing_enabled: Option<bool>,
             /// Optional; computed when unset.
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub min_pause_between_checkpoints: Option<Number>,
         }
 
@@ -315,8 +359,16 @@ pub mod application_configuration {
             #[tf(required)]
             pub configuration_type: String,
             /// Optional; computed when unset.
+            /// Allowed: `DEBUG`, `ERROR`, `INFO`, `WARN`; also `""`, `0`.
+            #[tf(one_of = ["DEBUG", "ERROR", "INFO", "WARN"], also = ["", "0"])]
             pub log_level: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: `APPLICATION`, `OPERATOR`, `PARALLELISM`, `TASK`, in any case; also `*`, `-1`.
+            #[tf(
+                one_of = ["APPLICATION", "OPERATOR", "PARALLELISM", "TASK"],
+                ignore_case,
+                also = ["*", "-1"]
+            )]
             pub metrics_level: Option<String>,
         }
 
@@ -326,13 +378,23 @@ pub mod application_configuration {
         #[non_exhaustive]
         pub struct ParallelismConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `CUSTOM`, `DEFAULT`, in any case; also `""`, `-1`.
+            #[tf(
+                required,
+                one_of = ["CUSTOM", "DEFAULT"],
+                ignore_case,
+                also = ["", "-1"]
+            )]
             pub configuration_type: String,
             /// Optional; computed when unset.
             pub auto_scaling_enabled: Option<bool>,
             /// Optional; computed when unset.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub parallelism: Option<Number>,
             /// Optional; computed when unset.
+            /// Allowed: a whole number of at least 1.
+            #[tf(range = 1.., whole)]
             pub parallelism_per_kpu: Option<Number>,
         }
     }
@@ -371,7 +433,8 @@ pub mod application_configuration {
             #[tf(required, block, list)]
             pub input_schema: input::InputSchema,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 32 characters.
+            #[tf(required, length = 1..=32)]
             pub name_prefix: String,
             /// An optional block.
             #[tf(block, list)]
@@ -384,9 +447,15 @@ pub mod application_configuration {
             pub input_starting_position_configuration:
                 Vec<input::InputStartingPositionConfiguration>,
             /// An optional block.
-            #[tf(block, list)]
+            /// Exactly one is needed of `kinesis_firehose_input`, `kinesis_streams_input`.
+            #[tf(
+                block,
+                list,
+                exactly_one_of = [kinesis_firehose_input, kinesis_streams_input]
+            )]
             pub kinesis_firehose_input: Option<input::KinesisFirehoseInput>,
             /// An optional block.
+            /// Exactly one is needed of `kinesis_firehose_input`, `kinesis_streams_input`.
             #[tf(block, list)]
             pub kinesis_streams_input: Option<input::KinesisStreamsInput>,
             /// Read-only.
@@ -406,7 +475,8 @@ pub mod application_configuration {
             #[tf(required, block, list)]
             pub destination_schema: output::DestinationSchema,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 32 characters.
+            #[tf(required, length = 1..=32)]
             pub name: String,
             /// An optional block.
             #[tf(block, list)]
@@ -434,7 +504,8 @@ pub mod application_configuration {
             #[tf(required, block, list)]
             pub s3_reference_data_source: reference_data_source::S3ReferenceDataSource,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 32 characters.
+            #[tf(required, length = 1..=32)]
             pub table_name: String,
             /// Read-only.
             #[tf(computed)]
@@ -466,6 +537,8 @@ pub mod application_configuration {
             #[non_exhaustive]
             pub struct InputParallelism {
                 /// Optional; computed when unset.
+                /// Allowed: a whole number from 1 to 64.
+                #[tf(range = 1..=64, whole)]
                 pub count: Option<Number>,
             }
 
@@ -485,6 +558,8 @@ pub mod application_configuration {
             #[non_exhaustive]
             pub struct InputStartingPositionConfiguration {
                 /// Optional; computed when unset.
+                /// Allowed: `LAST_STOPPED_POINT`, `NOW`, `TRIM_HORIZON`.
+                #[tf(one_of = ["LAST_STOPPED_POINT", "NOW", "TRIM_HORIZON"])]
                 pub input_starting_position: Option<String>,
             }
 
@@ -494,7 +569,8 @@ pub mod application_configuration {
             #[non_exhaustive]
             pub struct KinesisFirehoseInput {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN; also `""`.
+                #[tf(required, format = "arn", also = [""])]
                 pub resource_arn: String,
             }
 
@@ -514,7 +590,8 @@ pub mod application_configuration {
             #[non_exhaustive]
             pub struct DestinationSchema {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `CSV`, `JSON`.
+                #[tf(required, one_of = ["CSV", "JSON"])]
                 pub record_format_type: String,
             }
 
@@ -548,7 +625,8 @@ pub mod application_configuration {
             #[non_exhaustive]
             pub struct S3ReferenceDataSource {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN; also `""`.
+                #[tf(required, format = "arn", also = [""])]
                 pub bucket_arn: String,
                 /// Required.
                 #[tf(required)]
@@ -590,7 +668,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub mapping_parameters: MappingParameters,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CSV`, `JSON`.
+        #[tf(required, one_of = ["CSV", "JSON"])]
         pub record_format_type: String,
     }
 
@@ -600,9 +679,15 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct MappingParameters {
         /// An optional block.
-        #[tf(block, list)]
+        /// Exactly one is needed of `csv_mapping_parameters`, `json_mapping_parameters`.
+        #[tf(
+            block,
+            list,
+            exactly_one_of = [csv_mapping_parameters, json_mapping_parameters]
+        )]
         pub csv_mapping_parameters: Option<CsvMappingParameters>,
         /// An optional block.
+        /// Exactly one is needed of `csv_mapping_parameters`, `json_mapping_parameters`.
         #[tf(block, list)]
         pub json_mapping_parameters: Option<JsonMappingParameters>,
     }

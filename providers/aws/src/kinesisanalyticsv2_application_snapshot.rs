@@ -16,10 +16,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Kinesisanalyticsv2ApplicationSnapshot {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub application_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub snapshot_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

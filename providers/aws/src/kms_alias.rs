@@ -13,8 +13,11 @@ pub struct KmsAlias {
     #[tf(required)]
     pub target_key_id: String,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

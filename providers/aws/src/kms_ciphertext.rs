@@ -21,9 +21,11 @@ pub struct KmsCiphertext {
     /// Optional.
     pub context: Option<Map<String>>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `plaintext`, `plaintext_wo`.
+    #[tf(sensitive, exactly_one_of = [plaintext, plaintext_wo])]
     pub plaintext: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
+    /// Exactly one is needed of `plaintext`, `plaintext_wo`.
     #[tf(sensitive, write_only)]
     pub plaintext_wo: Option<String>,
     /// Optional.

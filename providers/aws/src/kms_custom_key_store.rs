@@ -19,14 +19,20 @@ pub struct KmsCustomKeyStore {
     /// Optional.
     pub cloud_hsm_cluster_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AWS_CLOUDHSM`, `EXTERNAL_KEY_STORE`.
+    #[tf(one_of = ["AWS_CLOUDHSM", "EXTERNAL_KEY_STORE"])]
     pub custom_key_store_type: Option<String>,
     /// Optional.
+    /// Allowed: 7 to 32 characters.
+    #[tf(length = 7..=32)]
     pub key_store_password: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub trust_anchor_certificate: Option<String>,
     /// Optional.
+    /// Allowed: `PUBLIC_ENDPOINT`, `VPC_ENDPOINT_SERVICE`.
+    #[tf(one_of = ["PUBLIC_ENDPOINT", "VPC_ENDPOINT_SERVICE"])]
     pub xks_proxy_connectivity: Option<String>,
     /// Optional.
     pub xks_proxy_uri_endpoint: Option<String>,

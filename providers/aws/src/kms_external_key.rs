@@ -18,6 +18,8 @@ pub struct KmsExternalKey {
     /// Optional.
     pub bypass_policy_lockout_safety_check: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 7 to 30.
+    #[tf(range = 7..=30, whole)]
     pub deletion_window_in_days: Option<Number>,
     /// Optional.
     pub description: Option<String>,
@@ -27,12 +29,28 @@ pub struct KmsExternalKey {
     #[tf(sensitive)]
     pub key_material_base64: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ECC_NIST_EDWARDS25519`, `ECC_NIST_P256`, `ECC_NIST_P384`, `ECC_NIST_P521`,
+    /// `ECC_SECG_P256K1`, `HMAC_224`, `HMAC_256`, `HMAC_384`, `HMAC_512`, `ML_DSA_44`,
+    /// `ML_DSA_65`, `ML_DSA_87`, `RSA_2048`, `RSA_3072`, `RSA_4096`, `SM2`,
+    /// `SYMMETRIC_DEFAULT`.
+    #[tf(
+        one_of = [
+            "ECC_NIST_EDWARDS25519", "ECC_NIST_P256", "ECC_NIST_P384",
+            "ECC_NIST_P521", "ECC_SECG_P256K1", "HMAC_224", "HMAC_256", "HMAC_384",
+            "HMAC_512", "ML_DSA_44", "ML_DSA_65", "ML_DSA_87", "RSA_2048", "RSA_3072",
+            "RSA_4096", "SM2", "SYMMETRIC_DEFAULT"
+        ]
+    )]
     pub key_spec: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ENCRYPT_DECRYPT`, `GENERATE_VERIFY_MAC`, `KEY_AGREEMENT`, `SIGN_VERIFY`.
+    #[tf(one_of = ["ENCRYPT_DECRYPT", "GENERATE_VERIFY_MAC", "KEY_AGREEMENT", "SIGN_VERIFY"])]
     pub key_usage: Option<String>,
     /// Optional; computed when unset.
     pub multi_region: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -18,7 +18,20 @@ pub struct KmsGrant {
     #[tf(required)]
     pub key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CreateGrant`, `Decrypt`, `DeriveSharedSecret`, `DescribeKey`, `Encrypt`,
+    /// `GenerateDataKey`, `GenerateDataKeyPair`, `GenerateDataKeyPairWithoutPlaintext`,
+    /// `GenerateDataKeyWithoutPlaintext`, `GenerateMac`, `GetPublicKey`, `ReEncryptFrom`,
+    /// `ReEncryptTo`, `RetireGrant`, `Sign`, `Verify`, `VerifyMac`.
+    #[tf(
+        required,
+        one_of = [
+            "CreateGrant", "Decrypt", "DeriveSharedSecret", "DescribeKey", "Encrypt",
+            "GenerateDataKey", "GenerateDataKeyPair",
+            "GenerateDataKeyPairWithoutPlaintext", "GenerateDataKeyWithoutPlaintext",
+            "GenerateMac", "GetPublicKey", "ReEncryptFrom", "ReEncryptTo",
+            "RetireGrant", "Sign", "Verify", "VerifyMac"
+        ]
+    )]
     pub operations: Set<String>,
     /// Optional.
     pub grant_creation_tokens: Option<Set<String>>,

@@ -14,10 +14,26 @@ pub struct KmsKey {
     /// Optional.
     pub bypass_policy_lockout_safety_check: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 22 characters.
+    #[tf(length = 1..=22)]
     pub custom_key_store_id: Option<String>,
     /// Optional.
+    /// Allowed: `ECC_NIST_EDWARDS25519`, `ECC_NIST_P256`, `ECC_NIST_P384`, `ECC_NIST_P521`,
+    /// `ECC_SECG_P256K1`, `HMAC_224`, `HMAC_256`, `HMAC_384`, `HMAC_512`, `ML_DSA_44`,
+    /// `ML_DSA_65`, `ML_DSA_87`, `RSA_2048`, `RSA_3072`, `RSA_4096`, `SM2`,
+    /// `SYMMETRIC_DEFAULT`.
+    #[tf(
+        one_of = [
+            "ECC_NIST_EDWARDS25519", "ECC_NIST_P256", "ECC_NIST_P384",
+            "ECC_NIST_P521", "ECC_SECG_P256K1", "HMAC_224", "HMAC_256", "HMAC_384",
+            "HMAC_512", "ML_DSA_44", "ML_DSA_65", "ML_DSA_87", "RSA_2048", "RSA_3072",
+            "RSA_4096", "SM2", "SYMMETRIC_DEFAULT"
+        ]
+    )]
     pub customer_master_key_spec: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 7 to 30.
+    #[tf(range = 7..=30, whole)]
     pub deletion_window_in_days: Option<Number>,
     /// Optional; computed when unset.
     pub description: Option<String>,
@@ -26,20 +42,28 @@ pub struct KmsKey {
     /// Optional.
     pub is_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ENCRYPT_DECRYPT`, `GENERATE_VERIFY_MAC`, `KEY_AGREEMENT`, `SIGN_VERIFY`.
+    #[tf(one_of = ["ENCRYPT_DECRYPT", "GENERATE_VERIFY_MAC", "KEY_AGREEMENT", "SIGN_VERIFY"])]
     pub key_usage: Option<String>,
     /// Optional; computed when unset.
     pub multi_region: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 90 to 2560.
+    #[tf(range = 90..=2560, whole)]
     pub rotation_period_in_days: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub xks_key_id: Option<String>,
     /// An optional block.
     #[tf(block)]

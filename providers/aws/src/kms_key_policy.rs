@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct KmsKeyPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional.
     pub bypass_policy_lockout_safety_check: Option<bool>,

@@ -16,17 +16,22 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct KmsReplicaKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub primary_key_arn: String,
     /// Optional.
     pub bypass_policy_lockout_safety_check: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 7 to 30.
+    #[tf(range = 7..=30, whole)]
     pub deletion_window_in_days: Option<Number>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -46,10 +46,13 @@ pub struct TableData {
     #[tf(required)]
     pub table_name: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `column_names`, `column_wildcard`.
+    #[tf(exactly_one_of = [column_names, column_wildcard])]
     pub column_names: Option<Set<String>>,
     /// Optional; computed when unset.
     pub version_id: Option<String>,
     /// Any number of blocks.
+    /// Exactly one is needed of `column_names`, `column_wildcard`.
     #[tf(block)]
     pub column_wildcard: Vec<table_data::ColumnWildcard>,
     /// Any number of blocks.
@@ -79,8 +82,11 @@ pub mod table_data {
     #[non_exhaustive]
     pub struct RowFilter {
         /// Optional; computed when unset.
+        /// Exactly one is needed of `filter_expression`, `all_rows_wildcard`.
+        #[tf(exactly_one_of = [filter_expression, all_rows_wildcard])]
         pub filter_expression: Option<String>,
         /// Any number of blocks.
+        /// Exactly one is needed of `filter_expression`, `all_rows_wildcard`.
         #[tf(block)]
         pub all_rows_wildcard: Vec<row_filter::AllRowsWildcard>,
     }

@@ -16,6 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct LakeformationDataLakeSettings {
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub admins: Option<Set<String>>,
     /// Optional.
     pub allow_external_data_filtering: Option<bool>,
@@ -30,6 +32,8 @@ pub struct LakeformationDataLakeSettings {
     /// Optional; computed when unset.
     pub parameters: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub read_only_admins: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -52,6 +56,18 @@ pub struct LakeformationDataLakeSettings {
 #[non_exhaustive]
 pub struct CreateDatabaseDefaultPermissions {
     /// Optional; computed when unset.
+    /// Allowed: `ALL`, `ALTER`, `ASSOCIATE`, `CREATE_CATALOG`, `CREATE_DATABASE`,
+    /// `CREATE_LF_TAG`, `CREATE_LF_TAG_EXPRESSION`, `CREATE_TABLE`, `DATA_LOCATION_ACCESS`,
+    /// `DELETE`, `DESCRIBE`, `DROP`, `GRANT_WITH_LF_TAG_EXPRESSION`, `INSERT`, `SELECT`,
+    /// `SUPER_USER`.
+    #[tf(
+        one_of = [
+            "ALL", "ALTER", "ASSOCIATE", "CREATE_CATALOG", "CREATE_DATABASE",
+            "CREATE_LF_TAG", "CREATE_LF_TAG_EXPRESSION", "CREATE_TABLE",
+            "DATA_LOCATION_ACCESS", "DELETE", "DESCRIBE", "DROP",
+            "GRANT_WITH_LF_TAG_EXPRESSION", "INSERT", "SELECT", "SUPER_USER"
+        ]
+    )]
     pub permissions: Option<Set<String>>,
     /// Optional; computed when unset.
     pub principal: Option<String>,

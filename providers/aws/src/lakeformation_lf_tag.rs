@@ -16,10 +16,12 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct LakeformationLfTag {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub values: Set<String>,
     /// Optional; computed when unset.
     pub catalog_id: Option<String>,

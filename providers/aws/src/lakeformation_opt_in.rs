@@ -57,30 +57,54 @@ pub struct Principal {
 #[non_exhaustive]
 pub struct ResourceData {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `catalog`, `data_cells_filter`, `data_location`, `database`,
+    /// `lf_tag`, `lf_tag_expression`, `lf_tag_policy`, `table`, `table_with_columns`.
+    #[tf(
+        block,
+        exactly_one_of = [
+            catalog, data_cells_filter, data_location, database, lf_tag,
+            lf_tag_expression, lf_tag_policy, table, table_with_columns
+        ]
+    )]
     pub catalog: Vec<resource_data::Catalog>,
     /// Any number of blocks.
+    /// Exactly one is needed of `catalog`, `data_cells_filter`, `data_location`, `database`,
+    /// `lf_tag`, `lf_tag_expression`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block)]
     pub data_cells_filter: Vec<resource_data::DataCellsFilter>,
     /// Any number of blocks.
+    /// Exactly one is needed of `catalog`, `data_cells_filter`, `data_location`, `database`,
+    /// `lf_tag`, `lf_tag_expression`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block)]
     pub data_location: Vec<resource_data::DataLocation>,
     /// Any number of blocks.
+    /// Exactly one is needed of `catalog`, `data_cells_filter`, `data_location`, `database`,
+    /// `lf_tag`, `lf_tag_expression`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block)]
     pub database: Vec<resource_data::Database>,
     /// Any number of blocks.
+    /// Exactly one is needed of `catalog`, `data_cells_filter`, `data_location`, `database`,
+    /// `lf_tag`, `lf_tag_expression`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block)]
     pub lf_tag: Vec<resource_data::LfTag>,
     /// Any number of blocks.
+    /// Exactly one is needed of `catalog`, `data_cells_filter`, `data_location`, `database`,
+    /// `lf_tag`, `lf_tag_expression`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block)]
     pub lf_tag_expression: Vec<resource_data::LfTagExpression>,
     /// Any number of blocks.
+    /// Exactly one is needed of `catalog`, `data_cells_filter`, `data_location`, `database`,
+    /// `lf_tag`, `lf_tag_expression`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block)]
     pub lf_tag_policy: Vec<resource_data::LfTagPolicy>,
     /// Any number of blocks.
+    /// Exactly one is needed of `catalog`, `data_cells_filter`, `data_location`, `database`,
+    /// `lf_tag`, `lf_tag_expression`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block)]
     pub table: Vec<resource_data::Table>,
     /// Any number of blocks.
+    /// Exactly one is needed of `catalog`, `data_cells_filter`, `data_location`, `database`,
+    /// `lf_tag`, `lf_tag_expression`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block)]
     pub table_with_columns: Vec<resource_data::TableWithColumns>,
 }
@@ -143,10 +167,12 @@ pub mod resource_data {
     #[non_exhaustive]
     pub struct LfTag {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub values: Set<String>,
         /// Optional; computed when unset.
         pub catalog_id: Option<String>,
@@ -158,7 +184,8 @@ pub mod resource_data {
     #[non_exhaustive]
     pub struct LfTagPolicy {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DATABASE`, `TABLE`; also `""`.
+        #[tf(required, one_of = ["DATABASE", "TABLE"], also = [""])]
         pub resource_type: String,
         /// Optional; computed when unset.
         pub catalog_id: Option<String>,

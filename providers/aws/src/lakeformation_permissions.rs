@@ -16,7 +16,19 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct LakeformationPermissions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL`, `ALTER`, `ASSOCIATE`, `CREATE_CATALOG`, `CREATE_DATABASE`,
+    /// `CREATE_LF_TAG`, `CREATE_LF_TAG_EXPRESSION`, `CREATE_TABLE`, `DATA_LOCATION_ACCESS`,
+    /// `DELETE`, `DESCRIBE`, `DROP`, `GRANT_WITH_LF_TAG_EXPRESSION`, `INSERT`, `SELECT`,
+    /// `SUPER_USER`.
+    #[tf(
+        required,
+        one_of = [
+            "ALL", "ALTER", "ASSOCIATE", "CREATE_CATALOG", "CREATE_DATABASE",
+            "CREATE_LF_TAG", "CREATE_LF_TAG_EXPRESSION", "CREATE_TABLE",
+            "DATA_LOCATION_ACCESS", "DELETE", "DESCRIBE", "DROP",
+            "GRANT_WITH_LF_TAG_EXPRESSION", "INSERT", "SELECT", "SUPER_USER"
+        ]
+    )]
     pub permissions: Set<String>,
     /// Required.
     #[tf(required)]
@@ -24,30 +36,64 @@ pub struct LakeformationPermissions {
     /// Optional.
     pub catalog_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `catalog_resource`, `data_cells_filter`, `data_location`,
+    /// `database`, `lf_tag`, `lf_tag_policy`, `table`, `table_with_columns`.
+    #[tf(
+        exactly_one_of = [
+            catalog_resource, data_cells_filter, data_location, database, lf_tag,
+            lf_tag_policy, table, table_with_columns
+        ]
+    )]
     pub catalog_resource: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ALL`, `ALTER`, `ASSOCIATE`, `CREATE_CATALOG`, `CREATE_DATABASE`,
+    /// `CREATE_LF_TAG`, `CREATE_LF_TAG_EXPRESSION`, `CREATE_TABLE`, `DATA_LOCATION_ACCESS`,
+    /// `DELETE`, `DESCRIBE`, `DROP`, `GRANT_WITH_LF_TAG_EXPRESSION`, `INSERT`, `SELECT`,
+    /// `SUPER_USER`.
+    #[tf(
+        one_of = [
+            "ALL", "ALTER", "ASSOCIATE", "CREATE_CATALOG", "CREATE_DATABASE",
+            "CREATE_LF_TAG", "CREATE_LF_TAG_EXPRESSION", "CREATE_TABLE",
+            "DATA_LOCATION_ACCESS", "DELETE", "DESCRIBE", "DROP",
+            "GRANT_WITH_LF_TAG_EXPRESSION", "INSERT", "SELECT", "SUPER_USER"
+        ]
+    )]
     pub permissions_with_grant_option: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// An optional block.
+    /// Exactly one is needed of `catalog_resource`, `data_cells_filter`, `data_location`,
+    /// `database`, `lf_tag`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block, list)]
     pub data_cells_filter: Option<DataCellsFilter>,
     /// An optional block.
+    /// Exactly one is needed of `catalog_resource`, `data_cells_filter`, `data_location`,
+    /// `database`, `lf_tag`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block, list)]
     pub data_location: Option<DataLocation>,
     /// An optional block.
+    /// Exactly one is needed of `catalog_resource`, `data_cells_filter`, `data_location`,
+    /// `database`, `lf_tag`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block, list)]
     pub database: Option<Database>,
     /// An optional block.
+    /// Exactly one is needed of `catalog_resource`, `data_cells_filter`, `data_location`,
+    /// `database`, `lf_tag`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block, list)]
     pub lf_tag: Option<LfTag>,
     /// An optional block.
+    /// Exactly one is needed of `catalog_resource`, `data_cells_filter`, `data_location`,
+    /// `database`, `lf_tag`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block, list)]
     pub lf_tag_policy: Option<LfTagPolicy>,
     /// An optional block.
+    /// Exactly one is needed of `catalog_resource`, `data_cells_filter`, `data_location`,
+    /// `database`, `lf_tag`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block, list)]
     pub table: Option<Table>,
     /// An optional block.
+    /// Exactly one is needed of `catalog_resource`, `data_cells_filter`, `data_location`,
+    /// `database`, `lf_tag`, `lf_tag_policy`, `table`, `table_with_columns`.
     #[tf(block, list)]
     pub table_with_columns: Option<TableWithColumns>,
     /// Read-only.
@@ -80,7 +126,8 @@ pub struct DataCellsFilter {
 #[non_exhaustive]
 pub struct DataLocation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Optional; computed when unset.
     pub catalog_id: Option<String>,
@@ -107,7 +154,8 @@ pub struct LfTagPolicy {
     #[tf(required, block, set)]
     pub expression: Vec<lf_tag_policy::Expression>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DATABASE`, `TABLE`.
+    #[tf(required, one_of = ["DATABASE", "TABLE"])]
     pub resource_type: String,
     /// Optional; computed when unset.
     pub catalog_id: Option<String>,
@@ -163,10 +211,12 @@ pub mod lf_tag_policy {
     #[non_exhaustive]
     pub struct Expression {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub values: Set<String>,
     }
 }

@@ -20,15 +20,18 @@ pub struct LakeformationResourceLfTag {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `database`, `table`, `table_with_columns`.
+    #[tf(block, exactly_one_of = [database, table, table_with_columns])]
     pub database: Vec<Database>,
     /// Any number of blocks.
     #[tf(block)]
     pub lf_tag: Vec<LfTag>,
     /// Any number of blocks.
+    /// Exactly one is needed of `database`, `table`, `table_with_columns`.
     #[tf(block)]
     pub table: Vec<Table>,
     /// Any number of blocks.
+    /// Exactly one is needed of `database`, `table`, `table_with_columns`.
     #[tf(block)]
     pub table_with_columns: Vec<TableWithColumns>,
     /// An optional block.
@@ -45,10 +48,12 @@ pub struct LakeformationResourceLfTag {
 #[non_exhaustive]
 pub struct LfTag {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub value: String,
     /// Optional; computed when unset.
     pub catalog_id: Option<String>,

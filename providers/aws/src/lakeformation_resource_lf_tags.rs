@@ -21,12 +21,15 @@ pub struct LakeformationResourceLfTags {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `database`, `table`, `table_with_columns`.
+    #[tf(block, list, exactly_one_of = [database, table, table_with_columns])]
     pub database: Option<Database>,
     /// An optional block.
+    /// Exactly one is needed of `database`, `table`, `table_with_columns`.
     #[tf(block, list)]
     pub table: Option<Table>,
     /// An optional block.
+    /// Exactly one is needed of `database`, `table`, `table_with_columns`.
     #[tf(block, list)]
     pub table_with_columns: Option<TableWithColumns>,
     /// An optional block.

@@ -25,6 +25,8 @@ pub struct LambdaCapacityProvider {
     #[tf(object)]
     pub instance_requirements: Option<Vec<InstanceRequirements>>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -80,7 +82,8 @@ pub struct InstanceRequirements {
 #[non_exhaustive]
 pub struct PermissionsConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub capacity_provider_operator_role_arn: String,
 }
 

@@ -19,6 +19,8 @@ pub struct LambdaCodeSigningConfig {
     #[tf(required, block, list)]
     pub allowed_publishers: AllowedPublishers,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -49,7 +51,8 @@ pub struct LambdaCodeSigningConfig {
 #[non_exhaustive]
 pub struct AllowedPublishers {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub signing_profile_version_arns: Set<String>,
 }
 
@@ -59,6 +62,7 @@ pub struct AllowedPublishers {
 #[non_exhaustive]
 pub struct Policies {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Enforce`, `Warn`.
+    #[tf(required, one_of = ["Enforce", "Warn"])]
     pub untrusted_artifact_on_deployment: String,
 }

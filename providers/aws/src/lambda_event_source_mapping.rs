@@ -19,30 +19,54 @@ pub struct LambdaEventSourceMapping {
     #[tf(required)]
     pub function_name: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub batch_size: Option<Number>,
     /// Optional.
     pub bisect_batch_on_function_error: Option<bool>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `self_managed_kafka_event_source_config`.
+    /// Exactly one is needed of `event_source_arn`, `self_managed_event_source`.
+    #[tf(
+        conflicts_with = [self_managed_kafka_event_source_config],
+        exactly_one_of = [event_source_arn, self_managed_event_source]
+    )]
     pub event_source_arn: Option<String>,
     /// Optional.
+    /// Allowed: `ReportBatchItemFailures`.
+    #[tf(one_of = ["ReportBatchItemFailures"])]
     pub function_response_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maximum_batching_window_in_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 60 to 604800; also `-1`.
+    #[tf(range = 60..=604800, whole, also = ["-1"])]
     pub maximum_record_age_in_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from -1 to 10000.
+    #[tf(range = -1..=10000, whole)]
     pub maximum_retry_attempts: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(range = 1..=10, whole)]
     pub parallelization_factor: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub queues: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `AT_TIMESTAMP`, `LATEST`, `TRIM_HORIZON`.
+    #[tf(one_of = ["AT_TIMESTAMP", "LATEST", "TRIM_HORIZON"])]
     pub starting_position: Option<String>,
     /// Optional.
     pub starting_position_timestamp: Option<String>,
@@ -51,11 +75,16 @@ pub struct LambdaEventSourceMapping {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 249 characters.
+    #[tf(length = 1..=249)]
     pub topics: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 900.
+    #[tf(range = 0..=900, whole)]
     pub tumbling_window_in_seconds: Option<Number>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `self_managed_event_source`.
+    #[tf(block, list, conflicts_with = [self_managed_event_source])]
     pub amazon_managed_kafka_event_source_config: Option<AmazonManagedKafkaEventSourceConfig>,
     /// An optional block.
     #[tf(block, list)]
@@ -76,9 +105,12 @@ pub struct LambdaEventSourceMapping {
     #[tf(block, list)]
     pub scaling_config: Option<ScalingConfig>,
     /// An optional block.
+    /// Conflicts with `amazon_managed_kafka_event_source_config`.
+    /// Exactly one is needed of `event_source_arn`, `self_managed_event_source`.
     #[tf(block, list)]
     pub self_managed_event_source: Option<SelfManagedEventSource>,
     /// An optional block.
+    /// Conflicts with `event_source_arn`.
     #[tf(block, list)]
     pub self_managed_kafka_event_source_config: Option<SelfManagedKafkaEventSourceConfig>,
     /// Up to 22 blocks.
@@ -116,6 +148,8 @@ pub struct LambdaEventSourceMapping {
 #[non_exhaustive]
 pub struct AmazonManagedKafkaEventSourceConfig {
     /// Optional; computed when unset.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub consumer_group_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -144,6 +178,8 @@ pub struct DocumentDbEventSourceConfig {
     /// Optional.
     pub collection_name: Option<String>,
     /// Optional.
+    /// Allowed: `Default`, `UpdateLookup`.
+    #[tf(one_of = ["Default", "UpdateLookup"])]
     pub full_document: Option<String>,
 }
 
@@ -163,7 +199,8 @@ pub struct FilterCriteria {
 #[non_exhaustive]
 pub struct MetricsConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ErrorCount`, `EventCount`, `KafkaMetrics`.
+    #[tf(required, one_of = ["ErrorCount", "EventCount", "KafkaMetrics"])]
     pub metrics: Set<String>,
 }
 
@@ -173,10 +210,16 @@ pub struct MetricsConfig {
 #[non_exhaustive]
 pub struct ProvisionedPollerConfig {
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 2000.
+    #[tf(range = 1..=2000, whole)]
     pub maximum_pollers: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 200.
+    #[tf(range = 1..=200, whole)]
     pub minimum_pollers: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub poller_group_name: Option<String>,
 }
 
@@ -186,6 +229,8 @@ pub struct ProvisionedPollerConfig {
 #[non_exhaustive]
 pub struct ScalingConfig {
     /// Optional.
+    /// Allowed: a whole number of at least 2.
+    #[tf(range = 2.., whole)]
     pub maximum_concurrency: Option<Number>,
 }
 
@@ -205,7 +250,17 @@ pub struct SelfManagedEventSource {
 #[non_exhaustive]
 pub struct SourceAccessConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BASIC_AUTH`, `CLIENT_CERTIFICATE_TLS_AUTH`, `SASL_SCRAM_256_AUTH`,
+    /// `SASL_SCRAM_512_AUTH`, `SERVER_ROOT_CA_CERTIFICATE`, `VIRTUAL_HOST`,
+    /// `VPC_SECURITY_GROUP`, `VPC_SUBNET`.
+    #[tf(
+        required,
+        one_of = [
+            "BASIC_AUTH", "CLIENT_CERTIFICATE_TLS_AUTH", "SASL_SCRAM_256_AUTH",
+            "SASL_SCRAM_512_AUTH", "SERVER_ROOT_CA_CERTIFICATE", "VIRTUAL_HOST",
+            "VPC_SECURITY_GROUP", "VPC_SUBNET"
+        ]
+    )]
     pub r#type: String,
     /// Required.
     #[tf(required)]
@@ -229,8 +284,12 @@ pub mod amazon_managed_kafka_event_source_config {
     #[non_exhaustive]
     pub struct SchemaRegistryConfig {
         /// Optional.
+        /// Allowed: `JSON`, `SOURCE`.
+        #[tf(one_of = ["JSON", "SOURCE"])]
         pub event_record_format: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 10000 characters.
+        #[tf(length = 1..=10000)]
         pub schema_registry_uri: Option<String>,
         /// Any number of blocks.
         #[tf(block, set)]
@@ -248,8 +307,14 @@ pub mod amazon_managed_kafka_event_source_config {
         #[non_exhaustive]
         pub struct AccessConfig {
             /// Optional.
+            /// Allowed: `BASIC_AUTH`, `CLIENT_CERTIFICATE_TLS_AUTH`, `SERVER_ROOT_CA_CERTIFICATE`.
+            #[tf(
+                one_of = ["BASIC_AUTH", "CLIENT_CERTIFICATE_TLS_AUTH", "SERVER_ROOT_CA_CERTIFICATE"]
+            )]
             pub r#type: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub uri: Option<String>,
         }
 
@@ -259,6 +324,8 @@ pub mod amazon_managed_kafka_event_source_config {
         #[non_exhaustive]
         pub struct SchemaValidationConfig {
             /// Optional.
+            /// Allowed: `KEY`, `VALUE`.
+            #[tf(one_of = ["KEY", "VALUE"])]
             pub attribute: Option<String>,
         }
     }
@@ -285,6 +352,8 @@ pub mod filter_criteria {
     #[non_exhaustive]
     pub struct Filter {
         /// Optional.
+        /// Allowed: at most 4096 characters.
+        #[tf(length = ..=4096)]
         pub pattern: Option<String>,
     }
 }

@@ -16,36 +16,63 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct LambdaFunction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 140 characters.
+    #[tf(required, length = 1..=140)]
     pub function_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role: String,
     /// Optional; computed when unset.
+    /// Allowed: `arm64`, `x86_64`.
+    #[tf(one_of = ["arm64", "x86_64"])]
     pub architectures: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub code_sha256: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub code_signing_config_arn: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Conflicts with `s3_object_version`.
+    /// Exactly one is needed of `filename`, `image_uri`, `s3_bucket`.
+    #[tf(
+        conflicts_with = [s3_object_version],
+        exactly_one_of = [filename, image_uri, s3_bucket]
+    )]
     pub filename: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub handler: Option<String>,
     /// Optional.
+    /// Conflicts with `s3_object_version`, `source_kms_key_arn`.
+    /// Exactly one is needed of `filename`, `image_uri`, `s3_bucket`.
+    #[tf(conflicts_with = [s3_object_version, source_kms_key_arn])]
     pub image_uri: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub layers: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number from 128 to 32768.
+    #[tf(range = 128..=32768, whole)]
     pub memory_size: Option<Number>,
     /// Optional.
+    /// Allowed: `Image`, `Zip`.
+    #[tf(one_of = ["Image", "Zip"])]
     pub package_type: Option<String>,
     /// Optional.
     pub publish: Option<bool>,
     /// Optional.
+    /// Allowed: `LATEST_PUBLISHED`.
+    #[tf(one_of = ["LATEST_PUBLISHED"])]
     pub publish_to: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -54,26 +81,52 @@ pub struct LambdaFunction {
     /// Optional.
     pub replacement_security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub reserved_concurrent_executions: Option<Number>,
     /// Optional.
+    /// Allowed: `dotnet10`, `dotnet6`, `dotnet8`, `dotnetcore1.0`, `dotnetcore2.0`,
+    /// `dotnetcore2.1`, `dotnetcore3.1`, `go1.x`, `java11`, `java17`, `java21`, `java25`,
+    /// `java8`, `java8.al2`, `nodejs`, `nodejs10.x`, `nodejs12.x`, `nodejs14.x`, `nodejs16.x`,
+    /// `nodejs18.x` and 26 more.
+    #[tf(
+        one_of = [
+            "dotnet10", "dotnet6", "dotnet8", "dotnetcore1.0", "dotnetcore2.0",
+            "dotnetcore2.1", "dotnetcore3.1", "go1.x", "java11", "java17", "java21",
+            "java25", "java8", "java8.al2", "nodejs", "nodejs10.x", "nodejs12.x",
+            "nodejs14.x", "nodejs16.x", "nodejs18.x", "nodejs20.x", "nodejs22.x",
+            "nodejs24.x", "nodejs4.3", "nodejs4.3-edge", "nodejs6.10", "nodejs8.10",
+            "provided", "provided.al2", "provided.al2023", "python2.7", "python3.10",
+            "python3.11", "python3.12", "python3.13", "python3.14", "python3.6",
+            "python3.7", "python3.8", "python3.9", "ruby2.5", "ruby2.7", "ruby3.2",
+            "ruby3.3", "ruby3.4", "ruby4.0"
+        ]
+    )]
     pub runtime: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `filename`, `image_uri`, `s3_bucket`.
     pub s3_bucket: Option<String>,
     /// Optional.
     pub s3_key: Option<String>,
     /// Optional.
+    /// Conflicts with `filename`, `image_uri`.
     pub s3_object_version: Option<String>,
     /// Optional.
     pub skip_destroy: Option<bool>,
     /// Optional; computed when unset.
     pub source_code_hash: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `image_uri`.
+    #[tf(format = "arn", also = [""])]
     pub source_kms_key_arn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 900.
+    #[tf(range = 1..=900, whole)]
     pub timeout: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -166,7 +219,8 @@ pub struct CapacityProviderConfig {
 #[non_exhaustive]
 pub struct DeadLetterConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_arn: String,
 }
 
@@ -176,9 +230,12 @@ pub struct DeadLetterConfig {
 #[non_exhaustive]
 pub struct DurableConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 31622400.
+    #[tf(required, range = 1..=31622400, whole)]
     pub execution_timeout: Number,
     /// Optional.
+    /// Allowed: a whole number from 1 to 90.
+    #[tf(range = 1..=90, whole)]
     pub retention_period: Option<Number>,
 }
 
@@ -197,6 +254,8 @@ pub struct Environment {
 #[non_exhaustive]
 pub struct EphemeralStorage {
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 512 to 10240.
+    #[tf(range = 512..=10240, whole)]
     pub size: Option<Number>,
 }
 
@@ -206,7 +265,8 @@ pub struct EphemeralStorage {
 #[non_exhaustive]
 pub struct FileSystemConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Required.
     #[tf(required)]
@@ -232,13 +292,20 @@ pub struct ImageConfig {
 #[non_exhaustive]
 pub struct LoggingConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `JSON`, `Text`.
+    #[tf(required, one_of = ["JSON", "Text"])]
     pub log_format: String,
     /// Optional.
+    /// Allowed: `DEBUG`, `ERROR`, `FATAL`, `INFO`, `TRACE`, `WARN`.
+    #[tf(one_of = ["DEBUG", "ERROR", "FATAL", "INFO", "TRACE", "WARN"])]
     pub application_log_level: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub log_group: Option<String>,
     /// Optional.
+    /// Allowed: `DEBUG`, `INFO`, `WARN`.
+    #[tf(one_of = ["DEBUG", "INFO", "WARN"])]
     pub system_log_level: Option<String>,
 }
 
@@ -248,7 +315,8 @@ pub struct LoggingConfig {
 #[non_exhaustive]
 pub struct SnapStart {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `None`, `PublishedVersions`.
+    #[tf(required, one_of = ["None", "PublishedVersions"])]
     pub apply_on: String,
     /// Read-only.
     #[tf(computed)]
@@ -261,7 +329,8 @@ pub struct SnapStart {
 #[non_exhaustive]
 pub struct TenancyConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PER_TENANT`.
+    #[tf(required, one_of = ["PER_TENANT"])]
     pub tenant_isolation_mode: String,
 }
 
@@ -271,7 +340,8 @@ pub struct TenancyConfig {
 #[non_exhaustive]
 pub struct TracingConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Active`, `PassThrough`.
+    #[tf(required, one_of = ["Active", "PassThrough"])]
     pub mode: String,
 }
 
@@ -306,11 +376,14 @@ pub mod capacity_provider_config {
     #[non_exhaustive]
     pub struct LambdaManagedInstancesCapacityProviderConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub capacity_provider_arn: String,
         /// Optional; computed when unset.
         pub execution_environment_memory_gib_per_vcpu: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub per_execution_environment_max_concurrency: Option<Number>,
     }
 }

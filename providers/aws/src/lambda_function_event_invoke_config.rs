@@ -19,8 +19,12 @@ pub struct LambdaFunctionEventInvokeConfig {
     #[tf(required)]
     pub function_name: String,
     /// Optional.
+    /// Allowed: a whole number from 60 to 21600.
+    #[tf(range = 60..=21600, whole)]
     pub maximum_event_age_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2.
+    #[tf(range = 0..=2, whole)]
     pub maximum_retry_attempts: Option<Number>,
     /// Optional.
     pub qualifier: Option<String>,
@@ -55,7 +59,8 @@ pub mod destination_config {
     #[non_exhaustive]
     pub struct OnFailure {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub destination: String,
     }
 

@@ -17,7 +17,8 @@ pub struct LambdaFunctionRecursionConfig {
     #[tf(required)]
     pub function_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Terminate`; also `""`.
+    #[tf(required, one_of = ["Allow", "Terminate"], also = [""])]
     pub recursive_loop: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,12 +16,15 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct LambdaFunctionUrl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_IAM`, `NONE`.
+    #[tf(required, one_of = ["AWS_IAM", "NONE"])]
     pub authorization_type: String,
     /// Required.
     #[tf(required)]
     pub function_name: String,
     /// Optional.
+    /// Allowed: `BUFFERED`, `RESPONSE_STREAM`.
+    #[tf(one_of = ["BUFFERED", "RESPONSE_STREAM"])]
     pub invoke_mode: Option<String>,
     /// Optional.
     pub qualifier: Option<String>,
@@ -63,6 +66,8 @@ pub struct Cors {
     /// Optional.
     pub expose_headers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number of at most 86400.
+    #[tf(range = ..=86400, whole)]
     pub max_age: Option<Number>,
 }
 

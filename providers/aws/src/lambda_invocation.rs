@@ -19,9 +19,12 @@ pub struct LambdaInvocation {
     #[tf(required)]
     pub function_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub input: String,
     /// Optional.
+    /// Allowed: `CREATE_ONLY`, `CRUD`.
+    #[tf(one_of = ["CREATE_ONLY", "CRUD"])]
     pub lifecycle_scope: Option<String>,
     /// Optional.
     pub qualifier: Option<String>,

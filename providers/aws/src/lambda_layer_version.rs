@@ -19,22 +19,48 @@ pub struct LambdaLayerVersion {
     #[tf(required)]
     pub layer_name: String,
     /// Optional.
+    /// Allowed: `arm64`, `x86_64`.
+    #[tf(one_of = ["arm64", "x86_64"])]
     pub compatible_architectures: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `dotnet10`, `dotnet6`, `dotnet8`, `dotnetcore1.0`, `dotnetcore2.0`,
+    /// `dotnetcore2.1`, `dotnetcore3.1`, `go1.x`, `java11`, `java17`, `java21`, `java25`,
+    /// `java8`, `java8.al2`, `nodejs`, `nodejs10.x`, `nodejs12.x`, `nodejs14.x`, `nodejs16.x`,
+    /// `nodejs18.x` and 26 more.
+    #[tf(
+        one_of = [
+            "dotnet10", "dotnet6", "dotnet8", "dotnetcore1.0", "dotnetcore2.0",
+            "dotnetcore2.1", "dotnetcore3.1", "go1.x", "java11", "java17", "java21",
+            "java25", "java8", "java8.al2", "nodejs", "nodejs10.x", "nodejs12.x",
+            "nodejs14.x", "nodejs16.x", "nodejs18.x", "nodejs20.x", "nodejs22.x",
+            "nodejs24.x", "nodejs4.3", "nodejs4.3-edge", "nodejs6.10", "nodejs8.10",
+            "provided", "provided.al2", "provided.al2023", "python2.7", "python3.10",
+            "python3.11", "python3.12", "python3.13", "python3.14", "python3.6",
+            "python3.7", "python3.8", "python3.9", "ruby2.5", "ruby2.7", "ruby3.2",
+            "ruby3.3", "ruby3.4", "ruby4.0"
+        ]
+    )]
     pub compatible_runtimes: Option<Set<String>>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Conflicts with `s3_bucket`, `s3_key`, `s3_object_version`.
+    #[tf(conflicts_with = [s3_bucket, s3_key, s3_object_version])]
     pub filename: Option<String>,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub license_info: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Conflicts with `filename`.
     pub s3_bucket: Option<String>,
     /// Optional.
+    /// Conflicts with `filename`.
     pub s3_key: Option<String>,
     /// Optional.
+    /// Conflicts with `filename`.
     pub s3_object_version: Option<String>,
     /// Optional.
     pub skip_destroy: Option<bool>,

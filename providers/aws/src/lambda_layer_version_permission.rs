@@ -28,7 +28,8 @@ pub struct LambdaLayerVersionPermission {
     #[tf(required)]
     pub statement_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub version_number: Number,
     /// Optional.
     pub organization_id: Option<String>,

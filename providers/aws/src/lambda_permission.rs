@@ -17,30 +17,45 @@ pub struct LambdaPermission {
     #[tf(required)]
     pub action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 140 characters.
+    #[tf(required, length = 1..=140)]
     pub function_name: String,
     /// Required.
     #[tf(required)]
     pub principal: String,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub event_source_token: Option<String>,
     /// Optional.
+    /// Allowed: `AWS_IAM`, `NONE`.
+    #[tf(one_of = ["AWS_IAM", "NONE"])]
     pub function_url_auth_type: Option<String>,
     /// Optional.
     pub invoked_via_function_url: Option<bool>,
     /// Optional.
     pub principal_org_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub qualifier: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub source_account: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub source_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 100 characters.
+    /// Conflicts with `statement_id_prefix`.
+    #[tf(length = 1..=100, conflicts_with = [statement_id_prefix])]
     pub statement_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 100 characters.
+    /// Conflicts with `statement_id`.
+    #[tf(length = 1..=100)]
     pub statement_id_prefix: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -19,7 +19,8 @@ pub struct LambdaProvisionedConcurrencyConfig {
     #[tf(required)]
     pub function_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub provisioned_concurrent_executions: Number,
     /// Required.
     #[tf(required)]

@@ -21,8 +21,12 @@ pub struct LambdaRuntimeManagementConfig {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub runtime_version_arn: Option<String>,
     /// Optional.
+    /// Allowed: `Auto`, `FunctionUpdate`, `Manual`; also `""`.
+    #[tf(one_of = ["Auto", "FunctionUpdate", "Manual"], also = [""])]
     pub update_runtime_on: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -32,8 +32,14 @@ pub struct LaunchConfiguration {
     /// Optional; computed when unset.
     pub key_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=255, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 229 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=229)]
     pub name_prefix: Option<String>,
     /// Optional.
     pub placement_tenancy: Option<String>,
@@ -44,8 +50,12 @@ pub struct LaunchConfiguration {
     /// Optional.
     pub spot_price: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 16384 characters.
+    /// Conflicts with `user_data_base64`.
+    #[tf(length = 1..=16384, conflicts_with = [user_data_base64])]
     pub user_data: Option<String>,
     /// Optional.
+    /// Conflicts with `user_data`.
     pub user_data_base64: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -113,10 +123,16 @@ pub struct EphemeralBlockDevice {
 #[non_exhaustive]
 pub struct MetadataOptions {
     /// Optional; computed when unset.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub http_endpoint: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 64.
+    #[tf(range = 1..=64, whole)]
     pub http_put_response_hop_limit: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `optional`, `required`.
+    #[tf(one_of = ["optional", "required"])]
     pub http_tokens: Option<String>,
 }
 
@@ -130,10 +146,16 @@ pub struct RootBlockDevice {
     /// Optional; computed when unset.
     pub encrypted: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iops: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub volume_size: Option<Number>,
     /// Optional; computed when unset.
     pub volume_type: Option<String>,

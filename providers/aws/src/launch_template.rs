@@ -16,8 +16,13 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    /// Conflicts with `update_default_version`.
+    #[tf(range = 1.., whole, conflicts_with = [update_default_version])]
     pub default_version: Option<Number>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub description: Option<String>,
     /// Optional.
     pub disable_api_stop: Option<bool>,
@@ -28,32 +33,43 @@ pub struct LaunchTemplate {
     /// Optional.
     pub image_id: Option<String>,
     /// Optional.
+    /// Allowed: `stop`, `terminate`.
+    #[tf(one_of = ["stop", "terminate"])]
     pub instance_initiated_shutdown_behavior: Option<String>,
     /// Optional.
+    /// Conflicts with `instance_requirements`.
+    #[tf(conflicts_with = [instance_requirements])]
     pub instance_type: Option<String>,
     /// Optional.
     pub kernel_id: Option<String>,
     /// Optional.
     pub key_name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional.
     pub ram_disk_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Conflicts with `vpc_security_group_ids`.
+    #[tf(conflicts_with = [vpc_security_group_ids])]
     pub security_group_names: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `default_version`.
     pub update_default_version: Option<bool>,
     /// Optional.
     pub user_data: Option<String>,
     /// Optional.
+    /// Conflicts with `security_group_names`.
     pub vpc_security_group_ids: Option<Set<String>>,
     /// Any number of blocks.
     #[tf(block)]
@@ -80,6 +96,7 @@ pub struct LaunchTemplate {
     #[tf(block, list)]
     pub instance_market_options: Option<InstanceMarketOptions>,
     /// An optional block.
+    /// Conflicts with `instance_type`.
     #[tf(block, list)]
     pub instance_requirements: Option<InstanceRequirements>,
     /// Any number of blocks.
@@ -145,12 +162,20 @@ pub struct BlockDeviceMappings {
 #[non_exhaustive]
 pub struct CpuOptions {
     /// Optional.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub amd_sev_snp: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub core_count: Option<Number>,
     /// Optional.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub nested_virtualization: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub threads_per_core: Option<Number>,
 }
 
@@ -179,8 +204,12 @@ pub struct HibernationOptions {
 #[non_exhaustive]
 pub struct IamInstanceProfile {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `name`.
+    #[tf(format = "arn", also = [""], conflicts_with = [name])]
     pub arn: Option<String>,
     /// Optional.
+    /// Conflicts with `arn`.
     pub name: Option<String>,
 }
 
@@ -190,6 +219,8 @@ pub struct IamInstanceProfile {
 #[non_exhaustive]
 pub struct InstanceMarketOptions {
     /// Optional.
+    /// Allowed: `capacity-block`, `interruptible-capacity-reservation`, `spot`.
+    #[tf(one_of = ["capacity-block", "interruptible-capacity-reservation", "spot"])]
     pub market_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -208,34 +239,75 @@ pub struct InstanceRequirements {
     #[tf(required, block, list)]
     pub vcpu_count: instance_requirements::VcpuCount,
     /// Optional.
+    /// Allowed: `amazon-web-services`, `amd`, `habana`, `nvidia`, `xilinx`.
+    #[tf(one_of = ["amazon-web-services", "amd", "habana", "nvidia", "xilinx"])]
     pub accelerator_manufacturers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `a100`, `a10g`, `gaudi-hl-205`, `h100`, `inferentia`, `inferentia2`, `k520`,
+    /// `k80`, `l4`, `l40s`, `m60`, `radeon-pro-v520`, `t4`, `t4g`, `trainium`, `trainium2`,
+    /// `u30`, `v100`, `vu9p`.
+    #[tf(
+        one_of = [
+            "a100", "a10g", "gaudi-hl-205", "h100", "inferentia", "inferentia2",
+            "k520", "k80", "l4", "l40s", "m60", "radeon-pro-v520", "t4", "t4g",
+            "trainium", "trainium2", "u30", "v100", "vu9p"
+        ]
+    )]
     pub accelerator_names: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `fpga`, `gpu`, `inference`, `media`.
+    #[tf(one_of = ["fpga", "gpu", "inference", "media"])]
     pub accelerator_types: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `excluded_instance_types`.
+    #[tf(conflicts_with = [excluded_instance_types])]
     pub allowed_instance_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `excluded`, `included`, `required`.
+    #[tf(one_of = ["excluded", "included", "required"])]
     pub bare_metal: Option<String>,
     /// Optional.
+    /// Allowed: `excluded`, `included`, `required`.
+    #[tf(one_of = ["excluded", "included", "required"])]
     pub burstable_performance: Option<String>,
     /// Optional.
+    /// Allowed: `amazon-web-services`, `amd`, `apple`, `intel`.
+    #[tf(one_of = ["amazon-web-services", "amd", "apple", "intel"])]
     pub cpu_manufacturers: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `allowed_instance_types`.
     pub excluded_instance_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `current`, `previous`.
+    #[tf(one_of = ["current", "previous"])]
     pub instance_generations: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `excluded`, `included`, `required`.
+    #[tf(one_of = ["excluded", "included", "required"])]
     pub local_storage: Option<String>,
     /// Optional.
+    /// Allowed: `hdd`, `ssd`.
+    #[tf(one_of = ["hdd", "ssd"])]
     pub local_storage_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    /// Conflicts with `spot_max_price_percentage_over_lowest_price`.
+    #[tf(
+        range = 1..,
+        whole,
+        conflicts_with = [spot_max_price_percentage_over_lowest_price]
+    )]
     pub max_spot_price_as_percentage_of_optimal_on_demand_price: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub on_demand_max_price_percentage_over_lowest_price: Option<Number>,
     /// Optional.
     pub require_hibernate_support: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    /// Conflicts with `max_spot_price_as_percentage_of_optimal_on_demand_price`.
+    #[tf(range = 1.., whole)]
     pub spot_max_price_percentage_over_lowest_price: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -266,7 +338,8 @@ pub struct InstanceRequirements {
 #[non_exhaustive]
 pub struct LicenseSpecification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub license_configuration_arn: String,
 }
 
@@ -276,6 +349,8 @@ pub struct LicenseSpecification {
 #[non_exhaustive]
 pub struct MaintenanceOptions {
     /// Optional.
+    /// Allowed: `default`, `disabled`.
+    #[tf(one_of = ["default", "disabled"])]
     pub auto_recovery: Option<String>,
 }
 
@@ -285,14 +360,24 @@ pub struct MaintenanceOptions {
 #[non_exhaustive]
 pub struct MetadataOptions {
     /// Optional; computed when unset.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub http_endpoint: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub http_protocol_ipv6: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 64.
+    #[tf(range = 1..=64, whole)]
     pub http_put_response_hop_limit: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `optional`, `required`.
+    #[tf(one_of = ["optional", "required"])]
     pub http_tokens: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub instance_metadata_tags: Option<String>,
 }
 
@@ -310,26 +395,44 @@ pub struct NetworkInterfaces {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub device_index: Option<Number>,
     /// Optional.
+    /// Allowed: `efa`, `efa-only`, `interface`.
+    #[tf(one_of = ["efa", "efa-only", "interface"])]
     pub interface_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub ipv4_address_count: Option<Number>,
     /// Optional.
     pub ipv4_addresses: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub ipv4_prefix_count: Option<Number>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub ipv4_prefixes: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub ipv6_address_count: Option<Number>,
     /// Optional.
     pub ipv6_addresses: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub ipv6_prefix_count: Option<Number>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub ipv6_prefixes: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub network_card_index: Option<Number>,
     /// Optional.
     pub network_interface_id: Option<String>,
@@ -356,6 +459,8 @@ pub struct NetworkInterfaces {
 #[non_exhaustive]
 pub struct NetworkPerformanceOptions {
     /// Optional.
+    /// Allowed: `default`, `ebs-1`, `vpc-1`.
+    #[tf(one_of = ["default", "ebs-1", "vpc-1"])]
     pub bandwidth_weighting: Option<String>,
 }
 
@@ -369,18 +474,30 @@ pub struct Placement {
     /// Optional.
     pub availability_zone: Option<String>,
     /// Optional.
+    /// Conflicts with `group_name`.
+    #[tf(conflicts_with = [group_name])]
     pub group_id: Option<String>,
     /// Optional.
+    /// Conflicts with `group_id`.
     pub group_name: Option<String>,
     /// Optional.
+    /// Conflicts with `host_resource_group_arn`.
+    #[tf(conflicts_with = [host_resource_group_arn])]
     pub host_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `host_id`.
+    #[tf(format = "arn", also = [""])]
     pub host_resource_group_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub partition_number: Option<Number>,
     /// Optional.
     pub spread_domain: Option<String>,
     /// Optional.
+    /// Allowed: `dedicated`, `default`, `host`.
+    #[tf(one_of = ["dedicated", "default", "host"])]
     pub tenancy: Option<String>,
 }
 
@@ -394,6 +511,8 @@ pub struct PrivateDnsNameOptions {
     /// Optional.
     pub enable_resource_name_dns_aaaa_record: Option<bool>,
     /// Optional.
+    /// Allowed: `ip-name`, `resource-name`.
+    #[tf(one_of = ["ip-name", "resource-name"])]
     pub hostname_type: Option<String>,
 }
 
@@ -405,12 +524,20 @@ pub struct SecondaryInterfaces {
     /// Optional.
     pub delete_on_termination: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub device_index: Option<Number>,
     /// Optional.
+    /// Allowed: `secondary`.
+    #[tf(one_of = ["secondary"])]
     pub interface_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub network_card_index: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub private_ip_address_count: Option<Number>,
     /// Optional.
     pub private_ip_addresses: Option<Set<String>>,
@@ -424,6 +551,57 @@ pub struct SecondaryInterfaces {
 #[non_exhaustive]
 pub struct TagSpecifications {
     /// Optional.
+    /// Allowed: `capacity-block`, `capacity-manager-data-export`, `capacity-reservation`,
+    /// `capacity-reservation-fleet`, `carrier-gateway`, `client-vpn-endpoint`, `coip-pool`,
+    /// `customer-gateway`, `declarative-policies-report`, `dedicated-host`, `dhcp-options`,
+    /// `egress-only-internet-gateway`, `elastic-gpu`, `elastic-ip`, `export-image-task`,
+    /// `export-instance-task`, `fleet`, `fpga-image`, `host-reservation`, `image` and 88 more.
+    #[tf(
+        one_of = [
+            "capacity-block", "capacity-manager-data-export", "capacity-reservation",
+            "capacity-reservation-fleet", "carrier-gateway", "client-vpn-endpoint",
+            "coip-pool", "customer-gateway", "declarative-policies-report",
+            "dedicated-host", "dhcp-options", "egress-only-internet-gateway",
+            "elastic-gpu", "elastic-ip", "export-image-task", "export-instance-task",
+            "fleet", "fpga-image", "host-reservation", "image", "image-usage-report",
+            "import-image-task", "import-snapshot-task", "instance",
+            "instance-connect-endpoint", "instance-event-window", "internet-gateway",
+            "ipam", "ipam-external-resource-verification-token", "ipam-policy",
+            "ipam-pool", "ipam-pool-allocation", "ipam-prefix-list-resolver",
+            "ipam-prefix-list-resolver-target", "ipam-resource-discovery",
+            "ipam-resource-discovery-association", "ipam-scope", "ipv4pool-ec2",
+            "ipv6pool-ec2", "key-pair", "launch-template", "local-gateway",
+            "local-gateway-route-table",
+            "local-gateway-route-table-virtual-interface-group-association",
+            "local-gateway-route-table-vpc-association",
+            "local-gateway-virtual-interface",
+            "local-gateway-virtual-interface-group", "mac-modification-task",
+            "natgateway", "network-acl", "network-insights-access-scope",
+            "network-insights-access-scope-analysis", "network-insights-analysis",
+            "network-insights-path", "network-interface", "outpost-lag",
+            "placement-group", "prefix-list", "replace-root-volume-task",
+            "reserved-instances", "route-server", "route-server-endpoint",
+            "route-server-peer", "route-table", "secondary-interface",
+            "secondary-network", "secondary-subnet", "security-group",
+            "security-group-rule", "service-link-virtual-interface", "snapshot",
+            "spot-fleet-request", "spot-instances-request", "subnet",
+            "subnet-cidr-reservation", "traffic-mirror-filter",
+            "traffic-mirror-filter-rule", "traffic-mirror-session",
+            "traffic-mirror-target", "transit-gateway", "transit-gateway-attachment",
+            "transit-gateway-connect-peer", "transit-gateway-metering-policy",
+            "transit-gateway-multicast-domain", "transit-gateway-policy-table",
+            "transit-gateway-route-table", "transit-gateway-route-table-announcement",
+            "verified-access-endpoint", "verified-access-endpoint-target",
+            "verified-access-group", "verified-access-instance",
+            "verified-access-policy", "verified-access-trust-provider", "volume",
+            "vpc", "vpc-block-public-access-exclusion", "vpc-encryption-control",
+            "vpc-endpoint", "vpc-endpoint-connection",
+            "vpc-endpoint-connection-device-type", "vpc-endpoint-service",
+            "vpc-endpoint-service-permission", "vpc-flow-log",
+            "vpc-peering-connection", "vpn-concentrator", "vpn-connection",
+            "vpn-connection-device-type", "vpn-gateway"
+        ]
+    )]
     pub resource_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -462,18 +640,28 @@ pub mod block_device_mappings {
         /// Optional.
         pub encrypted: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub iops: Option<Number>,
         /// Optional.
         pub kms_key_id: Option<String>,
         /// Optional.
         pub snapshot_id: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 125 to 2000.
+        #[tf(range = 125..=2000, whole)]
         pub throughput: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 100 to 300.
+        #[tf(range = 100..=300, whole)]
         pub volume_initialization_rate: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub volume_size: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `gp2`, `gp3`, `io1`, `io2`, `sc1`, `st1`, `standard`.
+        #[tf(one_of = ["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"])]
         pub volume_type: Option<String>,
     }
 }
@@ -488,12 +676,18 @@ pub mod instance_market_options {
     #[non_exhaustive]
     pub struct SpotOptions {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub block_duration_minutes: Option<Number>,
         /// Optional.
+        /// Allowed: `hibernate`, `stop`, `terminate`.
+        #[tf(one_of = ["hibernate", "stop", "terminate"])]
         pub instance_interruption_behavior: Option<String>,
         /// Optional.
         pub max_price: Option<String>,
         /// Optional.
+        /// Allowed: `one-time`, `persistent`.
+        #[tf(one_of = ["one-time", "persistent"])]
         pub spot_instance_type: Option<String>,
         /// Optional; computed when unset.
         pub valid_until: Option<String>,
@@ -570,10 +764,16 @@ pub mod network_interfaces {
     #[non_exhaustive]
     pub struct ConnectionTrackingSpecification {
         /// Optional.
+        /// Allowed: a whole number from 60 to 432000.
+        #[tf(range = 60..=432000, whole)]
         pub tcp_established_timeout: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 60 to 180.
+        #[tf(range = 60..=180, whole)]
         pub udp_stream_timeout: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 30 to 60.
+        #[tf(range = 30..=60, whole)]
         pub udp_timeout: Option<Number>,
     }
 

@@ -12,12 +12,24 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct Lb {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub client_keep_alive: Option<Number>,
     /// Optional.
     pub customer_owned_ipv4_pool: Option<String>,
     /// Optional.
+    /// Allowed: `defensive`, `monitor`, `strictest`.
+    #[tf(one_of = ["defensive", "monitor", "strictest"])]
     pub desync_mitigation_mode: Option<String>,
     /// Optional.
+    /// Allowed: `any_availability_zone`, `availability_zone_affinity`,
+    /// `partial_availability_zone_affinity`.
+    #[tf(
+        one_of = [
+            "any_availability_zone", "availability_zone_affinity",
+            "partial_availability_zone_affinity"
+        ]
+    )]
     pub dns_record_client_routing_policy: Option<String>,
     /// Optional.
     pub drop_invalid_header_fields: Option<bool>,
@@ -36,34 +48,51 @@ pub struct Lb {
     /// Optional.
     pub enable_zonal_shift: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `off`, `on`.
+    #[tf(one_of = ["off", "on"])]
     pub enforce_security_group_inbound_rules_on_private_link_traffic: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub idle_timeout: Option<Number>,
     /// Optional; computed when unset.
     pub internal: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `dualstack`, `dualstack-without-public-ipv4`, `ipv4`.
+    #[tf(one_of = ["dualstack", "dualstack-without-public-ipv4", "ipv4"])]
     pub ip_address_type: Option<String>,
     /// Optional.
+    /// Allowed: `application`, `gateway`, `network`.
+    #[tf(one_of = ["application", "gateway", "network"])]
     pub load_balancer_type: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional.
     pub preserve_host_header: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 7.
+    #[tf(range = 0..=7, whole)]
     pub secondary_ips_auto_assigned_per_subnet: Option<Number>,
     /// Optional; computed when unset.
     pub security_groups: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `subnets`, `subnet_mapping`.
+    #[tf(exactly_one_of = [subnets, subnet_mapping])]
     pub subnets: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `append`, `preserve`, `remove`.
+    #[tf(one_of = ["append", "preserve", "remove"])]
     pub xff_header_processing_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -81,6 +110,7 @@ pub struct Lb {
     #[tf(block, list)]
     pub minimum_load_balancer_capacity: Option<MinimumLoadBalancerCapacity>,
     /// Any number of blocks.
+    /// Exactly one is needed of `subnets`, `subnet_mapping`.
     #[tf(block, set)]
     pub subnet_mapping: Vec<SubnetMapping>,
     /// An optional block.

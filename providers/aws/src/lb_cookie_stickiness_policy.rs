@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct LbCookieStickinessPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub lb_port: Number,
     /// Required.
     #[tf(required)]
@@ -25,6 +26,8 @@ pub struct LbCookieStickinessPolicy {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub cookie_expiration_period: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

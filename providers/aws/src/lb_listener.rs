@@ -15,15 +15,35 @@ pub struct LbListener {
     #[tf(required, block)]
     pub default_action: Vec<DefaultAction>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub load_balancer_arn: String,
     /// Optional.
+    /// Allowed: `HTTP1Only`, `HTTP2Only`, `HTTP2Optional`, `HTTP2Preferred`, `None`, in any
+    /// case.
+    #[tf(
+        one_of = ["HTTP1Only", "HTTP2Only", "HTTP2Optional", "HTTP2Preferred", "None"],
+        ignore_case
+    )]
     pub alpn_policy: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `GENEVE`, `HTTP`, `HTTPS`, `QUIC`, `TCP`, `TCP_QUIC`, `TCP_UDP`, `TLS`, `UDP`,
+    /// in any case.
+    #[tf(
+        one_of = [
+            "GENEVE", "HTTP", "HTTPS", "QUIC", "TCP", "TCP_QUIC", "TCP_UDP", "TLS",
+            "UDP"
+        ],
+        ignore_case
+    )]
     pub protocol: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -72,6 +92,8 @@ pub struct LbListener {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 60 to 6000.
+    #[tf(range = 60..=6000, whole)]
     pub tcp_idle_timeout_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]

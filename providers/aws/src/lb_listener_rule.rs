@@ -22,9 +22,12 @@ pub struct LbListenerRule {
     #[tf(required, block, set)]
     pub condition: Vec<Condition>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub listener_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub priority: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -20,40 +20,68 @@ pub struct LbTargetGroup {
     /// Optional.
     pub deregistration_delay: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(one_of = ["ipv4", "ipv6"])]
     pub ip_address_type: Option<String>,
     /// Optional.
     pub lambda_multi_value_headers_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `least_outstanding_requests`, `round_robin`, `weighted_random`.
+    #[tf(one_of = ["least_outstanding_requests", "round_robin", "weighted_random"])]
     pub load_balancing_algorithm_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `off`, `on`.
+    #[tf(one_of = ["off", "on"])]
     pub load_balancing_anomaly_mitigation: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `false`, `true`, `use_load_balancer_configuration`.
+    #[tf(one_of = ["false", "true", "use_load_balancer_configuration"])]
     pub load_balancing_cross_zone_enabled: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub preserve_client_ip: Option<String>,
     /// Optional.
+    /// Allowed: `GENEVE`, `HTTP`, `HTTPS`, `QUIC`, `TCP`, `TCP_QUIC`, `TCP_UDP`, `TLS`, `UDP`.
+    #[tf(
+        one_of = [
+            "GENEVE", "HTTP", "HTTPS", "QUIC", "TCP", "TCP_QUIC", "TCP_UDP", "TLS",
+            "UDP"
+        ]
+    )]
     pub protocol: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `GRPC`, `HTTP1`, `HTTP2`, in any case.
+    #[tf(one_of = ["GRPC", "HTTP1", "HTTP2"], ignore_case)]
     pub protocol_version: Option<String>,
     /// Optional.
     pub proxy_protocol_v2: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 900.
+    #[tf(range = 0..=900, whole)]
     pub slow_start: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub target_control_port: Option<Number>,
     /// Optional.
+    /// Allowed: `alb`, `instance`, `ip`, `lambda`.
+    #[tf(one_of = ["alb", "instance", "ip", "lambda"])]
     pub target_type: Option<String>,
     /// Optional.
     pub vpc_id: Option<String>,

@@ -24,8 +24,11 @@ pub struct LbTrustStore {
     /// Optional.
     pub ca_certificates_bundle_s3_object_version: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -22,7 +22,8 @@ pub struct LbTrustStoreRevocation {
     #[tf(required)]
     pub revocations_s3_key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub trust_store_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -26,18 +26,34 @@ pub struct LexBot {
     /// Optional.
     pub create_version: Option<bool>,
     /// Optional.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional.
     pub detect_sentiment: Option<bool>,
     /// Optional.
     pub enable_model_improvements: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 86400.
+    #[tf(range = 60..=86400, whole)]
     pub idle_session_ttl_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: `de-DE`, `en-AU`, `en-GB`, `en-IN`, `en-US`, `es-419`, `es-ES`, `es-US`,
+    /// `fr-CA`, `fr-FR`, `it-IT`, `ja-JP`, `ko-KR`.
+    #[tf(
+        one_of = [
+            "de-DE", "en-AU", "en-GB", "en-IN", "en-US", "es-419", "es-ES", "es-US",
+            "fr-CA", "fr-FR", "it-IT", "ja-JP", "ko-KR"
+        ]
+    )]
     pub locale: Option<String>,
     /// Optional.
+    /// Allowed: a number from 0 to 1.
+    #[tf(range = 0..=1)]
     pub nlu_intent_confidence_threshold: Option<Number>,
     /// Optional.
+    /// Allowed: `BUILD`, `SAVE`.
+    #[tf(one_of = ["BUILD", "SAVE"])]
     pub process_behavior: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -84,6 +100,8 @@ pub struct AbortStatement {
     #[tf(required, block, set, max_items = 15)]
     pub message: Vec<abort_statement::Message>,
     /// Optional.
+    /// Allowed: 1 to 50000 characters.
+    #[tf(length = 1..=50000)]
     pub response_card: Option<String>,
 }
 
@@ -96,7 +114,8 @@ pub struct Intent {
     #[tf(required)]
     pub intent_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub intent_version: String,
 }
 
@@ -106,12 +125,15 @@ pub struct Intent {
 #[non_exhaustive]
 pub struct ClarificationPrompt {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(required, range = 1..=5, whole)]
     pub max_attempts: Number,
     /// 1 to 15 blocks.
     #[tf(required, block, set, max_items = 15)]
     pub message: Vec<clarification_prompt::Message>,
     /// Optional.
+    /// Allowed: 1 to 50000 characters.
+    #[tf(length = 1..=50000)]
     pub response_card: Option<String>,
 }
 
@@ -128,12 +150,16 @@ pub mod abort_statement {
     #[non_exhaustive]
     pub struct Message {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1000 characters.
+        #[tf(required, length = 1..=1000)]
         pub content: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CustomPayload`, `PlainText`, `SSML`.
+        #[tf(required, one_of = ["CustomPayload", "PlainText", "SSML"])]
         pub content_type: String,
         /// Optional.
+        /// Allowed: a number from 1 to 5.
+        #[tf(range = 1..=5)]
         pub group_number: Option<Number>,
     }
 }

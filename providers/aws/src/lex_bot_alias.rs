@@ -13,12 +13,15 @@ pub struct LexBotAlias {
     #[tf(required)]
     pub bot_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub bot_version: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -51,7 +54,8 @@ pub struct LexBotAlias {
 #[non_exhaustive]
 pub struct ConversationLogs {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 20 to 2048 characters.
+    #[tf(required, length = 20..=2048)]
     pub iam_role_arn: String,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -69,15 +73,20 @@ pub mod conversation_logs {
     #[non_exhaustive]
     pub struct LogSettings {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CLOUDWATCH_LOGS`, `S3`.
+        #[tf(required, one_of = ["CLOUDWATCH_LOGS", "S3"])]
         pub destination: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AUDIO`, `TEXT`.
+        #[tf(required, one_of = ["AUDIO", "TEXT"])]
         pub log_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN, 1 to 2048 characters.
+        #[tf(required, length = 1..=2048, format = "arn")]
         pub resource_arn: String,
         /// Optional.
+        /// Allowed: 20 to 2048 characters.
+        #[tf(length = 20..=2048)]
         pub kms_key_arn: Option<String>,
         /// Read-only.
         #[tf(computed)]

@@ -20,15 +20,20 @@ pub struct LexIntent {
     /// Optional.
     pub create_version: Option<bool>,
     /// Optional.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional.
     pub parent_intent_signature: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub sample_utterances: Option<Set<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `follow_up_prompt`.
+    #[tf(block, list, conflicts_with = [follow_up_prompt])]
     pub conclusion_statement: Option<ConclusionStatement>,
     /// An optional block.
     #[tf(block, list)]
@@ -37,6 +42,7 @@ pub struct LexIntent {
     #[tf(block, list)]
     pub dialog_code_hook: Option<DialogCodeHook>,
     /// An optional block.
+    /// Conflicts with `conclusion_statement`.
     #[tf(block, list)]
     pub follow_up_prompt: Option<FollowUpPrompt>,
     /// An optional block.
@@ -74,7 +80,8 @@ pub struct LexIntent {
 #[non_exhaustive]
 pub struct FulfillmentActivity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CodeHook`, `ReturnIntent`.
+    #[tf(required, one_of = ["CodeHook", "ReturnIntent"])]
     pub r#type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -90,6 +97,8 @@ pub struct ConclusionStatement {
     #[tf(required, block, set, max_items = 15)]
     pub message: Vec<conclusion_statement::Message>,
     /// Optional.
+    /// Allowed: 1 to 50000 characters.
+    #[tf(length = 1..=50000)]
     pub response_card: Option<String>,
 }
 
@@ -99,12 +108,15 @@ pub struct ConclusionStatement {
 #[non_exhaustive]
 pub struct ConfirmationPrompt {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 5.
+    #[tf(required, range = 1..=5)]
     pub max_attempts: Number,
     /// 1 to 15 blocks.
     #[tf(required, block, set, max_items = 15)]
     pub message: Vec<confirmation_prompt::Message>,
     /// Optional.
+    /// Allowed: 1 to 50000 characters.
+    #[tf(length = 1..=50000)]
     pub response_card: Option<String>,
 }
 
@@ -114,10 +126,12 @@ pub struct ConfirmationPrompt {
 #[non_exhaustive]
 pub struct DialogCodeHook {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 5 characters.
+    #[tf(required, length = 1..=5)]
     pub message_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub uri: String,
 }
 
@@ -143,20 +157,32 @@ pub struct Slot {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Optional`, `Required`.
+    #[tf(required, one_of = ["Optional", "Required"])]
     pub slot_constraint: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub slot_type: String,
     /// Optional.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub priority: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 50000 characters.
+    #[tf(length = 1..=50000)]
     pub response_card: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub sample_utterances: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub slot_type_version: Option<String>,
     /// An optional block.
     #[tf(block, list)]

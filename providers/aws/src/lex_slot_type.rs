@@ -15,15 +15,20 @@ pub struct LexSlotType {
     #[tf(required, block, set, max_items = 10000)]
     pub enumeration_value: Vec<EnumerationValue>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Optional.
     pub create_version: Option<bool>,
     /// Optional.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `ORIGINAL_VALUE`, `TOP_RESOLUTION`.
+    #[tf(one_of = ["ORIGINAL_VALUE", "TOP_RESOLUTION"])]
     pub value_selection_strategy: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -51,9 +56,12 @@ pub struct LexSlotType {
 #[non_exhaustive]
 pub struct EnumerationValue {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 140 characters.
+    #[tf(required, length = 1..=140)]
     pub value: String,
     /// Optional.
+    /// Allowed: 1 to 140 characters.
+    #[tf(length = 1..=140)]
     pub synonyms: Option<Set<String>>,
 }
 

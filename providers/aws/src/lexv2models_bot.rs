@@ -16,13 +16,15 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Lexv2modelsBot {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub idle_session_ttl_in_seconds: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
     pub description: Option<String>,
@@ -33,6 +35,8 @@ pub struct Lexv2modelsBot {
     /// Optional.
     pub test_bot_alias_tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `Bot`, `BotNetwork`; also `""`.
+    #[tf(one_of = ["Bot", "BotNetwork"], also = [""])]
     pub r#type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]

@@ -53,6 +53,11 @@ pub struct VoiceSettings {
     #[tf(required)]
     pub voice_id: String,
     /// Optional; computed when unset.
+    /// Allowed: `generative`, `long-form`, `neural`, `standard`; also `""`.
+    #[tf(
+        one_of = ["generative", "long-form", "neural", "standard"],
+        also = [""]
+    )]
     pub engine: Option<String>,
 }
 

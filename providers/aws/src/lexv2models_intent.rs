@@ -52,12 +52,14 @@ pub struct Lexv2modelsIntent {
     #[tf(block)]
     pub input_context: Vec<InputContext>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `qna_intent_configuration`.
+    #[tf(block, conflicts_with = [qna_intent_configuration])]
     pub kendra_configuration: Vec<KendraConfiguration>,
     /// Any number of blocks.
     #[tf(block)]
     pub output_context: Vec<OutputContext>,
     /// Any number of blocks.
+    /// Conflicts with `kendra_configuration`.
     #[tf(block)]
     pub qna_intent_configuration: Vec<QnaIntentConfiguration>,
     /// Any number of blocks.
@@ -442,7 +444,18 @@ pub mod closing_setting {
         #[non_exhaustive]
         pub struct DialogAction {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `CloseIntent`, `ConfirmIntent`, `ElicitIntent`, `ElicitSlot`,
+            /// `EndConversation`, `EvaluateConditional`, `FulfillIntent`, `InvokeDialogCodeHook`,
+            /// `StartIntent`; also `""`.
+            #[tf(
+                required,
+                one_of = [
+                    "CloseIntent", "ConfirmIntent", "ElicitIntent", "ElicitSlot",
+                    "EndConversation", "EvaluateConditional", "FulfillIntent",
+                    "InvokeDialogCodeHook", "StartIntent"
+                ],
+                also = [""]
+            )]
             pub r#type: String,
             /// Optional.
             pub slot_to_elicit: Option<String>,
@@ -473,6 +486,8 @@ pub mod closing_setting {
                 #[tf(required)]
                 pub map_block_key: String,
                 /// Optional.
+                /// Allowed: `List`, `Scalar`; also `""`.
+                #[tf(one_of = ["List", "Scalar"], also = [""])]
                 pub shape: Option<String>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -526,6 +541,8 @@ pub mod confirmation_setting {
         /// Optional.
         pub allow_interrupt: Option<bool>,
         /// Optional.
+        /// Allowed: `Ordered`, `Random`; also `""`.
+        #[tf(one_of = ["Ordered", "Random"], also = [""])]
         pub message_selection_strategy: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -630,7 +647,12 @@ pub mod confirmation_setting {
         #[non_exhaustive]
         pub struct PromptAttemptsSpecification {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Initial`, `Retry1`, `Retry2`, `Retry3`, `Retry4`, `Retry5`; also `""`.
+            #[tf(
+                required,
+                one_of = ["Initial", "Retry1", "Retry2", "Retry3", "Retry4", "Retry5"],
+                also = [""]
+            )]
             pub map_block_key: String,
             /// Optional.
             pub allow_interrupt: Option<bool>,
@@ -677,7 +699,8 @@ pub mod confirmation_setting {
             #[non_exhaustive]
             pub struct AudioAndDtmfInputSpecification {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number of at least 1.
+                #[tf(required, range = 1..)]
                 pub start_timeout_ms: Number,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -1082,6 +1105,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Value {
         /// Optional.
+        /// Allowed: at least 1 character.
+        #[tf(length = 1..)]
         pub interpreted_value: Option<String>,
     }
 
@@ -1091,10 +1116,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct AudioSpecification {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 1.
+        #[tf(required, range = 1..)]
         pub end_timeout_ms: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 1.
+        #[tf(required, range = 1..)]
         pub max_length_ms: Number,
     }
 
@@ -1110,10 +1137,12 @@ pub mod deeply_nested {
         #[tf(required)]
         pub end_character: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 1.
+        #[tf(required, range = 1..)]
         pub end_timeout_ms: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 1 to 1024.
+        #[tf(required, range = 1..=1024)]
         pub max_length: Number,
     }
 

@@ -72,7 +72,8 @@ pub struct MultipleValuesSetting {
 #[non_exhaustive]
 pub struct ObfuscationSetting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DefaultObfuscation`, `None`; also `""`.
+    #[tf(required, one_of = ["DefaultObfuscation", "None"], also = [""])]
     pub obfuscation_setting_type: String,
 }
 
@@ -94,7 +95,8 @@ pub struct SubSlotSetting {
 #[non_exhaustive]
 pub struct ValueElicitationSetting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Optional`, `Required`.
+    #[tf(required, one_of = ["Optional", "Required"])]
     pub slot_constraint: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -203,7 +205,8 @@ pub mod value_elicitation_setting {
     #[non_exhaustive]
     pub struct SlotResolutionSetting {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Default`, `EnhancedFallback`; also `""`.
+        #[tf(required, one_of = ["Default", "EnhancedFallback"], also = [""])]
         pub slot_resolution_strategy: String,
     }
 
@@ -245,7 +248,8 @@ pub mod value_elicitation_setting {
         #[non_exhaustive]
         pub struct DefaultValueList {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 202 characters.
+            #[tf(required, length = 1..=202)]
             pub default_value: String,
         }
     }

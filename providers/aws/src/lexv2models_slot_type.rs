@@ -93,7 +93,8 @@ pub struct SlotTypeValues {
 #[non_exhaustive]
 pub struct ValueSelectionSetting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Concatenation`, `OriginalValue`, `TopResolution`.
+    #[tf(required, one_of = ["Concatenation", "OriginalValue", "TopResolution"])]
     pub resolution_strategy: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -181,6 +182,8 @@ pub mod value_selection_setting {
     #[non_exhaustive]
     pub struct AdvancedRecognitionSetting {
         /// Optional.
+        /// Allowed: `UseSlotValuesAsCustomVocabulary`.
+        #[tf(one_of = ["UseSlotValuesAsCustomVocabulary"])]
         pub audio_recognition_strategy: Option<String>,
     }
 

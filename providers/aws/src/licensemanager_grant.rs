@@ -16,16 +16,27 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct LicensemanagerGrant {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CheckInLicense`, `CheckoutBorrowLicense`, `CheckoutLicense`, `CreateGrant`,
+    /// `CreateToken`, `ExtendConsumptionLicense`, `ListPurchasedLicenses`.
+    #[tf(
+        required,
+        one_of = [
+            "CheckInLicense", "CheckoutBorrowLicense", "CheckoutLicense",
+            "CreateGrant", "CreateToken", "ExtendConsumptionLicense",
+            "ListPurchasedLicenses"
+        ]
+    )]
     pub allowed_operations: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub license_arn: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub principal: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

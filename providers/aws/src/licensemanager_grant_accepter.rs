@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct LicensemanagerGrantAccepter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub grant_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

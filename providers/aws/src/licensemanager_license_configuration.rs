@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct LicensemanagerLicenseConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Core`, `Instance`, `Socket`, `vCPU`.
+    #[tf(required, one_of = ["Core", "Instance", "Socket", "vCPU"])]
     pub license_counting_type: String,
     /// Required.
     #[tf(required)]
@@ -24,6 +25,8 @@ pub struct LicensemanagerLicenseConfiguration {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub license_count: Option<Number>,
     /// Optional.
     pub license_count_hard_limit: Option<bool>,

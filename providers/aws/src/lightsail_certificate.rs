@@ -16,13 +16,16 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct LightsailCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub name: String,
     /// Optional; computed when unset.
     pub domain_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 253 characters.
+    #[tf(length = 1..=253)]
     pub subject_alternative_names: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,

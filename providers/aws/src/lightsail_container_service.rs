@@ -16,13 +16,19 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct LightsailContainerService {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `large`, `medium`, `micro`, `nano`, `small`, `xlarge`.
+    #[tf(
+        required,
+        one_of = ["large", "medium", "micro", "nano", "small", "xlarge"]
+    )]
     pub power: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 20.
+    #[tf(required, range = 1..=20, whole)]
     pub scale: Number,
     /// Optional.
     pub is_disabled: Option<bool>,

@@ -71,7 +71,8 @@ pub struct PublicEndpoint {
     #[tf(required)]
     pub container_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub container_port: Number,
     /// A required block.
     #[tf(required, block, list)]
@@ -91,16 +92,24 @@ pub mod public_endpoint {
     #[non_exhaustive]
     pub struct HealthCheck {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub healthy_threshold: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 5 to 300.
+        #[tf(range = 5..=300, whole)]
         pub interval_seconds: Option<Number>,
         /// Optional.
         pub path: Option<String>,
         /// Optional.
         pub success_codes: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 2 to 60.
+        #[tf(range = 2..=60, whole)]
         pub timeout_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub unhealthy_threshold: Option<Number>,
     }
 }

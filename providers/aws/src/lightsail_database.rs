@@ -22,16 +22,20 @@ pub struct LightsailDatabase {
     #[tf(required)]
     pub bundle_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub master_database_name: String,
     /// Required. Sensitive.
-    #[tf(required, sensitive)]
+    /// Allowed: 8 to 128 characters.
+    #[tf(required, sensitive, length = 8..=128)]
     pub master_password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub master_username: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub relational_database_name: String,
     /// Optional; computed when unset.
     pub apply_immediately: Option<bool>,
@@ -40,6 +44,8 @@ pub struct LightsailDatabase {
     /// Optional.
     pub backup_retention_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: 2 to 255 characters.
+    #[tf(length = 2..=255)]
     pub final_snapshot_name: Option<String>,
     /// Optional; computed when unset.
     pub preferred_backup_window: Option<String>,

@@ -19,10 +19,12 @@ pub struct LightsailDisk {
     #[tf(required)]
     pub availability_zone: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub size_in_gb: Number,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -30,6 +30,8 @@ pub struct LightsailDistribution {
     /// Optional.
     pub certificate_name: Option<String>,
     /// Optional.
+    /// Allowed: `dualstack`, `ipv4`, `ipv6`.
+    #[tf(one_of = ["dualstack", "ipv4", "ipv6"])]
     pub ip_address_type: Option<String>,
     /// Optional.
     pub is_enabled: Option<bool>,
@@ -86,7 +88,8 @@ pub struct LightsailDistribution {
 #[non_exhaustive]
 pub struct DefaultCacheBehavior {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cache`, `dont-cache`.
+    #[tf(required, one_of = ["cache", "dont-cache"])]
     pub behavior: String,
 }
 
@@ -102,6 +105,8 @@ pub struct Origin {
     #[tf(required)]
     pub region_name: String,
     /// Optional.
+    /// Allowed: `http-only`, `https-only`.
+    #[tf(one_of = ["http-only", "https-only"])]
     pub protocol_policy: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -114,7 +119,8 @@ pub struct Origin {
 #[non_exhaustive]
 pub struct CacheBehavior {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cache`, `dont-cache`.
+    #[tf(required, one_of = ["cache", "dont-cache"])]
     pub behavior: String,
     /// Required.
     #[tf(required)]
@@ -131,10 +137,16 @@ pub struct CacheBehaviorSettings {
     /// Optional.
     pub cached_http_methods: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub default_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maximum_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub minimum_ttl: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -174,6 +186,8 @@ pub mod cache_behavior_settings {
         /// Optional.
         pub cookies_allow_list: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `all`, `allow-list`, `none`.
+        #[tf(one_of = ["all", "allow-list", "none"])]
         pub option: Option<String>,
     }
 
@@ -183,8 +197,24 @@ pub mod cache_behavior_settings {
     #[non_exhaustive]
     pub struct ForwardedHeaders {
         /// Optional.
+        /// Allowed: `Accept`, `Accept-Charset`, `Accept-Datetime`, `Accept-Encoding`,
+        /// `Accept-Language`, `Authorization`, `CloudFront-Forwarded-Proto`,
+        /// `CloudFront-Is-Desktop-Viewer`, `CloudFront-Is-Mobile-Viewer`,
+        /// `CloudFront-Is-SmartTV-Viewer`, `CloudFront-Is-Tablet-Viewer`,
+        /// `CloudFront-Viewer-Country`, `Host`, `Origin`, `Referer`.
+        #[tf(
+            one_of = [
+                "Accept", "Accept-Charset", "Accept-Datetime", "Accept-Encoding",
+                "Accept-Language", "Authorization", "CloudFront-Forwarded-Proto",
+                "CloudFront-Is-Desktop-Viewer", "CloudFront-Is-Mobile-Viewer",
+                "CloudFront-Is-SmartTV-Viewer", "CloudFront-Is-Tablet-Viewer",
+                "CloudFront-Viewer-Country", "Host", "Origin", "Referer"
+            ]
+        )]
         pub headers_allow_list: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `all`, `allow-list`, `default`.
+        #[tf(one_of = ["all", "allow-list", "default"])]
         pub option: Option<String>,
     }
 

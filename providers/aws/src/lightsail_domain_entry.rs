@@ -23,7 +23,11 @@ pub struct LightsailDomainEntry {
     #[tf(required)]
     pub target: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `A`, `AAAA`, `CNAME`, `MX`, `NS`, `SOA`, `SRV`, `TXT`.
+    #[tf(
+        required,
+        one_of = ["A", "AAAA", "CNAME", "MX", "NS", "SOA", "SRV", "TXT"]
+    )]
     pub r#type: String,
     /// Optional.
     pub is_alias: Option<bool>,

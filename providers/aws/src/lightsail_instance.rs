@@ -25,7 +25,8 @@ pub struct LightsailInstance {
     #[tf(required)]
     pub bundle_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub name: String,
     /// Optional.
     pub ip_address_type: Option<String>,
@@ -83,9 +84,11 @@ pub struct AddOn {
     #[tf(required)]
     pub snapshot_time: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(required, one_of = ["Disabled", "Enabled"])]
     pub status: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AutoSnapshot`, `StopInstanceOnIdle`.
+    #[tf(required, one_of = ["AutoSnapshot", "StopInstanceOnIdle"])]
     pub r#type: String,
 }

@@ -34,13 +34,16 @@ pub struct LightsailInstancePublicPorts {
 #[non_exhaustive]
 pub struct PortInfo {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from -1 to 65535.
+    #[tf(required, range = -1..=65535)]
     pub from_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `all`, `icmp`, `icmpv6`, `tcp`, `udp`.
+    #[tf(required, one_of = ["all", "icmp", "icmpv6", "tcp", "udp"])]
     pub protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from -1 to 65535.
+    #[tf(required, range = -1..=65535)]
     pub to_port: Number,
     /// Optional; computed when unset.
     pub cidr_list_aliases: Option<Set<String>>,

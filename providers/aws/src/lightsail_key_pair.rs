@@ -16,8 +16,11 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct LightsailKeyPair {
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional.
     pub pgp_key: Option<String>,

@@ -12,14 +12,18 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct LightsailLb {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 65535.
+    #[tf(required, range = 0..=65535, whole)]
     pub instance_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub name: String,
     /// Optional.
     pub health_check_path: Option<String>,
     /// Optional.
+    /// Allowed: `dualstack`, `ipv4`.
+    #[tf(one_of = ["dualstack", "ipv4"])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

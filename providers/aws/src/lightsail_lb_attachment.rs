@@ -17,7 +17,8 @@ pub struct LightsailLbAttachment {
     #[tf(required)]
     pub instance_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub lb_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,16 +16,20 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct LightsailLbCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub lb_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub name: String,
     /// Optional; computed when unset.
     pub domain_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 253 characters.
+    #[tf(length = 1..=253)]
     pub subject_alternative_names: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -17,7 +17,8 @@ pub struct LightsailLbCertificateAttachment {
     #[tf(required)]
     pub certificate_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub lb_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct LightsailLbStickinessPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub cookie_duration: Number,
     /// Required.
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub lb_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,7 +19,8 @@ pub struct LoadBalancerListenerPolicy {
     #[tf(required)]
     pub load_balancer_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub load_balancer_port: Number,
     /// Optional.
     pub policy_names: Option<Set<String>>,

@@ -16,11 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct LocationGeofenceCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub collection_name: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -15,9 +15,12 @@ pub struct LocationMap {
     #[tf(required, block, list)]
     pub configuration: Configuration,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub map_name: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -45,6 +48,7 @@ pub struct LocationMap {
 #[non_exhaustive]
 pub struct Configuration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub style: String,
 }

@@ -19,9 +19,12 @@ pub struct LocationPlaceIndex {
     #[tf(required)]
     pub data_source: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub index_name: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -52,5 +55,7 @@ pub struct LocationPlaceIndex {
 #[non_exhaustive]
 pub struct DataSourceConfiguration {
     /// Optional.
+    /// Allowed: `SingleUse`, `Storage`.
+    #[tf(one_of = ["SingleUse", "Storage"])]
     pub intended_use: Option<String>,
 }

@@ -16,12 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct LocationRouteCalculator {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub calculator_name: String,
     /// Required.
     #[tf(required)]
     pub data_source: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,20 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct LocationTracker {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub tracker_name: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: `AccuracyBased`, `DistanceBased`, `TimeBased`.
+    #[tf(one_of = ["AccuracyBased", "DistanceBased", "TimeBased"])]
     pub position_filtering: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

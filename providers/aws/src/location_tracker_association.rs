@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct LocationTrackerAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub consumer_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub tracker_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

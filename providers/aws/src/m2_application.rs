@@ -16,18 +16,23 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct M2Application {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `bluage`, `microfocus`; also `""`.
+    #[tf(required, one_of = ["bluage", "microfocus"], also = [""])]
     pub engine_type: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 500 characters.
+    #[tf(length = ..=500)]
     pub description: Option<String>,
     /// Optional.
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub role_arn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -60,8 +65,12 @@ pub struct M2Application {
 #[non_exhaustive]
 pub struct Definition {
     /// Optional.
+    /// Allowed: 1 to 65000 characters.
+    /// Exactly one is needed of `content`, `s3_location`.
+    #[tf(length = 1..=65000, exactly_one_of = [content, s3_location])]
     pub content: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `content`, `s3_location`.
     pub s3_location: Option<String>,
 }
 

@@ -15,7 +15,8 @@ pub struct M2Deployment {
     #[tf(required)]
     pub application_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub application_version: Number,
     /// Required.
     #[tf(required)]

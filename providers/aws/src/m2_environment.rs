@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct M2Environment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `bluage`, `microfocus`; also `""`.
+    #[tf(required, one_of = ["bluage", "microfocus"], also = [""])]
     pub engine_type: String,
     /// Required.
     #[tf(required)]
@@ -27,12 +28,16 @@ pub struct M2Environment {
     /// Optional.
     pub apply_changes_during_maintenance_window: Option<bool>,
     /// Optional.
+    /// Allowed: at most 500 characters.
+    #[tf(length = ..=500)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional.
     pub force_update: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub preferred_maintenance_window: Option<String>,
@@ -78,7 +83,8 @@ pub struct M2Environment {
 #[non_exhaustive]
 pub struct HighAvailabilityConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 100.
+    #[tf(required, range = 1..=100)]
     pub desired_capacity: Number,
 }
 
@@ -88,9 +94,11 @@ pub struct HighAvailabilityConfig {
 #[non_exhaustive]
 pub struct StorageConfiguration {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `efs`, `fsx`.
+    #[tf(block, exactly_one_of = [efs, fsx])]
     pub efs: Vec<storage_configuration::Efs>,
     /// Any number of blocks.
+    /// Exactly one is needed of `efs`, `fsx`.
     #[tf(block)]
     pub fsx: Vec<storage_configuration::Fsx>,
 }

@@ -14,10 +14,14 @@
 #[non_exhaustive]
 pub struct Macie2Account {
     /// Optional; computed when unset.
+    /// Allowed: `FIFTEEN_MINUTES`, `ONE_HOUR`, `SIX_HOURS`.
+    #[tf(one_of = ["FIFTEEN_MINUTES", "ONE_HOUR", "SIX_HOURS"])]
     pub finding_publishing_frequency: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ENABLED`, `PAUSED`.
+    #[tf(one_of = ["ENABLED", "PAUSED"])]
     pub status: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -32,7 +32,8 @@ pub struct S3Destination {
     #[tf(required)]
     pub bucket_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub kms_key_arn: String,
     /// Optional.
     pub key_prefix: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Macie2ClassificationJob {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ONE_TIME`, `SCHEDULED`.
+    #[tf(required, one_of = ["ONE_TIME", "SCHEDULED"])]
     pub job_type: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -24,18 +25,30 @@ pub struct Macie2ClassificationJob {
     /// Optional; computed when unset.
     pub custom_data_identifier_ids: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional.
     pub initial_run: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `CANCELLED`, `RUNNING`, `USER_PAUSED`.
+    #[tf(one_of = ["CANCELLED", "RUNNING", "USER_PAUSED"])]
     pub job_status: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 500 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = ..=500, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 474 characters.
+    /// Conflicts with `name`.
+    #[tf(length = ..=474)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub sampling_percentage: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -70,9 +83,11 @@ pub struct Macie2ClassificationJob {
 #[non_exhaustive]
 pub struct S3JobDefinition {
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `bucket_definitions`.
+    #[tf(block, list, conflicts_with = [bucket_definitions])]
     pub bucket_criteria: Option<s3_job_definition::BucketCriteria>,
     /// Any number of blocks.
+    /// Conflicts with `bucket_criteria`.
     #[tf(block)]
     pub bucket_definitions: Vec<s3_job_definition::BucketDefinitions>,
     /// An optional block.
@@ -86,10 +101,16 @@ pub struct S3JobDefinition {
 #[non_exhaustive]
 pub struct ScheduleFrequency {
     /// Optional.
+    /// Conflicts with `monthly_schedule`, `weekly_schedule`.
+    #[tf(conflicts_with = [monthly_schedule, weekly_schedule])]
     pub daily_schedule: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `daily_schedule`, `weekly_schedule`.
+    #[tf(whole, conflicts_with = [weekly_schedule])]
     pub monthly_schedule: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `daily_schedule`, `monthly_schedule`.
     pub weekly_schedule: Option<String>,
 }
 
@@ -262,8 +283,12 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub comparator: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `TAG`.
+        #[tf(one_of = ["TAG"])]
         pub key: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `S3_OBJECT`, in any case; also `""`, `-1`, `0`.
+        #[tf(one_of = ["S3_OBJECT"], ignore_case, also = ["", "-1", "0"])]
         pub target: Option<String>,
         /// Any number of blocks.
         #[tf(block)]

@@ -16,18 +16,34 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct Macie2CustomDataIdentifier {
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 4 to 90 characters.
+    #[tf(length = 4..=90)]
     pub ignore_words: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 3 to 90 characters.
+    #[tf(length = 3..=90)]
     pub keywords: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 300.
+    #[tf(range = 1..=300, whole)]
     pub maximum_match_distance: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: at most 128 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = ..=128, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 102 characters.
+    /// Conflicts with `name`.
+    #[tf(length = ..=102)]
     pub name_prefix: Option<String>,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub regex: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,18 +16,29 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Macie2FindingsFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ARCHIVE`, `NOOP`.
+    #[tf(required, one_of = ["ARCHIVE", "NOOP"])]
     pub action: String,
     /// A required block.
     #[tf(required, block, list)]
     pub finding_criteria: FindingCriteria,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 3 to 64 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 3..=64, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 3 to 38 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 3..=38)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub position: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -26,6 +26,8 @@ pub struct Macie2Member {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ENABLED`, `PAUSED`.
+    #[tf(one_of = ["ENABLED", "PAUSED"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -19,14 +19,20 @@ pub struct MediaConvertQueue {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub concurrent_jobs: Option<Number>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `ON_DEMAND`, `RESERVED`.
+    #[tf(one_of = ["ON_DEMAND", "RESERVED"])]
     pub pricing_plan: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `ACTIVE`, `PAUSED`.
+    #[tf(one_of = ["ACTIVE", "PAUSED"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -49,12 +55,15 @@ pub struct MediaConvertQueue {
 #[non_exhaustive]
 pub struct ReservationPlanSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ONE_YEAR`.
+    #[tf(required, one_of = ["ONE_YEAR"])]
     pub commitment: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUTO_RENEW`, `EXPIRE`.
+    #[tf(required, one_of = ["AUTO_RENEW", "EXPIRE"])]
     pub renewal_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub reserved_slots: Number,
 }

@@ -17,7 +17,8 @@ pub struct MediaStoreContainerPolicy {
     #[tf(required)]
     pub container_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

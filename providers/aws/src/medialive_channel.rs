@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct MedialiveChannel {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SINGLE_PIPELINE`, `STANDARD`.
+    #[tf(required, one_of = ["SINGLE_PIPELINE", "STANDARD"])]
     pub channel_class: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -34,10 +35,14 @@ pub struct MedialiveChannel {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `DEBUG`, `DISABLED`, `ERROR`, `INFO`, `WARNING`.
+    #[tf(one_of = ["DEBUG", "DISABLED", "ERROR", "INFO", "WARNING"])]
     pub log_level: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Optional.
     pub start_channel: Option<bool>,
@@ -147,13 +152,16 @@ pub struct InputAttachments {
 #[non_exhaustive]
 pub struct InputSpecification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AVC`, `HEVC`, `MPEG2`.
+    #[tf(required, one_of = ["AVC", "HEVC", "MPEG2"])]
     pub codec: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HD`, `SD`, `UHD`.
+    #[tf(required, one_of = ["HD", "SD", "UHD"])]
     pub input_resolution: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MAX_10_MBPS`, `MAX_20_MBPS`, `MAX_50_MBPS`.
+    #[tf(required, one_of = ["MAX_10_MBPS", "MAX_20_MBPS", "MAX_50_MBPS"])]
     pub maximum_bitrate: String,
 }
 
@@ -163,7 +171,8 @@ pub struct InputSpecification {
 #[non_exhaustive]
 pub struct CdiInputSpecification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FHD`, `HD`, `SD`, `UHD`.
+    #[tf(required, one_of = ["FHD", "HD", "SD", "UHD"])]
     pub resolution: String,
 }
 
@@ -173,7 +182,14 @@ pub struct CdiInputSpecification {
 #[non_exhaustive]
 pub struct Maintenance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FRIDAY`, `MONDAY`, `SATURDAY`, `SUNDAY`, `THURSDAY`, `TUESDAY`, `WEDNESDAY`.
+    #[tf(
+        required,
+        one_of = [
+            "FRIDAY", "MONDAY", "SATURDAY", "SUNDAY", "THURSDAY", "TUESDAY",
+            "WEDNESDAY"
+        ]
+    )]
     pub maintenance_day: String,
     /// Required.
     #[tf(required)]
@@ -270,9 +286,12 @@ pub mod encoder_settings {
     #[non_exhaustive]
     pub struct TimecodeConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `EMBEDDED`, `SYSTEMCLOCK`, `ZEROBASED`.
+        #[tf(required, one_of = ["EMBEDDED", "SYSTEMCLOCK", "ZEROBASED"])]
         pub source: String,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub sync_threshold: Option<Number>,
     }
 
@@ -288,12 +307,23 @@ pub mod encoder_settings {
         #[tf(required)]
         pub name: String,
         /// Optional; computed when unset.
+        /// Allowed: `CLEAN_EFFECTS`, `HEARING_IMPAIRED`, `UNDEFINED`, `VISUAL_IMPAIRED_COMMENTARY`.
+        #[tf(
+            one_of = [
+                "CLEAN_EFFECTS", "HEARING_IMPAIRED", "UNDEFINED",
+                "VISUAL_IMPAIRED_COMMENTARY"
+            ]
+        )]
         pub audio_type: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `FOLLOW_INPUT`, `USE_CONFIGURED`.
+        #[tf(one_of = ["FOLLOW_INPUT", "USE_CONFIGURED"])]
         pub audio_type_control: Option<String>,
         /// Optional; computed when unset.
         pub language_code: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `FOLLOW_INPUT`, `USE_CONFIGURED`.
+        #[tf(one_of = ["FOLLOW_INPUT", "USE_CONFIGURED"])]
         pub language_code_control: Option<String>,
         /// Optional; computed when unset.
         pub stream_name: Option<String>,
@@ -335,6 +365,14 @@ pub mod encoder_settings {
         #[tf(required)]
         pub name: String,
         /// Optional.
+        /// Allowed: `DOES_NOT_IMPLEMENT_ACCESSIBILITY_FEATURES`,
+        /// `IMPLEMENTS_ACCESSIBILITY_FEATURES`.
+        #[tf(
+            one_of = [
+                "DOES_NOT_IMPLEMENT_ACCESSIBILITY_FEATURES",
+                "IMPLEMENTS_ACCESSIBILITY_FEATURES"
+            ]
+        )]
         pub accessibility: Option<String>,
         /// Optional.
         pub language_code: Option<String>,
@@ -351,14 +389,24 @@ pub mod encoder_settings {
     #[non_exhaustive]
     pub struct GlobalConfiguration {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub initial_audio_gain: Option<Number>,
         /// Optional.
+        /// Allowed: `NONE`, `SWITCH_AND_LOOP_INPUTS`.
+        #[tf(one_of = ["NONE", "SWITCH_AND_LOOP_INPUTS"])]
         pub input_end_action: Option<String>,
         /// Optional.
+        /// Allowed: `DISABLED`, `EPOCH_LOCKING`, `PIPELINE_LOCKING`.
+        #[tf(one_of = ["DISABLED", "EPOCH_LOCKING", "PIPELINE_LOCKING"])]
         pub output_locking_mode: Option<String>,
         /// Optional.
+        /// Allowed: `INPUT_CLOCK`, `SYSTEM_CLOCK`.
+        #[tf(one_of = ["INPUT_CLOCK", "SYSTEM_CLOCK"])]
         pub output_timing_source: Option<String>,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub support_low_framerate_inputs: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -374,6 +422,8 @@ pub mod encoder_settings {
         #[tf(required, block, list)]
         pub motion_graphics_settings: motion_graphics_configuration::MotionGraphicsSettings,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub motion_graphics_insertion: Option<String>,
     }
 
@@ -385,6 +435,8 @@ pub mod encoder_settings {
         /// Optional.
         pub distributor_id: Option<String>,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub nielsen_pcm_to_id3_tagging: Option<String>,
     }
 
@@ -397,14 +449,24 @@ pub mod encoder_settings {
         #[tf(required)]
         pub name: String,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub height: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `NONE`, `PASSTHROUGH`, `RESPOND`.
+        #[tf(one_of = ["NONE", "PASSTHROUGH", "RESPOND"])]
         pub respond_to_afd: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `DEFAULT`, `SMART_CROP`, `STRETCH_TO_OUTPUT`.
+        #[tf(one_of = ["DEFAULT", "SMART_CROP", "STRETCH_TO_OUTPUT"])]
         pub scaling_behavior: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub sharpness: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub width: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -479,6 +541,8 @@ pub mod encoder_settings {
                 #[tf(required, block, list)]
                 pub destination: super::super::super::deeply_nested::Destination,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub rollover_interval: Option<Number>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -509,6 +573,8 @@ pub mod encoder_settings {
                 #[tf(required, block, list)]
                 pub destination: super::super::super::deeply_nested::Destination,
                 /// Optional; computed when unset.
+                /// Allowed: `ADOBE`, `ELEMENTAL`, `ELEMENTAL_SCTE35`.
+                #[tf(one_of = ["ADOBE", "ELEMENTAL", "ELEMENTAL_SCTE35"])]
                 pub ad_markers: Option<Vec<String>>,
                 /// Optional; computed when unset.
                 pub base_url_content: Option<String>,
@@ -519,70 +585,135 @@ pub mod encoder_settings {
                 /// Optional; computed when unset.
                 pub base_url_manifest1: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `INSERT`, `NONE`, `OMIT`.
+                #[tf(one_of = ["INSERT", "NONE", "OMIT"])]
                 pub caption_language_setting: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub client_cache: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `RFC_4281`, `RFC_6381`.
+                #[tf(one_of = ["RFC_4281", "RFC_6381"])]
                 pub codec_specification: Option<String>,
                 /// Optional; computed when unset.
                 pub constant_iv: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `SINGLE_DIRECTORY`, `SUBDIRECTORY_PER_STREAM`.
+                #[tf(one_of = ["SINGLE_DIRECTORY", "SUBDIRECTORY_PER_STREAM"])]
                 pub directory_structure: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `INSERT`, `NEVER_INSERT`.
+                #[tf(one_of = ["INSERT", "NEVER_INSERT"])]
                 pub discontinuity_tags: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `AES128`, `SAMPLE_AES`.
+                #[tf(one_of = ["AES128", "SAMPLE_AES"])]
                 pub encryption_type: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub hls_id3_segment_tagging: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `STANDARD`.
+                #[tf(one_of = ["DISABLED", "STANDARD"])]
                 pub iframe_only_playlists: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `AUTO`, `SUPPRESS`.
+                #[tf(one_of = ["AUTO", "SUPPRESS"])]
                 pub incomplete_segment_behavior: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub index_n_segments: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `EMIT_OUTPUT`, `PAUSE_OUTPUT`.
+                #[tf(one_of = ["EMIT_OUTPUT", "PAUSE_OUTPUT"])]
                 pub input_loss_action: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `EXCLUDE`, `INCLUDE`.
+                #[tf(one_of = ["EXCLUDE", "INCLUDE"])]
                 pub iv_in_manifest: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `EXPLICIT`, `FOLLOWS_SEGMENT_NUMBER`.
+                #[tf(one_of = ["EXPLICIT", "FOLLOWS_SEGMENT_NUMBER"])]
                 pub iv_source: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub keep_segments: Option<Number>,
                 /// Optional; computed when unset.
                 pub key_format: Option<String>,
                 /// Optional; computed when unset.
                 pub key_format_versions: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `GZIP`, `NONE`.
+                #[tf(one_of = ["GZIP", "NONE"])]
                 pub manifest_compression: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `FLOATING_POINT`, `INTEGER`.
+                #[tf(one_of = ["FLOATING_POINT", "INTEGER"])]
                 pub manifest_duration_format: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub min_segment_length: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `LIVE`, `VOD`.
+                #[tf(one_of = ["LIVE", "VOD"])]
                 pub mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `MANIFESTS_AND_SEGMENTS`, `SEGMENTS_ONLY`, `VARIANT_MANIFESTS_AND_SEGMENTS`.
+                #[tf(
+                    one_of = [
+                        "MANIFESTS_AND_SEGMENTS", "SEGMENTS_ONLY",
+                        "VARIANT_MANIFESTS_AND_SEGMENTS"
+                    ]
+                )]
                 pub output_selection: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `EXCLUDE`, `INCLUDE`.
+                #[tf(one_of = ["EXCLUDE", "INCLUDE"])]
                 pub program_date_time: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `INITIALIZE_FROM_OUTPUT_TIMECODE`, `SYSTEM_CLOCK`.
+                #[tf(one_of = ["INITIALIZE_FROM_OUTPUT_TIMECODE", "SYSTEM_CLOCK"])]
                 pub program_date_time_clock: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub program_date_time_period: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub redundant_manifest: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub segment_length: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub segments_per_subdirectory: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `EXCLUDE`, `INCLUDE`.
+                #[tf(one_of = ["EXCLUDE", "INCLUDE"])]
                 pub stream_inf_resolution: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `NONE`, `PRIV`, `TDRL`.
+                #[tf(one_of = ["NONE", "PRIV", "TDRL"])]
                 pub timed_metadata_id3_frame: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub timed_metadata_id3_period: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub timestamp_delta_milliseconds: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `SEGMENTED_FILES`, `SINGLE_FILE`.
+                #[tf(one_of = ["SEGMENTED_FILES", "SINGLE_FILE"])]
                 pub ts_file_mode: Option<String>,
                 /// Up to 4 blocks.
                 #[tf(block, set, max_items = 4)]
@@ -618,38 +749,68 @@ pub mod encoder_settings {
                 /// Optional; computed when unset.
                 pub acquisition_point_id: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `PASSTHROUGH`, `USE_CONFIGURED_CLOCK`.
+                #[tf(one_of = ["PASSTHROUGH", "USE_CONFIGURED_CLOCK"])]
                 pub audio_only_timecode_control: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `SELF_SIGNED`, `VERIFY_AUTHENTICITY`.
+                #[tf(one_of = ["SELF_SIGNED", "VERIFY_AUTHENTICITY"])]
                 pub certificate_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub connection_retry_interval: Option<Number>,
                 /// Optional; computed when unset.
                 pub event_id: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `NO_EVENT_ID`, `USE_CONFIGURED`, `USE_TIMESTAMP`.
+                #[tf(one_of = ["NO_EVENT_ID", "USE_CONFIGURED", "USE_TIMESTAMP"])]
                 pub event_id_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `NONE`, `SEND_EOS`.
+                #[tf(one_of = ["NONE", "SEND_EOS"])]
                 pub event_stop_behavior: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub filecache_duration: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub fragment_length: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `EMIT_OUTPUT`, `PAUSE_OUTPUT`.
+                #[tf(one_of = ["EMIT_OUTPUT", "PAUSE_OUTPUT"])]
                 pub input_loss_action: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub num_retries: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub restart_delay: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `USE_INPUT_SEGMENTATION`, `USE_SEGMENT_DURATION`.
+                #[tf(one_of = ["USE_INPUT_SEGMENTATION", "USE_SEGMENT_DURATION"])]
                 pub segmentation_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub send_delay_ms: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `NONE`, `SCTE_35`, `SCTE_35_WITHOUT_SEGMENTATION`.
+                #[tf(one_of = ["NONE", "SCTE_35", "SCTE_35_WITHOUT_SEGMENTATION"])]
                 pub sparse_track_type: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DO_NOT_SEND`, `SEND`.
+                #[tf(one_of = ["DO_NOT_SEND", "SEND"])]
                 pub stream_manifest_behavior: Option<String>,
                 /// Optional; computed when unset.
                 pub timestamp_offset: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `USE_CONFIGURED_OFFSET`, `USE_EVENT_START_DATE`.
+                #[tf(one_of = ["USE_CONFIGURED_OFFSET", "USE_EVENT_START_DATE"])]
                 pub timestamp_offset_mode: Option<String>,
             }
 
@@ -665,18 +826,32 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct RtmpGroupSettings {
                 /// Optional.
+                /// Allowed: `ON_CUE_POINT_SCTE35`.
+                #[tf(one_of = ["ON_CUE_POINT_SCTE35"])]
                 pub ad_markers: Option<Vec<String>>,
                 /// Optional; computed when unset.
+                /// Allowed: `AKAMAI`, `COMMON`.
+                #[tf(one_of = ["AKAMAI", "COMMON"])]
                 pub authentication_scheme: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISCONNECT_IMMEDIATELY`, `WAIT_FOR_SERVER`.
+                #[tf(one_of = ["DISCONNECT_IMMEDIATELY", "WAIT_FOR_SERVER"])]
                 pub cache_full_behavior: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub cache_length: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `ALL`, `FIELD1_608`, `FIELD1_AND_FIELD2_608`.
+                #[tf(one_of = ["ALL", "FIELD1_608", "FIELD1_AND_FIELD2_608"])]
                 pub caption_data: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `EMIT_OUTPUT`, `PAUSE_OUTPUT`.
+                #[tf(one_of = ["EMIT_OUTPUT", "PAUSE_OUTPUT"])]
                 pub input_loss_action: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub restart_delay: Option<Number>,
             }
 
@@ -686,10 +861,16 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct UdpGroupSettings {
                 /// Optional; computed when unset.
+                /// Allowed: `DROP_PROGRAM`, `DROP_TS`, `EMIT_PROGRAM`.
+                #[tf(one_of = ["DROP_PROGRAM", "DROP_TS", "EMIT_PROGRAM"])]
                 pub input_loss_action: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `NONE`, `PRIV`, `TDRL`.
+                #[tf(one_of = ["NONE", "PRIV", "TDRL"])]
                 pub timed_metadata_id3_frame: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub timed_metadata_id3_period: Option<Number>,
             }
         }
@@ -747,8 +928,12 @@ pub mod encoder_settings {
         #[non_exhaustive]
         pub struct AudioNormalizationSettings {
             /// Optional; computed when unset.
+            /// Allowed: `ITU_1770_1`, `ITU_1770_2`.
+            #[tf(one_of = ["ITU_1770_1", "ITU_1770_2"])]
             pub algorithm: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: `CORRECT_AUDIO`.
+            #[tf(one_of = ["CORRECT_AUDIO"])]
             pub algorithm_control: Option<String>,
             /// Optional; computed when unset.
             pub target_lkfs: Option<Number>,
@@ -815,6 +1000,8 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct NielsenWatermarksSettings {
                 /// Optional; computed when unset.
+                /// Allowed: `FINAL_DISTRIBUTOR`, `PROGRAM_CONTENT`.
+                #[tf(one_of = ["FINAL_DISTRIBUTOR", "PROGRAM_CONTENT"])]
                 pub nielsen_distribution_type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -839,20 +1026,40 @@ pub mod encoder_settings {
                 /// Optional; computed when unset.
                 pub bitrate: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `AD_RECEIVER_MIX`, `CODING_MODE_1_0`, `CODING_MODE_1_1`, `CODING_MODE_2_0`,
+                /// `CODING_MODE_5_1`.
+                #[tf(
+                    one_of = [
+                        "AD_RECEIVER_MIX", "CODING_MODE_1_0", "CODING_MODE_1_1",
+                        "CODING_MODE_2_0", "CODING_MODE_5_1"
+                    ]
+                )]
                 pub coding_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `BROADCASTER_MIXED_AD`, `NORMAL`.
+                #[tf(one_of = ["BROADCASTER_MIXED_AD", "NORMAL"])]
                 pub input_type: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `HEV1`, `HEV2`, `LC`.
+                #[tf(one_of = ["HEV1", "HEV2", "LC"])]
                 pub profile: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `CBR`, `VBR`.
+                #[tf(one_of = ["CBR", "VBR"])]
                 pub rate_control_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `LATM_LOAS`, `NONE`.
+                #[tf(one_of = ["LATM_LOAS", "NONE"])]
                 pub raw_format: Option<String>,
                 /// Optional; computed when unset.
                 pub sample_rate: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `MPEG2`, `MPEG4`.
+                #[tf(one_of = ["MPEG2", "MPEG4"])]
                 pub spec: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `HIGH`, `LOW`, `MEDIUM_HIGH`, `MEDIUM_LOW`.
+                #[tf(one_of = ["HIGH", "LOW", "MEDIUM_HIGH", "MEDIUM_LOW"])]
                 pub vbr_quality: Option<String>,
             }
 
@@ -864,16 +1071,38 @@ pub mod encoder_settings {
                 /// Optional; computed when unset.
                 pub bitrate: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `COMMENTARY`, `COMPLETE_MAIN`, `DIALOGUE`, `EMERGENCY`, `HEARING_IMPAIRED`,
+                /// `MUSIC_AND_EFFECTS`, `VISUALLY_IMPAIRED`, `VOICE_OVER`.
+                #[tf(
+                    one_of = [
+                        "COMMENTARY", "COMPLETE_MAIN", "DIALOGUE", "EMERGENCY",
+                        "HEARING_IMPAIRED", "MUSIC_AND_EFFECTS", "VISUALLY_IMPAIRED",
+                        "VOICE_OVER"
+                    ]
+                )]
                 pub bitstream_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `CODING_MODE_1_0`, `CODING_MODE_1_1`, `CODING_MODE_2_0`, `CODING_MODE_3_2_LFE`.
+                #[tf(
+                    one_of = [
+                        "CODING_MODE_1_0", "CODING_MODE_1_1", "CODING_MODE_2_0",
+                        "CODING_MODE_3_2_LFE"
+                    ]
+                )]
                 pub coding_mode: Option<String>,
                 /// Optional; computed when unset.
                 pub dialnorm: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `FILM_STANDARD`, `NONE`.
+                #[tf(one_of = ["FILM_STANDARD", "NONE"])]
                 pub drc_profile: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub lfe_filter: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `FOLLOW_INPUT`, `USE_CONFIGURED`.
+                #[tf(one_of = ["FOLLOW_INPUT", "USE_CONFIGURED"])]
                 pub metadata_control: Option<String>,
             }
 
@@ -885,12 +1114,30 @@ pub mod encoder_settings {
                 /// Optional; computed when unset.
                 pub bitrate: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `CODING_MODE_5_1_4`, `CODING_MODE_7_1_4`, `CODING_MODE_9_1_6`.
+                #[tf(one_of = ["CODING_MODE_5_1_4", "CODING_MODE_7_1_4", "CODING_MODE_9_1_6"])]
                 pub coding_mode: Option<String>,
                 /// Optional; computed when unset.
                 pub dialnorm: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `FILM_LIGHT`, `FILM_STANDARD`, `MUSIC_LIGHT`, `MUSIC_STANDARD`, `NONE`,
+                /// `SPEECH`.
+                #[tf(
+                    one_of = [
+                        "FILM_LIGHT", "FILM_STANDARD", "MUSIC_LIGHT", "MUSIC_STANDARD", "NONE",
+                        "SPEECH"
+                    ]
+                )]
                 pub drc_line: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `FILM_LIGHT`, `FILM_STANDARD`, `MUSIC_LIGHT`, `MUSIC_STANDARD`, `NONE`,
+                /// `SPEECH`.
+                #[tf(
+                    one_of = [
+                        "FILM_LIGHT", "FILM_STANDARD", "MUSIC_LIGHT", "MUSIC_STANDARD", "NONE",
+                        "SPEECH"
+                    ]
+                )]
                 pub drc_rf: Option<String>,
                 /// Optional; computed when unset.
                 pub height_trim: Option<Number>,
@@ -904,24 +1151,58 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct Eac3Settings {
                 /// Optional; computed when unset.
+                /// Allowed: `ATTENUATE_3_DB`, `NONE`.
+                #[tf(one_of = ["ATTENUATE_3_DB", "NONE"])]
                 pub attenuation_control: Option<String>,
                 /// Optional; computed when unset.
                 pub bitrate: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `COMMENTARY`, `COMPLETE_MAIN`, `EMERGENCY`, `HEARING_IMPAIRED`,
+                /// `VISUALLY_IMPAIRED`.
+                #[tf(
+                    one_of = [
+                        "COMMENTARY", "COMPLETE_MAIN", "EMERGENCY", "HEARING_IMPAIRED",
+                        "VISUALLY_IMPAIRED"
+                    ]
+                )]
                 pub bitstream_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `CODING_MODE_1_0`, `CODING_MODE_2_0`, `CODING_MODE_3_2`.
+                #[tf(one_of = ["CODING_MODE_1_0", "CODING_MODE_2_0", "CODING_MODE_3_2"])]
                 pub coding_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub dc_filter: Option<String>,
                 /// Optional; computed when unset.
                 pub dialnorm: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `FILM_LIGHT`, `FILM_STANDARD`, `MUSIC_LIGHT`, `MUSIC_STANDARD`, `NONE`,
+                /// `SPEECH`.
+                #[tf(
+                    one_of = [
+                        "FILM_LIGHT", "FILM_STANDARD", "MUSIC_LIGHT", "MUSIC_STANDARD", "NONE",
+                        "SPEECH"
+                    ]
+                )]
                 pub drc_line: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `FILM_LIGHT`, `FILM_STANDARD`, `MUSIC_LIGHT`, `MUSIC_STANDARD`, `NONE`,
+                /// `SPEECH`.
+                #[tf(
+                    one_of = [
+                        "FILM_LIGHT", "FILM_STANDARD", "MUSIC_LIGHT", "MUSIC_STANDARD", "NONE",
+                        "SPEECH"
+                    ]
+                )]
                 pub drc_rf: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `LFE`, `NO_LFE`.
+                #[tf(one_of = ["LFE", "NO_LFE"])]
                 pub lfe_control: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub lfe_filter: Option<String>,
                 /// Optional; computed when unset.
                 pub lo_ro_center_mix_level: Option<Number>,
@@ -932,16 +1213,28 @@ pub mod encoder_settings {
                 /// Optional; computed when unset.
                 pub lt_rt_surround_mix_level: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `FOLLOW_INPUT`, `USE_CONFIGURED`.
+                #[tf(one_of = ["FOLLOW_INPUT", "USE_CONFIGURED"])]
                 pub metadata_control: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `NO_PASSTHROUGH`, `WHEN_POSSIBLE`.
+                #[tf(one_of = ["NO_PASSTHROUGH", "WHEN_POSSIBLE"])]
                 pub passthrough_control: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `NO_SHIFT`, `SHIFT_90_DEGREES`.
+                #[tf(one_of = ["NO_SHIFT", "SHIFT_90_DEGREES"])]
                 pub phase_control: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DPL2`, `LO_RO`, `LT_RT`, `NOT_INDICATED`.
+                #[tf(one_of = ["DPL2", "LO_RO", "LT_RT", "NOT_INDICATED"])]
                 pub stereo_downmix: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`, `NOT_INDICATED`.
+                #[tf(one_of = ["DISABLED", "ENABLED", "NOT_INDICATED"])]
                 pub surround_ex_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`, `NOT_INDICATED`.
+                #[tf(one_of = ["DISABLED", "ENABLED", "NOT_INDICATED"])]
                 pub surround_mode: Option<String>,
             }
 
@@ -953,6 +1246,8 @@ pub mod encoder_settings {
                 /// Optional; computed when unset.
                 pub bitrate: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `CODING_MODE_1_0`, `CODING_MODE_2_0`.
+                #[tf(one_of = ["CODING_MODE_1_0", "CODING_MODE_2_0"])]
                 pub coding_mode: Option<String>,
                 /// Optional; computed when unset.
                 pub sample_rate: Option<Number>,
@@ -966,6 +1261,13 @@ pub mod encoder_settings {
                 /// Optional; computed when unset.
                 pub bit_depth: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `CODING_MODE_1_0`, `CODING_MODE_2_0`, `CODING_MODE_4_0`, `CODING_MODE_8_0`.
+                #[tf(
+                    one_of = [
+                        "CODING_MODE_1_0", "CODING_MODE_2_0", "CODING_MODE_4_0",
+                        "CODING_MODE_8_0"
+                    ]
+                )]
                 pub coding_mode: Option<String>,
                 /// Optional; computed when unset.
                 pub sample_rate: Option<Number>,
@@ -1085,38 +1387,69 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct BurnInDestinationSettings {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `BLACK`, `BLUE`, `GREEN`, `RED`, `WHITE`, `YELLOW`.
+                #[tf(
+                    required,
+                    one_of = ["BLACK", "BLUE", "GREEN", "RED", "WHITE", "YELLOW"]
+                )]
                 pub outline_color: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `FIXED`, `SCALED`.
+                #[tf(required, one_of = ["FIXED", "SCALED"])]
                 pub teletext_grid_control: String,
                 /// Optional.
+                /// Allowed: `CENTERED`, `LEFT`, `SMART`.
+                #[tf(one_of = ["CENTERED", "LEFT", "SMART"])]
                 pub alignment: Option<String>,
                 /// Optional.
+                /// Allowed: `BLACK`, `NONE`, `WHITE`.
+                #[tf(one_of = ["BLACK", "NONE", "WHITE"])]
                 pub background_color: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub background_opacity: Option<Number>,
                 /// Optional.
+                /// Allowed: `BLACK`, `BLUE`, `GREEN`, `RED`, `WHITE`, `YELLOW`.
+                #[tf(one_of = ["BLACK", "BLUE", "GREEN", "RED", "WHITE", "YELLOW"])]
                 pub font_color: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number of at least 0.
+                #[tf(range = 0.., whole)]
                 pub font_opacity: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub font_resolution: Option<Number>,
                 /// Optional.
                 pub font_size: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub outline_size: Option<Number>,
                 /// Optional.
+                /// Allowed: `BLACK`, `NONE`, `WHITE`.
+                #[tf(one_of = ["BLACK", "NONE", "WHITE"])]
                 pub shadow_color: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number of at least 0.
+                #[tf(range = 0.., whole)]
                 pub shadow_opacity: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub shadow_x_offset: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub shadow_y_offset: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub x_position: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub y_position: Option<Number>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1129,36 +1462,66 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct DvbSubDestinationSettings {
                 /// Optional.
+                /// Allowed: `CENTERED`, `LEFT`, `SMART`.
+                #[tf(one_of = ["CENTERED", "LEFT", "SMART"])]
                 pub alignment: Option<String>,
                 /// Optional.
+                /// Allowed: `BLACK`, `NONE`, `WHITE`.
+                #[tf(one_of = ["BLACK", "NONE", "WHITE"])]
                 pub background_color: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number of at least 0.
+                #[tf(range = 0.., whole)]
                 pub background_opacity: Option<Number>,
                 /// Optional.
+                /// Allowed: `BLACK`, `BLUE`, `GREEN`, `RED`, `WHITE`, `YELLOW`.
+                #[tf(one_of = ["BLACK", "BLUE", "GREEN", "RED", "WHITE", "YELLOW"])]
                 pub font_color: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number of at least 0.
+                #[tf(range = 0.., whole)]
                 pub font_opacity: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub font_resolution: Option<Number>,
                 /// Optional; computed when unset.
                 pub font_size: Option<String>,
                 /// Optional.
+                /// Allowed: `BLACK`, `BLUE`, `GREEN`, `RED`, `WHITE`, `YELLOW`.
+                #[tf(one_of = ["BLACK", "BLUE", "GREEN", "RED", "WHITE", "YELLOW"])]
                 pub outline_color: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub outline_size: Option<Number>,
                 /// Optional.
+                /// Allowed: `BLACK`, `NONE`, `WHITE`.
+                #[tf(one_of = ["BLACK", "NONE", "WHITE"])]
                 pub shadow_color: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number of at least 0.
+                #[tf(range = 0.., whole)]
                 pub shadow_opacity: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub shadow_x_offset: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub shadow_y_offset: Option<Number>,
                 /// Optional.
+                /// Allowed: `FIXED`, `SCALED`.
+                #[tf(one_of = ["FIXED", "SCALED"])]
                 pub teletext_grid_control: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub x_position: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub y_position: Option<Number>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1173,10 +1536,14 @@ pub mod encoder_settings {
                 /// Optional.
                 pub copyright_holder: Option<String>,
                 /// Optional.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub fill_line_gap: Option<String>,
                 /// Optional.
                 pub font_family: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `EXCLUDE`, `INCLUDE`.
+                #[tf(one_of = ["EXCLUDE", "INCLUDE"])]
                 pub style_control: Option<String>,
             }
 
@@ -1186,7 +1553,8 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct TtmlDestinationSettings {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `PASSTHROUGH`, `USE_CONFIGURED`, `NO_STYLE_DATA`.
+                #[tf(required, one_of = ["PASSTHROUGH", "USE_CONFIGURED", "NO_STYLE_DATA"])]
                 pub style_control: String,
             }
 
@@ -1271,6 +1639,8 @@ pub mod encoder_settings {
             /// Optional.
             pub input_loss_image_type: Option<String>,
             /// Optional.
+            /// Allowed: a whole number.
+            #[tf(whole)]
             pub repeat_frame_msec: Option<Number>,
             /// An optional block.
             #[tf(block, list)]
@@ -1340,8 +1710,12 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct FrameCaptureSettings {
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub capture_interval: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `MILLISECONDS`, `SECONDS`.
+                #[tf(one_of = ["MILLISECONDS", "SECONDS"])]
                 pub capture_interval_units: Option<String>,
             }
 
@@ -1351,82 +1725,177 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct H264Settings {
                 /// Optional; computed when unset.
+                /// Allowed: `AUTO`, `HIGH`, `HIGHER`, `LOW`, `MAX`, `MEDIUM`, `OFF`.
+                #[tf(one_of = ["AUTO", "HIGH", "HIGHER", "LOW", "MAX", "MEDIUM", "OFF"])]
                 pub adaptive_quantization: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `AUTO`, `FIXED`, `NONE`.
+                #[tf(one_of = ["AUTO", "FIXED", "NONE"])]
                 pub afd_signaling: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub bitrate: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub buf_fill_pct: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub buf_size: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `IGNORE`, `INSERT`.
+                #[tf(one_of = ["IGNORE", "INSERT"])]
                 pub color_metadata: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `CABAC`, `CAVLC`.
+                #[tf(one_of = ["CABAC", "CAVLC"])]
                 pub entropy_encoding: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `AFD_0000`, `AFD_0010`, `AFD_0011`, `AFD_0100`, `AFD_1000`, `AFD_1001`,
+                /// `AFD_1010`, `AFD_1011`, `AFD_1101`, `AFD_1110`, `AFD_1111`.
+                #[tf(
+                    one_of = [
+                        "AFD_0000", "AFD_0010", "AFD_0011", "AFD_0100", "AFD_1000", "AFD_1001",
+                        "AFD_1010", "AFD_1011", "AFD_1101", "AFD_1110", "AFD_1111"
+                    ]
+                )]
                 pub fixed_afd: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub flicker_aq: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub force_field_pictures: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `INITIALIZE_FROM_SOURCE`, `SPECIFIED`.
+                #[tf(one_of = ["INITIALIZE_FROM_SOURCE", "SPECIFIED"])]
                 pub framerate_control: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub framerate_denominator: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub framerate_numerator: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub gop_b_reference: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub gop_closed_cadence: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub gop_num_b_frames: Option<Number>,
                 /// Optional; computed when unset.
                 pub gop_size: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `FRAMES`, `SECONDS`.
+                #[tf(one_of = ["FRAMES", "SECONDS"])]
                 pub gop_size_units: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `H264_LEVEL_1`, `H264_LEVEL_1_1`, `H264_LEVEL_1_2`, `H264_LEVEL_1_3`,
+                /// `H264_LEVEL_2`, `H264_LEVEL_2_1`, `H264_LEVEL_2_2`, `H264_LEVEL_3`, `H264_LEVEL_3_1`,
+                /// `H264_LEVEL_3_2`, `H264_LEVEL_4`, `H264_LEVEL_4_1`, `H264_LEVEL_4_2`, `H264_LEVEL_5`,
+                /// `H264_LEVEL_5_1`, `H264_LEVEL_5_2`, `H264_LEVEL_AUTO`.
+                #[tf(
+                    one_of = [
+                        "H264_LEVEL_1", "H264_LEVEL_1_1", "H264_LEVEL_1_2", "H264_LEVEL_1_3",
+                        "H264_LEVEL_2", "H264_LEVEL_2_1", "H264_LEVEL_2_2", "H264_LEVEL_3",
+                        "H264_LEVEL_3_1", "H264_LEVEL_3_2", "H264_LEVEL_4", "H264_LEVEL_4_1",
+                        "H264_LEVEL_4_2", "H264_LEVEL_5", "H264_LEVEL_5_1", "H264_LEVEL_5_2",
+                        "H264_LEVEL_AUTO"
+                    ]
+                )]
                 pub level: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `HIGH`, `LOW`, `MEDIUM`.
+                #[tf(one_of = ["HIGH", "LOW", "MEDIUM"])]
                 pub look_ahead_rate_control: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub max_bitrate: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub min_i_interval: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub num_ref_frames: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `INITIALIZE_FROM_SOURCE`, `SPECIFIED`.
+                #[tf(one_of = ["INITIALIZE_FROM_SOURCE", "SPECIFIED"])]
                 pub par_control: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub par_denominator: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub par_numerator: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `BASELINE`, `HIGH`, `HIGH_10BIT`, `HIGH_422`, `HIGH_422_10BIT`, `MAIN`.
+                #[tf(
+                    one_of = ["BASELINE", "HIGH", "HIGH_10BIT", "HIGH_422", "HIGH_422_10BIT", "MAIN"]
+                )]
                 pub profile: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `ENHANCED_QUALITY`, `STANDARD_QUALITY`.
+                #[tf(one_of = ["ENHANCED_QUALITY", "STANDARD_QUALITY"])]
                 pub quality_level: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub qvbr_quality_level: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `CBR`, `MULTIPLEX`, `QVBR`, `VBR`.
+                #[tf(one_of = ["CBR", "MULTIPLEX", "QVBR", "VBR"])]
                 pub rate_control_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `INTERLACED`, `PROGRESSIVE`.
+                #[tf(one_of = ["INTERLACED", "PROGRESSIVE"])]
                 pub scan_type: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub scene_change_detect: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub slices: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub softness: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub spatial_aq: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DYNAMIC`, `FIXED`.
+                #[tf(one_of = ["DYNAMIC", "FIXED"])]
                 pub subgop_length: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DEFAULT`, `RP2027`.
+                #[tf(one_of = ["DEFAULT", "RP2027"])]
                 pub syntax: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub temporal_aq: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `PIC_TIMING_SEI`.
+                #[tf(one_of = ["DISABLED", "PIC_TIMING_SEI"])]
                 pub timecode_insertion: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1439,75 +1908,153 @@ pub mod encoder_settings {
             #[non_exhaustive]
             pub struct H265Settings {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub bitrate: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub framerate_denominator: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub framerate_numerator: Number,
                 /// Optional; computed when unset.
+                /// Allowed: `AUTO`, `HIGH`, `HIGHER`, `LOW`, `MAX`, `MEDIUM`, `OFF`.
+                #[tf(one_of = ["AUTO", "HIGH", "HIGHER", "LOW", "MAX", "MEDIUM", "OFF"])]
                 pub adaptive_quantization: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `AUTO`, `FIXED`, `NONE`.
+                #[tf(one_of = ["AUTO", "FIXED", "NONE"])]
                 pub afd_signaling: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `INSERT`, `OMIT`.
+                #[tf(one_of = ["INSERT", "OMIT"])]
                 pub alternative_transfer_function: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub buf_size: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `IGNORE`, `INSERT`.
+                #[tf(one_of = ["IGNORE", "INSERT"])]
                 pub color_metadata: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `AFD_0000`, `AFD_0010`, `AFD_0011`, `AFD_0100`, `AFD_1000`, `AFD_1001`,
+                /// `AFD_1010`, `AFD_1011`, `AFD_1101`, `AFD_1110`, `AFD_1111`.
+                #[tf(
+                    one_of = [
+                        "AFD_0000", "AFD_0010", "AFD_0011", "AFD_0100", "AFD_1000", "AFD_1001",
+                        "AFD_1010", "AFD_1011", "AFD_1101", "AFD_1110", "AFD_1111"
+                    ]
+                )]
                 pub fixed_afd: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub flicker_aq: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub gop_closed_cadence: Option<Number>,
                 /// Optional.
                 pub gop_size: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `FRAMES`, `SECONDS`.
+                #[tf(one_of = ["FRAMES", "SECONDS"])]
                 pub gop_size_units: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `H265_LEVEL_1`, `H265_LEVEL_2`, `H265_LEVEL_2_1`, `H265_LEVEL_3`,
+                /// `H265_LEVEL_3_1`, `H265_LEVEL_4`, `H265_LEVEL_4_1`, `H265_LEVEL_5`, `H265_LEVEL_5_1`,
+                /// `H265_LEVEL_5_2`, `H265_LEVEL_6`, `H265_LEVEL_6_1`, `H265_LEVEL_6_2`, `H265_LEVEL_AUTO`.
+                #[tf(
+                    one_of = [
+                        "H265_LEVEL_1", "H265_LEVEL_2", "H265_LEVEL_2_1", "H265_LEVEL_3",
+                        "H265_LEVEL_3_1", "H265_LEVEL_4", "H265_LEVEL_4_1", "H265_LEVEL_5",
+                        "H265_LEVEL_5_1", "H265_LEVEL_5_2", "H265_LEVEL_6", "H265_LEVEL_6_1",
+                        "H265_LEVEL_6_2", "H265_LEVEL_AUTO"
+                    ]
+                )]
                 pub level: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `HIGH`, `LOW`, `MEDIUM`.
+                #[tf(one_of = ["HIGH", "LOW", "MEDIUM"])]
                 pub look_ahead_rate_control: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub max_bitrate: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub min_i_interval: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub min_qp: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub mv_over_picture_boundaries: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub mv_temporal_predictor: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub par_denominator: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub par_numerator: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `MAIN`, `MAIN_10BIT`.
+                #[tf(one_of = ["MAIN", "MAIN_10BIT"])]
                 pub profile: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub qvbr_quality_level: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `CBR`, `MULTIPLEX`, `QVBR`.
+                #[tf(one_of = ["CBR", "MULTIPLEX", "QVBR"])]
                 pub rate_control_mode: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `INTERLACED`, `PROGRESSIVE`.
+                #[tf(one_of = ["INTERLACED", "PROGRESSIVE"])]
                 pub scan_type: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub scene_change_detect: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub slices: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `HIGH`, `MAIN`.
+                #[tf(one_of = ["HIGH", "MAIN"])]
                 pub tier: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number of at least 64.
+                #[tf(range = 64.., whole)]
                 pub tile_height: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `NONE`, `PADDED`.
+                #[tf(one_of = ["NONE", "PADDED"])]
                 pub tile_padding: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number of at least 256.
+                #[tf(range = 256.., whole)]
                 pub tile_width: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `DISABLED`, `PIC_TIMING_SEI`.
+                #[tf(one_of = ["DISABLED", "PIC_TIMING_SEI"])]
                 pub timecode_insertion: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `AUTO`, `TREE_SIZE_32X32`.
+                #[tf(one_of = ["AUTO", "TREE_SIZE_32X32"])]
                 pub treeblock_size: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1540,6 +2087,8 @@ pub mod input_attachments {
         /// Optional.
         pub error_clear_time_msec: Option<Number>,
         /// Optional.
+        /// Allowed: `EQUAL_INPUT_PREFERENCE`, `PRIMARY_INPUT_PREFERRED`.
+        #[tf(one_of = ["EQUAL_INPUT_PREFERENCE", "PRIMARY_INPUT_PREFERRED"])]
         pub input_preference: Option<String>,
         /// Any number of blocks.
         #[tf(block, set)]
@@ -1552,18 +2101,30 @@ pub mod input_attachments {
     #[non_exhaustive]
     pub struct InputSettings {
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub deblock_filter: Option<String>,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub denoise_filter: Option<String>,
         /// Optional.
+        /// Allowed: a number from 1 to 5.
+        #[tf(range = 1..=5)]
         pub filter_strength: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `AUTO`, `DISABLED`, `FORCED`.
+        #[tf(one_of = ["AUTO", "DISABLED", "FORCED"])]
         pub input_filter: Option<String>,
         /// Optional.
         pub scte35_pid: Option<Number>,
         /// Optional.
+        /// Allowed: `IGNORE`, `PREFER`.
+        #[tf(one_of = ["IGNORE", "PREFER"])]
         pub smpte2038_data_preference: Option<String>,
         /// Optional.
+        /// Allowed: `CONTINUE`, `LOOP`.
+        #[tf(one_of = ["CONTINUE", "LOOP"])]
         pub source_end_behavior: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -1650,6 +2211,8 @@ pub mod input_attachments {
         #[non_exhaustive]
         pub struct NetworkInputSettings {
             /// Optional.
+            /// Allowed: `CHECK_CRYPTOGRAPHY_AND_VALIDATE_NAME`, `CHECK_CRYPTOGRAPHY_ONLY`.
+            #[tf(one_of = ["CHECK_CRYPTOGRAPHY_AND_VALIDATE_NAME", "CHECK_CRYPTOGRAPHY_ONLY"])]
             pub server_validation: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -1662,8 +2225,12 @@ pub mod input_attachments {
         #[non_exhaustive]
         pub struct VideoSelector {
             /// Optional.
+            /// Allowed: `FOLLOW`, `HDR10`, `HLG_2020`, `REC_601`, `REC_709`.
+            #[tf(one_of = ["FOLLOW", "HDR10", "HLG_2020", "REC_601", "REC_709"])]
             pub color_space: Option<String>,
             /// Optional.
+            /// Allowed: `FALLBACK`, `FORCE`.
+            #[tf(one_of = ["FALLBACK", "FORCE"])]
             pub color_space_usage: Option<String>,
         }
 
@@ -1750,6 +2317,8 @@ pub mod input_attachments {
                 /// Optional.
                 pub retry_interval: Option<Number>,
                 /// Optional.
+                /// Allowed: `MANIFEST`, `SEGMENTS`.
+                #[tf(one_of = ["MANIFEST", "SEGMENTS"])]
                 pub scte35_source: Option<String>,
             }
         }
@@ -1901,6 +2470,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub connection_retry_interval: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub num_retries: Option<Number>,
     }
 
@@ -1931,7 +2502,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub cbet_check_digit_string: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(required, one_of = ["DISABLED", "ENABLED"])]
         pub cbet_stepaside: String,
         /// Required.
         #[tf(required)]
@@ -2071,6 +2643,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub language_code: String,
         /// Optional.
+        /// Allowed: `LOOSE`, `STRICT`.
+        #[tf(one_of = ["LOOSE", "STRICT"])]
         pub language_selection_policy: Option<String>,
     }
 
@@ -2112,6 +2686,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DvbSubSourceSettings {
         /// Optional.
+        /// Allowed: `DEU`, `ENG`, `FRA`, `NLD`, `POR`, `SPA`.
+        #[tf(one_of = ["DEU", "ENG", "FRA", "NLD", "POR", "SPA"])]
         pub ocr_language: Option<String>,
         /// Optional.
         pub pid: Option<Number>,
@@ -2123,8 +2699,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct EmbeddedSourceSettings {
         /// Optional.
+        /// Allowed: `DISABLED`, `UPCONVERT`.
+        #[tf(one_of = ["DISABLED", "UPCONVERT"])]
         pub convert_608_to_708: Option<String>,
         /// Optional.
+        /// Allowed: `AUTO`, `OFF`.
+        #[tf(one_of = ["AUTO", "OFF"])]
         pub scte20_detection: Option<String>,
         /// Optional.
         pub source_608_channel_number: Option<Number>,
@@ -2136,6 +2716,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Scte20SourceSettings {
         /// Optional.
+        /// Allowed: `DISABLED`, `UPCONVERT`.
+        #[tf(one_of = ["DISABLED", "UPCONVERT"])]
         pub convert_608_to_708: Option<String>,
         /// Optional.
         pub source_608_channel_number: Option<Number>,
@@ -2229,6 +2811,8 @@ pub mod deeply_nested {
         /// Optional.
         pub num_retries: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub restart_delay: Option<Number>,
     }
 
@@ -2302,6 +2886,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub include_fec: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub row_length: Option<Number>,
     }
 
@@ -2313,6 +2899,19 @@ pub mod deeply_nested {
         /// Optional.
         pub post_filter_sharpening: Option<String>,
         /// Optional.
+        /// Allowed: `AUTO`, `STRENGTH_1`, `STRENGTH_10`, `STRENGTH_11`, `STRENGTH_12`,
+        /// `STRENGTH_13`, `STRENGTH_14`, `STRENGTH_15`, `STRENGTH_16`, `STRENGTH_2`, `STRENGTH_3`,
+        /// `STRENGTH_4`, `STRENGTH_5`, `STRENGTH_6`, `STRENGTH_7`, `STRENGTH_8`, `STRENGTH_9`; also
+        /// `""`, `*`.
+        #[tf(
+            one_of = [
+                "AUTO", "STRENGTH_1", "STRENGTH_10", "STRENGTH_11", "STRENGTH_12",
+                "STRENGTH_13", "STRENGTH_14", "STRENGTH_15", "STRENGTH_16", "STRENGTH_2",
+                "STRENGTH_3", "STRENGTH_4", "STRENGTH_5", "STRENGTH_6", "STRENGTH_7",
+                "STRENGTH_8", "STRENGTH_9"
+            ],
+            also = ["", "*"]
+        )]
         pub strength: Option<String>,
     }
 
@@ -2322,8 +2921,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Hdr10Settings {
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub max_cll: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub max_fall: Option<Number>,
     }
 
@@ -2343,7 +2946,15 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DolbyEDecode {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ALL_CHANNELS`, `PROGRAM_1`, `PROGRAM_2`, `PROGRAM_3`, `PROGRAM_4`,
+        /// `PROGRAM_5`, `PROGRAM_6`, `PROGRAM_7`, `PROGRAM_8`.
+        #[tf(
+            required,
+            one_of = [
+                "ALL_CHANNELS", "PROGRAM_1", "PROGRAM_2", "PROGRAM_3", "PROGRAM_4",
+                "PROGRAM_5", "PROGRAM_6", "PROGRAM_7", "PROGRAM_8"
+            ]
+        )]
         pub program_selection: String,
     }
 
@@ -2517,12 +3128,15 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DvbNitSettings {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub network_id: Number,
         /// Required.
         #[tf(required)]
         pub network_name: String,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub rep_interval: Option<Number>,
     }
 
@@ -2532,12 +3146,20 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DvbSdtSettings {
         /// Optional.
+        /// Allowed: `SDT_FOLLOW`, `SDT_FOLLOW_IF_PRESENT`, `SDT_MANUAL`, `SDT_NONE`.
+        #[tf(one_of = ["SDT_FOLLOW", "SDT_FOLLOW_IF_PRESENT", "SDT_MANUAL", "SDT_NONE"])]
         pub output_sdt: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub rep_interval: Option<Number>,
         /// Optional.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub service_name: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub service_provider_name: Option<String>,
     }
 
@@ -2547,6 +3169,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DvbTdtSettings {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub rep_interval: Option<Number>,
     }
 
@@ -2556,36 +3180,56 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct M3u8Settings {
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub audio_frames_per_pes: Option<Number>,
         /// Optional; computed when unset.
         pub audio_pids: Option<String>,
         /// Optional; computed when unset.
         pub ecm_pid: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `NO_PASSTHROUGH`, `PASSTHROUGH`.
+        #[tf(one_of = ["NO_PASSTHROUGH", "PASSTHROUGH"])]
         pub nielsen_id3_behavior: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub pat_interval: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `CONFIGURED_PCR_PERIOD`, `PCR_EVERY_PES_PACKET`.
+        #[tf(one_of = ["CONFIGURED_PCR_PERIOD", "PCR_EVERY_PES_PACKET"])]
         pub pcr_control: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub pcr_period: Option<Number>,
         /// Optional; computed when unset.
         pub pcr_pid: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub pmt_interval: Option<Number>,
         /// Optional; computed when unset.
         pub pmt_pid: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub program_num: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `NO_PASSTHROUGH`, `PASSTHROUGH`.
+        #[tf(one_of = ["NO_PASSTHROUGH", "PASSTHROUGH"])]
         pub scte35_behavior: Option<String>,
         /// Optional; computed when unset.
         pub scte35_pid: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `NO_PASSTHROUGH`, `PASSTHROUGH`.
+        #[tf(one_of = ["NO_PASSTHROUGH", "PASSTHROUGH"])]
         pub timed_metadata_behavior: Option<String>,
         /// Optional; computed when unset.
         pub timed_metadata_pid: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub transport_stream_id: Option<Number>,
         /// Optional; computed when unset.
         pub video_pid: Option<String>,

@@ -19,13 +19,26 @@ pub struct MedialiveInput {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_CDI`, `INPUT_DEVICE`, `MEDIACONNECT`, `MEDIACONNECT_ROUTER`, `MP4_FILE`,
+    /// `MULTICAST`, `RTMP_PULL`, `RTMP_PUSH`, `RTP_PUSH`, `SDI`, `SMPTE_2110_RECEIVER_GROUP`,
+    /// `SRT_CALLER`, `SRT_LISTENER`, `TS_FILE`, `UDP_PUSH`, `URL_PULL`.
+    #[tf(
+        required,
+        one_of = [
+            "AWS_CDI", "INPUT_DEVICE", "MEDIACONNECT", "MEDIACONNECT_ROUTER",
+            "MP4_FILE", "MULTICAST", "RTMP_PULL", "RTMP_PUSH", "RTP_PUSH", "SDI",
+            "SMPTE_2110_RECEIVER_GROUP", "SRT_CALLER", "SRT_LISTENER", "TS_FILE",
+            "UDP_PUSH", "URL_PULL"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
     pub input_security_groups: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

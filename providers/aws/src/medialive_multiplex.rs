@@ -49,14 +49,20 @@ pub struct MedialiveMultiplex {
 #[non_exhaustive]
 pub struct MultiplexSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1000000 to 100000000.
+    #[tf(required, range = 1000000..=100000000, whole)]
     pub transport_stream_bitrate: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub transport_stream_id: Number,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1000 to 3000.
+    #[tf(range = 1000..=3000, whole)]
     pub maximum_video_buffer_delay_milliseconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub transport_stream_reserved_bitrate: Option<Number>,
 }
 

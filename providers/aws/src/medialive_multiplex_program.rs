@@ -40,7 +40,12 @@ pub struct MedialiveMultiplexProgram {
 #[non_exhaustive]
 pub struct MultiplexProgramSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CURRENTLY_ACTIVE`, `PIPELINE_0`, `PIPELINE_1`; also `""`.
+    #[tf(
+        required,
+        one_of = ["CURRENTLY_ACTIVE", "PIPELINE_0", "PIPELINE_1"],
+        also = [""]
+    )]
     pub preferred_channel_pipeline: String,
     /// Required.
     #[tf(required)]

@@ -12,8 +12,14 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct MemorydbAcl {
     /// Optional; computed when unset.
+    /// Allowed: 1 to 40 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=40, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 14 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=14)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -22,6 +28,8 @@ pub struct MemorydbAcl {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 40 characters.
+    #[tf(length = 1..=40)]
     pub user_names: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

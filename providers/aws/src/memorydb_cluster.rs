@@ -28,46 +28,76 @@ pub struct MemorydbCluster {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `redis`, `valkey`.
+    #[tf(one_of = ["redis", "valkey"])]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub final_snapshot_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(one_of = ["ipv4", "ipv6"])]
     pub ip_discovery: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub maintenance_window: Option<String>,
     /// Optional.
     pub multi_region_cluster_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 40 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=40, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 14 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=14)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `dual_stack`, `ipv4`, `ipv6`.
+    #[tf(one_of = ["dual_stack", "ipv4", "ipv6"])]
     pub network_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 5.
+    #[tf(range = 0..=5, whole)]
     pub num_replicas_per_shard: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub num_shards: Option<Number>,
     /// Optional; computed when unset.
     pub parameter_group_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `snapshot_name`.
+    #[tf(format = "arn", also = [""], conflicts_with = [snapshot_name])]
     pub snapshot_arns: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `snapshot_arns`.
     pub snapshot_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 35.
+    #[tf(range = 0..=35, whole)]
     pub snapshot_retention_limit: Option<Number>,
     /// Optional; computed when unset.
     pub snapshot_window: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub sns_topic_arn: Option<String>,
     /// Optional; computed when unset.
     pub subnet_group_name: Option<String>,

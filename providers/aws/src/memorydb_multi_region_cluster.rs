@@ -24,12 +24,16 @@ pub struct MemorydbMultiRegionCluster {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `redis`, `valkey`.
+    #[tf(one_of = ["redis", "valkey"])]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional; computed when unset.
     pub multi_region_parameter_group_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub num_shards: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -38,6 +42,8 @@ pub struct MemorydbMultiRegionCluster {
     /// Optional; computed when unset.
     pub tls_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `coordinated`, `uncoordinated`.
+    #[tf(one_of = ["coordinated", "uncoordinated"])]
     pub update_strategy: Option<String>,
     /// An optional block.
     #[tf(block)]

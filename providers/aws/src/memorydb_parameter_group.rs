@@ -21,8 +21,14 @@ pub struct MemorydbParameterGroup {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=255, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 229 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=229)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

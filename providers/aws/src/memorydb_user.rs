@@ -18,7 +18,8 @@ pub struct MemorydbUser {
     #[tf(required, block, list)]
     pub authentication_mode: AuthenticationMode,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 40 characters.
+    #[tf(required, length = 1..=40)]
     pub user_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -43,10 +44,12 @@ pub struct MemorydbUser {
 #[non_exhaustive]
 pub struct AuthenticationMode {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `iam`, `password`.
+    #[tf(required, one_of = ["iam", "password"])]
     pub r#type: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 16 to 128 characters.
+    #[tf(sensitive, length = 16..=128)]
     pub passwords: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

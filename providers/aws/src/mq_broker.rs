@@ -12,10 +12,12 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct MqBroker {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub broker_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACTIVEMQ`, `RABBITMQ`, in any case.
+    #[tf(required, one_of = ["ACTIVEMQ", "RABBITMQ"], ignore_case)]
     pub engine_type: String,
     /// Required.
     #[tf(required)]
@@ -26,14 +28,25 @@ pub struct MqBroker {
     /// Optional.
     pub apply_immediately: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `CONFIG_MANAGED`, `LDAP`, `SIMPLE`, in any case.
+    #[tf(one_of = ["CONFIG_MANAGED", "LDAP", "SIMPLE"], ignore_case)]
     pub authentication_strategy: Option<String>,
     /// Optional.
     pub auto_minor_version_upgrade: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `CRDR`, `NONE`.
+    #[tf(one_of = ["CRDR", "NONE"])]
     pub data_replication_mode: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub data_replication_primary_broker_arn: Option<String>,
     /// Optional.
+    /// Allowed: `ACTIVE_STANDBY_MULTI_AZ`, `CLUSTER_MULTI_AZ`, `SINGLE_INSTANCE`, in any case.
+    #[tf(
+        one_of = ["ACTIVE_STANDBY_MULTI_AZ", "CLUSTER_MULTI_AZ", "SINGLE_INSTANCE"],
+        ignore_case
+    )]
     pub deployment_mode: Option<String>,
     /// Optional.
     pub publicly_accessible: Option<bool>,
@@ -42,6 +55,8 @@ pub struct MqBroker {
     /// Optional.
     pub security_groups: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `EBS`, `EFS`, in any case.
+    #[tf(one_of = ["EBS", "EFS"], ignore_case)]
     pub storage_type: Option<String>,
     /// Optional; computed when unset.
     pub subnet_ids: Option<Set<String>>,
@@ -92,6 +107,8 @@ pub struct Configuration {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub revision: Option<Number>,
 }
 
@@ -101,6 +118,8 @@ pub struct Configuration {
 #[non_exhaustive]
 pub struct EncryptionOptions {
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
     pub use_aws_owned_key: Option<bool>,
@@ -153,7 +172,16 @@ pub struct Logs {
 #[non_exhaustive]
 pub struct MaintenanceWindowStartTime {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FRIDAY`, `MONDAY`, `SATURDAY`, `SUNDAY`, `THURSDAY`, `TUESDAY`, `WEDNESDAY`,
+    /// in any case.
+    #[tf(
+        required,
+        one_of = [
+            "FRIDAY", "MONDAY", "SATURDAY", "SUNDAY", "THURSDAY", "TUESDAY",
+            "WEDNESDAY"
+        ],
+        ignore_case
+    )]
     pub day_of_week: String,
     /// Required.
     #[tf(required)]
@@ -172,11 +200,14 @@ pub struct User {
     #[tf(required, sensitive)]
     pub password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 100 characters.
+    #[tf(required, length = 2..=100)]
     pub username: String,
     /// Optional.
     pub console_access: Option<bool>,
     /// Optional.
+    /// Allowed: 2 to 100 characters.
+    #[tf(length = 2..=100)]
     pub groups: Option<Set<String>>,
     /// Optional.
     pub replication_user: Option<bool>,

@@ -19,7 +19,8 @@ pub struct MqConfiguration {
     #[tf(required)]
     pub data: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACTIVEMQ`, `RABBITMQ`, in any case.
+    #[tf(required, one_of = ["ACTIVEMQ", "RABBITMQ"], ignore_case)]
     pub engine_type: String,
     /// Required.
     #[tf(required)]
@@ -28,6 +29,8 @@ pub struct MqConfiguration {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `CONFIG_MANAGED`, `LDAP`, `SIMPLE`, in any case.
+    #[tf(one_of = ["CONFIG_MANAGED", "LDAP", "SIMPLE"], ignore_case)]
     pub authentication_strategy: Option<String>,
     /// Optional.
     pub description: Option<String>,

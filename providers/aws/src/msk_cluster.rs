@@ -15,19 +15,31 @@ pub struct MskCluster {
     #[tf(required, block, list)]
     pub broker_node_group_info: BrokerNodeGroupInfo,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub cluster_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub kafka_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub number_of_broker_nodes: Number,
     /// Optional.
+    /// Allowed: `DEFAULT`, `PER_BROKER`, `PER_TOPIC_PER_BROKER`, `PER_TOPIC_PER_PARTITION`.
+    #[tf(
+        one_of = [
+            "DEFAULT", "PER_BROKER", "PER_TOPIC_PER_BROKER",
+            "PER_TOPIC_PER_PARTITION"
+        ]
+    )]
     pub enhanced_monitoring: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `LOCAL`, `TIERED`.
+    #[tf(one_of = ["LOCAL", "TIERED"])]
     pub storage_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -119,6 +131,8 @@ pub struct BrokerNodeGroupInfo {
     #[tf(required)]
     pub security_groups: Set<String>,
     /// Optional.
+    /// Allowed: `DEFAULT`.
+    #[tf(one_of = ["DEFAULT"])]
     pub az_distribution: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -149,10 +163,12 @@ pub struct ClientAuthentication {
 #[non_exhaustive]
 pub struct ConfigurationInfo {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub revision: Number,
 }
 
@@ -162,6 +178,8 @@ pub struct ConfigurationInfo {
 #[non_exhaustive]
 pub struct EncryptionInfo {
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub encryption_at_rest_kms_key_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -194,7 +212,8 @@ pub struct OpenMonitoring {
 #[non_exhaustive]
 pub struct Rebalancing {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACTIVE`, `PAUSED`.
+    #[tf(required, one_of = ["ACTIVE", "PAUSED"])]
     pub status: String,
 }
 
@@ -209,6 +228,8 @@ pub mod broker_node_group_info {
     #[non_exhaustive]
     pub struct ConnectivityInfo {
         /// Optional; computed when unset.
+        /// Allowed: `DUAL`, `IPV4`.
+        #[tf(one_of = ["DUAL", "IPV4"])]
         pub network_type: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -236,6 +257,8 @@ pub mod broker_node_group_info {
         #[non_exhaustive]
         pub struct PublicAccess {
             /// Optional; computed when unset.
+            /// Allowed: `DISABLED`, `SERVICE_PROVIDED_EIPS`.
+            #[tf(one_of = ["DISABLED", "SERVICE_PROVIDED_EIPS"])]
             pub r#type: Option<String>,
         }
 
@@ -275,6 +298,8 @@ pub mod broker_node_group_info {
         #[non_exhaustive]
         pub struct EbsStorageInfo {
             /// Optional.
+            /// Allowed: a whole number from 1 to 16384.
+            #[tf(range = 1..=16384, whole)]
             pub volume_size: Option<Number>,
             /// An optional block.
             #[tf(block, list)]
@@ -293,6 +318,8 @@ pub mod broker_node_group_info {
                 /// Optional.
                 pub enabled: Option<bool>,
                 /// Optional.
+                /// Allowed: a whole number from 250 to 2375.
+                #[tf(range = 250..=2375, whole)]
                 pub volume_throughput: Option<Number>,
             }
         }
@@ -320,6 +347,8 @@ pub mod client_authentication {
     #[non_exhaustive]
     pub struct Tls {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub certificate_authority_arns: Option<Set<String>>,
     }
 }
@@ -332,6 +361,8 @@ pub mod encryption_info {
     #[non_exhaustive]
     pub struct EncryptionInTransit {
         /// Optional.
+        /// Allowed: `PLAINTEXT`, `TLS`, `TLS_PLAINTEXT`.
+        #[tf(one_of = ["PLAINTEXT", "TLS", "TLS_PLAINTEXT"])]
         pub client_broker: Option<String>,
         /// Optional.
         pub in_cluster: Option<bool>,

@@ -17,7 +17,8 @@ pub struct MskClusterPolicy {
     #[tf(required)]
     pub cluster_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -25,7 +25,8 @@ pub struct MskReplicator {
     #[tf(required)]
     pub replicator_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_execution_role_arn: String,
     /// Optional.
     pub description: Option<String>,
@@ -71,13 +72,15 @@ pub struct ReplicationInfoList {
     #[tf(required, block)]
     pub consumer_group_replication: Vec<replication_info_list::ConsumerGroupReplication>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub source_kafka_cluster_arn: String,
     /// Required.
     #[tf(required)]
     pub target_compression_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_kafka_cluster_arn: String,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -103,7 +106,8 @@ pub mod kafka_cluster {
     #[non_exhaustive]
     pub struct AmazonMskCluster {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub msk_cluster_arn: String,
     }
 
@@ -172,6 +176,10 @@ pub mod replication_info_list {
         #[non_exhaustive]
         pub struct StartingPosition {
             /// Optional.
+            /// Allowed: `EARLIEST`, `LATEST`, `IDENTICAL`, `PREFIXED_WITH_SOURCE_CLUSTER_ALIAS`.
+            #[tf(
+                one_of = ["EARLIEST", "LATEST", "IDENTICAL", "PREFIXED_WITH_SOURCE_CLUSTER_ALIAS"]
+            )]
             pub r#type: Option<String>,
         }
 

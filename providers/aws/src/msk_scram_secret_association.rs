@@ -16,10 +16,12 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct MskScramSecretAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub cluster_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub secret_arn_list: Set<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

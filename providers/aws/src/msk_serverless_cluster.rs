@@ -19,7 +19,8 @@ pub struct MskServerlessCluster {
     #[tf(required, block, list)]
     pub client_authentication: ClientAuthentication,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub cluster_name: String,
     /// 1 or more blocks.
     #[tf(required, block)]

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct MskSingleScramSecretAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub cluster_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub secret_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

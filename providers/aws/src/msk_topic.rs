@@ -12,18 +12,23 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct MskTopic {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub cluster_arn: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub partition_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub replication_factor: Number,
     /// Optional.
+    /// Allowed: JSON.
+    #[tf(format = "json")]
     pub configs: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -34,15 +34,19 @@ pub struct MskconnectConnector {
     #[tf(required)]
     pub kafkaconnect_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
     pub plugin: Vec<Plugin>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_execution_role_arn: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -76,9 +80,11 @@ pub struct MskconnectConnector {
 #[non_exhaustive]
 pub struct Capacity {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `autoscaling`, `provisioned_capacity`.
+    #[tf(block, list, exactly_one_of = [autoscaling, provisioned_capacity])]
     pub autoscaling: Option<capacity::Autoscaling>,
     /// An optional block.
+    /// Exactly one is needed of `autoscaling`, `provisioned_capacity`.
     #[tf(block, list)]
     pub provisioned_capacity: Option<capacity::ProvisionedCapacity>,
 }
@@ -99,6 +105,8 @@ pub struct KafkaCluster {
 #[non_exhaustive]
 pub struct KafkaClusterClientAuthentication {
     /// Optional.
+    /// Allowed: `IAM`, `NONE`.
+    #[tf(one_of = ["IAM", "NONE"])]
     pub authentication_type: Option<String>,
 }
 
@@ -108,6 +116,8 @@ pub struct KafkaClusterClientAuthentication {
 #[non_exhaustive]
 pub struct KafkaClusterEncryptionInTransit {
     /// Optional.
+    /// Allowed: `PLAINTEXT`, `TLS`.
+    #[tf(one_of = ["PLAINTEXT", "TLS"])]
     pub encryption_type: Option<String>,
 }
 
@@ -137,7 +147,8 @@ pub struct LogDelivery {
 #[non_exhaustive]
 pub struct WorkerConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Required.
     #[tf(required)]
@@ -157,12 +168,16 @@ pub mod capacity {
     #[non_exhaustive]
     pub struct Autoscaling {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 10.
+        #[tf(required, range = 1..=10, whole)]
         pub max_worker_count: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 10.
+        #[tf(required, range = 1..=10, whole)]
         pub min_worker_count: Number,
         /// Optional.
+        /// Allowed: `1`, `2`, `4`, `8`.
+        #[tf(one_of = [1, 2, 4, 8])]
         pub mcu_count: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -178,9 +193,12 @@ pub mod capacity {
     #[non_exhaustive]
     pub struct ProvisionedCapacity {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 10.
+        #[tf(required, range = 1..=10, whole)]
         pub worker_count: Number,
         /// Optional.
+        /// Allowed: `1`, `2`, `4`, `8`.
+        #[tf(one_of = [1, 2, 4, 8])]
         pub mcu_count: Option<Number>,
     }
 
@@ -194,6 +212,8 @@ pub mod capacity {
         #[non_exhaustive]
         pub struct ScaleInPolicy {
             /// Optional; computed when unset.
+            /// Allowed: a whole number from 1 to 100.
+            #[tf(range = 1..=100, whole)]
             pub cpu_utilization_percentage: Option<Number>,
         }
 

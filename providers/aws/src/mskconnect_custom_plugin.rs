@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct MskconnectCustomPlugin {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `JAR`, `ZIP`.
+    #[tf(required, one_of = ["JAR", "ZIP"])]
     pub content_type: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -70,7 +71,8 @@ pub mod location {
     #[non_exhaustive]
     pub struct S3 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub bucket_arn: String,
         /// Required.
         #[tf(required)]

@@ -19,7 +19,8 @@ pub struct MwaaEnvironment {
     #[tf(required)]
     pub dag_s3_path: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub execution_role_arn: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +29,8 @@ pub struct MwaaEnvironment {
     #[tf(required, block, list)]
     pub network_configuration: NetworkConfiguration,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub source_bucket_arn: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -36,18 +38,30 @@ pub struct MwaaEnvironment {
     /// Optional; computed when unset.
     pub airflow_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `CUSTOMER`, `SERVICE`.
+    #[tf(one_of = ["CUSTOMER", "SERVICE"])]
     pub endpoint_management: Option<String>,
     /// Optional; computed when unset.
     pub environment_class: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(range = 1..=5, whole)]
     pub max_webservers: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub max_workers: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(range = 1..=5, whole)]
     pub min_webservers: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub min_workers: Option<Number>,
     /// Optional; computed when unset.
     pub plugins_s3_object_version: Option<String>,
@@ -60,6 +74,8 @@ pub struct MwaaEnvironment {
     /// Optional.
     pub requirements_s3_path: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub schedulers: Option<Number>,
     /// Optional; computed when unset.
     pub startup_script_s3_object_version: Option<String>,
@@ -70,10 +86,14 @@ pub struct MwaaEnvironment {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `PRIVATE_ONLY`, `PUBLIC_AND_PRIVATE`, `PUBLIC_ONLY`.
+    #[tf(one_of = ["PRIVATE_ONLY", "PUBLIC_AND_PRIVATE", "PUBLIC_ONLY"])]
     pub webserver_access_mode: Option<String>,
     /// Optional; computed when unset.
     pub weekly_maintenance_window_start: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `FORCED`, `GRACEFUL`.
+    #[tf(one_of = ["FORCED", "GRACEFUL"])]
     pub worker_replacement_strategy: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -173,6 +193,8 @@ pub mod logging_configuration {
         /// Optional; computed when unset.
         pub enabled: Option<bool>,
         /// Optional; computed when unset.
+        /// Allowed: `CRITICAL`, `DEBUG`, `ERROR`, `INFO`, `WARNING`.
+        #[tf(one_of = ["CRITICAL", "DEBUG", "ERROR", "INFO", "WARNING"])]
         pub log_level: Option<String>,
         /// Read-only.
         #[tf(computed)]

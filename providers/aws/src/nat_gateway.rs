@@ -14,8 +14,12 @@ pub struct NatGateway {
     /// Optional.
     pub allocation_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `regional`, `zonal`.
+    #[tf(one_of = ["regional", "zonal"])]
     pub availability_mode: Option<String>,
     /// Optional.
+    /// Allowed: `private`, `public`.
+    #[tf(one_of = ["private", "public"])]
     pub connectivity_type: Option<String>,
     /// Optional; computed when unset.
     pub private_ip: Option<String>,
@@ -24,8 +28,12 @@ pub struct NatGateway {
     /// Optional; computed when unset.
     pub secondary_allocation_ids: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `secondary_private_ip_addresses`.
+    #[tf(whole, conflicts_with = [secondary_private_ip_addresses])]
     pub secondary_private_ip_address_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `secondary_private_ip_address_count`.
     pub secondary_private_ip_addresses: Option<Set<String>>,
     /// Optional.
     pub subnet_id: Option<String>,

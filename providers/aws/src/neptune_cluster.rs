@@ -22,18 +22,27 @@ pub struct NeptuneCluster {
     /// Optional; computed when unset.
     pub availability_zones: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number of at most 35.
+    #[tf(range = ..=35, whole)]
     pub backup_retention_period: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `cluster_identifier_prefix`.
+    #[tf(conflicts_with = [cluster_identifier_prefix])]
     pub cluster_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `cluster_identifier`.
     pub cluster_identifier_prefix: Option<String>,
     /// Optional.
     pub copy_tags_to_snapshot: Option<bool>,
     /// Optional.
     pub deletion_protection: Option<bool>,
     /// Optional.
+    /// Allowed: `audit`, `slowquery`.
+    #[tf(one_of = ["audit", "slowquery"])]
     pub enable_cloudwatch_logs_exports: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `neptune`.
+    #[tf(one_of = ["neptune"])]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
@@ -44,8 +53,12 @@ pub struct NeptuneCluster {
     /// Optional.
     pub iam_database_authentication_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_roles: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub neptune_cluster_parameter_group_name: Option<String>,
@@ -54,6 +67,8 @@ pub struct NeptuneCluster {
     /// Optional; computed when unset.
     pub neptune_subnet_group_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub preferred_backup_window: Option<String>,
@@ -70,6 +85,8 @@ pub struct NeptuneCluster {
     /// Optional.
     pub storage_encrypted: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `iopt1`, `standard`.
+    #[tf(one_of = ["iopt1", "standard"])]
     pub storage_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -112,8 +129,12 @@ pub struct NeptuneCluster {
 #[non_exhaustive]
 pub struct ServerlessV2ScalingConfiguration {
     /// Optional.
+    /// Allowed: a number of at most 128.
+    #[tf(range = ..=128)]
     pub max_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: a number of at least 1.
+    #[tf(range = 1..)]
     pub min_capacity: Option<Number>,
 }
 

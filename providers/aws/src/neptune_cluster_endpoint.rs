@@ -22,7 +22,8 @@ pub struct NeptuneClusterEndpoint {
     #[tf(required)]
     pub cluster_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ANY`, `READER`, `WRITER`.
+    #[tf(required, one_of = ["ANY", "READER", "WRITER"])]
     pub endpoint_type: String,
     /// Optional.
     pub excluded_members: Option<Set<String>>,

@@ -28,24 +28,33 @@ pub struct NeptuneClusterInstance {
     /// Optional; computed when unset.
     pub availability_zone: Option<String>,
     /// Optional.
+    /// Allowed: `neptune`.
+    #[tf(one_of = ["neptune"])]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier_prefix`.
+    #[tf(conflicts_with = [identifier_prefix])]
     pub identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier`.
     pub identifier_prefix: Option<String>,
     /// Optional; computed when unset.
     pub neptune_parameter_group_name: Option<String>,
     /// Optional; computed when unset.
     pub neptune_subnet_group_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub preferred_backup_window: Option<String>,
     /// Optional; computed when unset.
     pub preferred_maintenance_window: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub promotion_tier: Option<Number>,
     /// Optional.
     pub publicly_accessible: Option<bool>,

@@ -21,8 +21,11 @@ pub struct NeptuneClusterParameterGroup {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -53,5 +56,7 @@ pub struct Parameter {
     #[tf(required)]
     pub value: String,
     /// Optional.
+    /// Allowed: `immediate`, `pending-reboot`.
+    #[tf(one_of = ["immediate", "pending-reboot"])]
     pub apply_method: Option<String>,
 }

@@ -21,12 +21,19 @@ pub struct NeptuneGlobalCluster {
     /// Optional.
     pub deletion_protection: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `neptune`.
+    /// Exactly one is needed of `engine`, `source_db_cluster_identifier`.
+    #[tf(
+        one_of = ["neptune"],
+        exactly_one_of = [engine, source_db_cluster_identifier]
+    )]
     pub engine: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `engine`, `source_db_cluster_identifier`.
     pub source_db_cluster_identifier: Option<String>,
     /// Optional; computed when unset.
     pub storage_encrypted: Option<bool>,

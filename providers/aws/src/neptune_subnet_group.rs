@@ -21,8 +21,11 @@ pub struct NeptuneSubnetGroup {
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,22 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct NeptunegraphGraph {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `8`, `16`, `32`, `64`, `128`, `256`, `384`, `512`, `768`, `1024`, `2048`,
+    /// `3072`, `4096`.
+    #[tf(
+        required,
+        one_of = [8, 16, 32, 64, 128, 256, 384, 512, 768, 1024, 2048, 3072, 4096]
+    )]
     pub provisioned_memory: Number,
     /// Optional; computed when unset.
     pub deletion_protection: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 63 characters.
+    /// Conflicts with `graph_name_prefix`.
+    #[tf(length = 1..=63, conflicts_with = [graph_name_prefix])]
     pub graph_name: Option<String>,
     /// Optional.
+    /// Conflicts with `graph_name`.
     pub graph_name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub kms_key_identifier: Option<String>,
@@ -31,6 +40,8 @@ pub struct NeptunegraphGraph {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 2.
+    #[tf(range = 0..=2, whole)]
     pub replica_count: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -60,6 +71,8 @@ pub struct NeptunegraphGraph {
 #[non_exhaustive]
 pub struct VectorSearchConfiguration {
     /// Optional.
+    /// Allowed: a number from 1 to 65535.
+    #[tf(range = 1..=65535)]
     pub vector_search_dimension: Option<Number>,
 }
 

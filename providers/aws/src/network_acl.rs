@@ -45,10 +45,14 @@ pub struct NetworkAcl {
 #[non_exhaustive]
 pub struct Egress {
     /// Optional.
+    /// Allowed: `allow`, `deny`, in any case.
+    #[tf(one_of = ["allow", "deny"], ignore_case)]
     pub action: Option<String>,
     /// Optional.
     pub cidr_block: Option<String>,
     /// Optional.
+    /// Allowed: a number from 0 to 65535.
+    #[tf(range = 0..=65535)]
     pub from_port: Option<Number>,
     /// Optional.
     pub icmp_code: Option<Number>,
@@ -59,8 +63,12 @@ pub struct Egress {
     /// Optional.
     pub protocol: Option<String>,
     /// Optional.
+    /// Allowed: a number from 1 to 32766.
+    #[tf(range = 1..=32766)]
     pub rule_no: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 0 to 65535.
+    #[tf(range = 0..=65535)]
     pub to_port: Option<Number>,
 }
 

@@ -22,26 +22,39 @@ pub struct NetworkAclRule {
     #[tf(required)]
     pub protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `allow`, `deny`.
+    #[tf(required, one_of = ["allow", "deny"])]
     pub rule_action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub rule_number: Number,
     /// Optional.
+    /// Exactly one is needed of `cidr_block`, `ipv6_cidr_block`.
+    #[tf(exactly_one_of = [cidr_block, ipv6_cidr_block])]
     pub cidr_block: Option<String>,
     /// Optional.
     pub egress: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub from_port: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub icmp_code: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub icmp_type: Option<Number>,
     /// Optional.
+    /// Exactly one is needed of `cidr_block`, `ipv6_cidr_block`.
     pub ipv6_cidr_block: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub to_port: Option<Number>,
     /// Read-only.
     #[tf(computed)]

@@ -23,32 +23,58 @@ pub struct NetworkInterface {
     /// Optional; computed when unset.
     pub enable_primary_ipv6: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `branch`, `efa`, `efa-only`, `trunk`.
+    #[tf(one_of = ["branch", "efa", "efa-only", "trunk"])]
     pub interface_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `ipv4_prefixes`.
+    #[tf(whole, conflicts_with = [ipv4_prefixes])]
     pub ipv4_prefix_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `ipv4_prefix_count`.
+    #[tf(format = "cidr")]
     pub ipv4_prefixes: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `ipv6_address_list`, `ipv6_addresses`.
+    #[tf(whole, conflicts_with = [ipv6_address_list, ipv6_addresses])]
     pub ipv6_address_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `ipv6_address_count`, `ipv6_addresses`.
+    #[tf(conflicts_with = [ipv6_addresses])]
     pub ipv6_address_list: Option<Vec<String>>,
     /// Optional.
     pub ipv6_address_list_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `ipv6_address_count`, `ipv6_address_list`.
     pub ipv6_addresses: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `ipv6_prefixes`.
+    #[tf(whole, conflicts_with = [ipv6_prefixes])]
     pub ipv6_prefix_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `ipv6_prefix_count`.
+    #[tf(format = "cidr")]
     pub ipv6_prefixes: Option<Set<String>>,
     /// Optional; computed when unset.
     pub private_ip: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `private_ips`, `private_ips_count`.
+    #[tf(conflicts_with = [private_ips, private_ips_count])]
     pub private_ip_list: Option<Vec<String>>,
     /// Optional.
     pub private_ip_list_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `private_ip_list`.
     pub private_ips: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `private_ip_list`.
+    #[tf(whole)]
     pub private_ips_count: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct NetworkInterfaceAttachment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub device_index: Number,
     /// Required.
     #[tf(required)]
@@ -25,6 +26,8 @@ pub struct NetworkInterfaceAttachment {
     #[tf(required)]
     pub network_interface_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub network_card_index: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -20,7 +20,8 @@ pub struct NetworkInterfacePermission {
     #[tf(required)]
     pub network_interface_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EIP-ASSOCIATE`, `INSTANCE-ATTACH`; also `""`.
+    #[tf(required, one_of = ["EIP-ASSOCIATE", "INSTANCE-ATTACH"], also = [""])]
     pub permission: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

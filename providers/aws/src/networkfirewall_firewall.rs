@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct NetworkfirewallFirewall {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub firewall_policy_arn: String,
     /// Required.
     #[tf(required)]
@@ -28,6 +29,8 @@ pub struct NetworkfirewallFirewall {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `HTTP_HOST`, `TLS_SNI`.
+    #[tf(one_of = ["HTTP_HOST", "TLS_SNI"])]
     pub enabled_analysis_types: Option<Set<String>>,
     /// Optional.
     pub firewall_policy_change_protection: Option<bool>,
@@ -40,8 +43,11 @@ pub struct NetworkfirewallFirewall {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Exactly one is needed of `transit_gateway_id`, `vpc_id`.
+    #[tf(exactly_one_of = [transit_gateway_id, vpc_id])]
     pub transit_gateway_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `transit_gateway_id`, `vpc_id`.
     pub vpc_id: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -88,7 +94,8 @@ pub struct AvailabilityZoneMapping {
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_OWNED_KMS_KEY`, `CUSTOMER_KMS`.
+    #[tf(required, one_of = ["AWS_OWNED_KMS_KEY", "CUSTOMER_KMS"])]
     pub r#type: String,
     /// Optional.
     pub key_id: Option<String>,
@@ -103,6 +110,8 @@ pub struct SubnetMapping {
     #[tf(required)]
     pub subnet_id: String,
     /// Optional; computed when unset.
+    /// Allowed: `DUALSTACK`, `IPV4`, `IPV6`; also `""`.
+    #[tf(one_of = ["DUALSTACK", "IPV4", "IPV6"], also = [""])]
     pub ip_address_type: Option<String>,
 }
 

@@ -59,6 +59,8 @@ pub struct FirewallPolicy {
     /// Optional.
     pub stateful_default_actions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub tls_inspection_configuration_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -102,8 +104,12 @@ pub mod firewall_policy {
     #[non_exhaustive]
     pub struct StatefulEngineOptions {
         /// Optional.
+        /// Allowed: `DEFAULT_ACTION_ORDER`, `STRICT_ORDER`.
+        #[tf(one_of = ["DEFAULT_ACTION_ORDER", "STRICT_ORDER"])]
         pub rule_order: Option<String>,
         /// Optional.
+        /// Allowed: `CONTINUE`, `DROP`, `REJECT`.
+        #[tf(one_of = ["CONTINUE", "DROP", "REJECT"])]
         pub stream_exception_policy: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -116,11 +122,14 @@ pub mod firewall_policy {
     #[non_exhaustive]
     pub struct StatefulRuleGroupReference {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub resource_arn: String,
         /// Optional; computed when unset.
         pub deep_threat_inspection: Option<String>,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub priority: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -146,10 +155,12 @@ pub mod firewall_policy {
     #[non_exhaustive]
     pub struct StatelessRuleGroupReference {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 1.
+        #[tf(required, range = 1..)]
         pub priority: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub resource_arn: String,
     }
 
@@ -164,7 +175,8 @@ pub mod firewall_policy {
             #[tf(required, block, list)]
             pub ip_set: rule_variables::IpSet,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 32 characters.
+            #[tf(required, length = 1..=32)]
             pub key: String,
         }
 
@@ -194,6 +206,8 @@ pub mod firewall_policy {
         #[non_exhaustive]
         pub struct FlowTimeouts {
             /// Optional.
+            /// Allowed: a whole number from 60 to 6000.
+            #[tf(range = 60..=6000, whole)]
             pub tcp_idle_timeout_seconds: Option<Number>,
         }
     }
@@ -206,6 +220,8 @@ pub mod firewall_policy {
         #[non_exhaustive]
         pub struct Override {
             /// Optional.
+            /// Allowed: `DROP_TO_ALERT`.
+            #[tf(one_of = ["DROP_TO_ALERT"])]
             pub action: Option<String>,
         }
     }

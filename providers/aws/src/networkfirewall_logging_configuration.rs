@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct NetworkfirewallLoggingConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub firewall_arn: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -51,10 +52,12 @@ pub mod logging_configuration {
         #[tf(required)]
         pub log_destination: Map<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CloudWatchLogs`, `KinesisDataFirehose`, `S3`.
+        #[tf(required, one_of = ["CloudWatchLogs", "KinesisDataFirehose", "S3"])]
         pub log_destination_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ALERT`, `FLOW`, `TLS`.
+        #[tf(required, one_of = ["ALERT", "FLOW", "TLS"])]
         pub log_type: String,
     }
 }

@@ -16,13 +16,15 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct NetworkfirewallRuleGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub capacity: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `STATEFUL`, `STATEFUL_DOMAIN`, `STATELESS`.
+    #[tf(required, one_of = ["STATEFUL", "STATEFUL_DOMAIN", "STATELESS"])]
     pub r#type: String,
     /// Optional.
     pub description: Option<String>,
@@ -125,7 +127,8 @@ pub mod rule_group {
     #[non_exhaustive]
     pub struct StatefulRuleOptions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DEFAULT_ACTION_ORDER`, `STRICT_ORDER`.
+        #[tf(required, one_of = ["DEFAULT_ACTION_ORDER", "STRICT_ORDER"])]
         pub rule_order: String,
     }
 
@@ -194,10 +197,20 @@ pub mod rule_group {
                 #[tf(required)]
                 pub destination_port: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ANY`, `FORWARD`.
+                #[tf(required, one_of = ["ANY", "FORWARD"])]
                 pub direction: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `DCERPC`, `DHCP`, `DNS`, `FTP`, `HTTP`, `HTTP2`, `ICMP`, `IKEV2`, `IMAP`, `IP`,
+                /// `KRB5`, `MSN`, `NTP`, `QUIC`, `SMB`, `SMTP`, `SSH`, `TCP`, `TFTP`, `TLS` and 1 more.
+                #[tf(
+                    required,
+                    one_of = [
+                        "DCERPC", "DHCP", "DNS", "FTP", "HTTP", "HTTP2", "ICMP", "IKEV2", "IMAP",
+                        "IP", "KRB5", "MSN", "NTP", "QUIC", "SMB", "SMTP", "SSH", "TCP", "TFTP",
+                        "TLS", "UDP"
+                    ]
+                )]
                 pub protocol: String,
                 /// Required.
                 #[tf(required)]
@@ -263,7 +276,8 @@ pub mod rule_group {
             #[tf(required, block)]
             pub ip_set_reference: Vec<ip_set_references::IpSetReference>,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 32 characters.
+            #[tf(required, length = 1..=32)]
             pub key: String,
         }
 
@@ -275,7 +289,8 @@ pub mod rule_group {
             #[non_exhaustive]
             pub struct IpSetReference {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN; also `""`.
+                #[tf(required, format = "arn", also = [""])]
                 pub reference_arn: String,
             }
         }
@@ -292,7 +307,8 @@ pub mod rule_group {
             #[tf(required, block, list)]
             pub ip_set: ip_sets::IpSet,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 32 characters.
+            #[tf(required, length = 1..=32)]
             pub key: String,
         }
 
@@ -302,7 +318,8 @@ pub mod rule_group {
         #[non_exhaustive]
         pub struct PortSets {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 32 characters.
+            #[tf(required, length = 1..=32)]
             pub key: String,
             /// A required block.
             #[tf(required, block, list)]
@@ -396,9 +413,15 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct TcpFlag {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ACK`, `CWR`, `ECE`, `FIN`, `PSH`, `RST`, `SYN`, `URG`.
+        #[tf(
+            required,
+            one_of = ["ACK", "CWR", "ECE", "FIN", "PSH", "RST", "SYN", "URG"]
+        )]
         pub flags: Set<String>,
         /// Optional.
+        /// Allowed: `ACK`, `CWR`, `ECE`, `FIN`, `PSH`, `RST`, `SYN`, `URG`.
+        #[tf(one_of = ["ACK", "CWR", "ECE", "FIN", "PSH", "RST", "SYN", "URG"])]
         pub masks: Option<Set<String>>,
     }
 }

@@ -16,9 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct NetworkfirewallTlsInspectionConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -116,6 +119,8 @@ pub mod tls_inspection_configuration {
     #[non_exhaustive]
     pub struct ServerCertificateConfiguration {
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub certificate_authority_arn: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -139,8 +144,12 @@ pub mod tls_inspection_configuration {
         #[non_exhaustive]
         pub struct CheckCertificateRevocationStatus {
             /// Optional.
+            /// Allowed: `DROP`, `PASS`, `REJECT`; also `""`.
+            #[tf(one_of = ["DROP", "PASS", "REJECT"], also = [""])]
             pub revoked_status_action: Option<String>,
             /// Optional.
+            /// Allowed: `DROP`, `PASS`, `REJECT`; also `""`.
+            #[tf(one_of = ["DROP", "PASS", "REJECT"], also = [""])]
             pub unknown_status_action: Option<String>,
         }
 
@@ -150,7 +159,8 @@ pub mod tls_inspection_configuration {
         #[non_exhaustive]
         pub struct Scope {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 0 to 255.
+            #[tf(required, range = 0..=255)]
             pub protocols: Set<Number>,
             /// Any number of blocks.
             #[tf(block)]
@@ -172,6 +182,8 @@ pub mod tls_inspection_configuration {
         #[non_exhaustive]
         pub struct ServerCertificate {
             /// Optional.
+            /// Allowed: an ARN.
+            #[tf(format = "arn")]
             pub resource_arn: Option<String>,
         }
 
@@ -185,10 +197,12 @@ pub mod tls_inspection_configuration {
             #[non_exhaustive]
             pub struct DestinationPorts {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number from 0 to 65535.
+                #[tf(required, range = 0..=65535)]
                 pub from_port: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number from 0 to 65535.
+                #[tf(required, range = 0..=65535)]
                 pub to_port: Number,
             }
 

@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct NetworkflowmonitorMonitor {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub monitor_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub scope_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -51,7 +53,16 @@ pub struct LocalResource {
     #[tf(required)]
     pub identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS::AvailabilityZone`, `AWS::EC2::Subnet`, `AWS::EC2::VPC`,
+    /// `AWS::EKS::Cluster`, `AWS::Region`, `AWS::AWSService`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "AWS::AvailabilityZone", "AWS::EC2::Subnet", "AWS::EC2::VPC",
+            "AWS::EKS::Cluster", "AWS::Region", "AWS::AWSService"
+        ],
+        also = [""]
+    )]
     pub r#type: String,
 }
 

@@ -60,7 +60,8 @@ pub mod target {
     #[non_exhaustive]
     pub struct TargetIdentifier {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ACCOUNT`; also `""`.
+        #[tf(required, one_of = ["ACCOUNT"], also = [""])]
         pub target_type: String,
         /// Any number of blocks.
         #[tf(block)]

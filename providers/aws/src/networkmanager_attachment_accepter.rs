@@ -19,7 +19,15 @@ pub struct NetworkmanagerAttachmentAccepter {
     #[tf(required)]
     pub attachment_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CONNECT`, `DIRECT_CONNECT_GATEWAY`, `SITE_TO_SITE_VPN`,
+    /// `TRANSIT_GATEWAY_ROUTE_TABLE`, `VPC`.
+    #[tf(
+        required,
+        one_of = [
+            "CONNECT", "DIRECT_CONNECT_GATEWAY", "SITE_TO_SITE_VPN",
+            "TRANSIT_GATEWAY_ROUTE_TABLE", "VPC"
+        ]
+    )]
     pub attachment_type: String,
     /// An optional block.
     #[tf(block)]

@@ -19,7 +19,8 @@ pub struct NetworkmanagerConnectAttachment {
     #[tf(required)]
     pub core_network_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub edge_location: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -28,6 +29,8 @@ pub struct NetworkmanagerConnectAttachment {
     #[tf(required)]
     pub transport_attachment_id: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub routing_policy_label: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -74,6 +77,8 @@ pub struct NetworkmanagerConnectAttachment {
 #[non_exhaustive]
 pub struct Options {
     /// Optional.
+    /// Allowed: `GRE`, `NO_ENCAP`.
+    #[tf(one_of = ["GRE", "NO_ENCAP"])]
     pub protocol: Option<String>,
 }
 

@@ -19,11 +19,16 @@ pub struct NetworkmanagerConnectPeer {
     #[tf(required)]
     pub connect_attachment_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub peer_address: String,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub core_network_address: Option<String>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub inside_cidr_blocks: Option<Vec<String>>,
     /// Optional.
     pub subnet_arn: Option<String>,

@@ -27,6 +27,8 @@ pub struct NetworkmanagerConnection {
     /// Optional.
     pub connected_link_id: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
     pub link_id: Option<String>,

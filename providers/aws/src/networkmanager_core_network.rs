@@ -16,15 +16,22 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct NetworkmanagerCoreNetwork {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 50 characters.
+    #[tf(required, length = ..=50)]
     pub global_network_id: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `base_policy_regions`.
+    #[tf(format = "json", also = [""], conflicts_with = [base_policy_regions])]
     pub base_policy_document: Option<String>,
     /// Optional.
+    /// Conflicts with `base_policy_document`.
     pub base_policy_regions: Option<Set<String>>,
     /// Optional.
     pub create_base_policy: Option<bool>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

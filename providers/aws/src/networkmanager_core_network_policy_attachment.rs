@@ -17,7 +17,8 @@ pub struct NetworkmanagerCoreNetworkPolicyAttachment {
     #[tf(required)]
     pub core_network_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy_document: String,
     /// An optional block.
     #[tf(block)]

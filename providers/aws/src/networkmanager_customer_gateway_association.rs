@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct NetworkmanagerCustomerGatewayAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub customer_gateway_arn: String,
     /// Required.
     #[tf(required)]

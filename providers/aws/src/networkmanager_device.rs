@@ -19,10 +19,16 @@ pub struct NetworkmanagerDevice {
     #[tf(required)]
     pub global_network_id: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub model: Option<String>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub serial_number: Option<String>,
     /// Optional.
     pub site_id: Option<String>,
@@ -31,8 +37,12 @@ pub struct NetworkmanagerDevice {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub r#type: Option<String>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub vendor: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -57,8 +67,12 @@ pub struct NetworkmanagerDevice {
 #[non_exhaustive]
 pub struct AwsLocation {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `zone`.
+    #[tf(format = "arn", also = [""], conflicts_with = [zone])]
     pub subnet_arn: Option<String>,
     /// Optional.
+    /// Conflicts with `subnet_arn`.
     pub zone: Option<String>,
 }
 
@@ -68,10 +82,16 @@ pub struct AwsLocation {
 #[non_exhaustive]
 pub struct Location {
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub address: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub latitude: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub longitude: Option<String>,
 }
 

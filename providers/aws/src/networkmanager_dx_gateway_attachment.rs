@@ -19,12 +19,15 @@ pub struct NetworkmanagerDxGatewayAttachment {
     #[tf(required)]
     pub core_network_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub direct_connect_gateway_arn: String,
     /// Required.
     #[tf(required)]
     pub edge_locations: Vec<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub routing_policy_label: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

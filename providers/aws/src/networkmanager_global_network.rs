@@ -16,6 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct NetworkmanagerGlobalNetwork {
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -25,14 +25,20 @@ pub struct NetworkmanagerLink {
     #[tf(required)]
     pub site_id: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub provider_name: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -51,8 +57,12 @@ pub struct NetworkmanagerLink {
 #[non_exhaustive]
 pub struct Bandwidth {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub download_speed: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub upload_speed: Option<Number>,
 }
 

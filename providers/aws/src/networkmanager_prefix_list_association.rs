@@ -20,6 +20,7 @@ pub struct NetworkmanagerPrefixListAssociation {
     #[tf(required)]
     pub prefix_list_alias: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub prefix_list_arn: String,
 }

@@ -19,6 +19,8 @@ pub struct NetworkmanagerSite {
     #[tf(required)]
     pub global_network_id: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

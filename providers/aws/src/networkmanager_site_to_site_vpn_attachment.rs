@@ -22,6 +22,8 @@ pub struct NetworkmanagerSiteToSiteVpnAttachment {
     #[tf(required)]
     pub vpn_connection_arn: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub routing_policy_label: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

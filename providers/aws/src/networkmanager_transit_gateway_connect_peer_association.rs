@@ -20,7 +20,8 @@ pub struct NetworkmanagerTransitGatewayConnectPeerAssociation {
     #[tf(required)]
     pub global_network_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub transit_gateway_connect_peer_arn: String,
     /// Optional.
     pub link_id: Option<String>,

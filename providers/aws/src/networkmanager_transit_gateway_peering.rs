@@ -19,7 +19,8 @@ pub struct NetworkmanagerTransitGatewayPeering {
     #[tf(required)]
     pub core_network_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub transit_gateway_arn: String,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -17,7 +17,8 @@ pub struct NetworkmanagerTransitGatewayRegistration {
     #[tf(required)]
     pub global_network_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub transit_gateway_arn: String,
     /// An optional block.
     #[tf(block)]

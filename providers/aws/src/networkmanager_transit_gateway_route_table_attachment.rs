@@ -19,9 +19,12 @@ pub struct NetworkmanagerTransitGatewayRouteTableAttachment {
     #[tf(required)]
     pub peering_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub transit_gateway_route_table_arn: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub routing_policy_label: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -19,12 +19,16 @@ pub struct NetworkmanagerVpcAttachment {
     #[tf(required)]
     pub core_network_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub subnet_arns: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub vpc_arn: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub routing_policy_label: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,9 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct NetworkmonitorMonitor {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub monitor_name: String,
     /// Optional; computed when unset.
+    /// Allowed: `30`, `60`.
+    #[tf(one_of = [30, 60])]
     pub aggregation_period: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

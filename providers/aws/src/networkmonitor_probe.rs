@@ -16,20 +16,28 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct NetworkmonitorProbe {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub destination: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub monitor_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ICMP`, `TCP`; also `""`.
+    #[tf(required, one_of = ["ICMP", "TCP"], also = [""])]
     pub protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub source_arn: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 65536.
+    #[tf(range = 0..=65536, whole)]
     pub destination_port: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 56 to 8500.
+    #[tf(range = 56..=8500, whole)]
     pub packet_size: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,9 +14,11 @@
 #[non_exhaustive]
 pub struct NotificationsChannelAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub notification_configuration_arn: String,
 }

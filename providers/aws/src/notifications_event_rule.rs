@@ -16,10 +16,12 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct NotificationsEventRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub event_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub notification_configuration_arn: String,
     /// Required.
     #[tf(required)]
@@ -28,6 +30,8 @@ pub struct NotificationsEventRule {
     #[tf(required)]
     pub source: String,
     /// Optional.
+    /// Allowed: at most 4096 characters.
+    #[tf(length = ..=4096)]
     pub event_pattern: Option<String>,
     /// Read-only.
     #[tf(computed)]

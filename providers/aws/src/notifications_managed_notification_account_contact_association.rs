@@ -14,9 +14,19 @@
 #[non_exhaustive]
 pub struct NotificationsManagedNotificationAccountContactAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACCOUNT_ALTERNATE_BILLING`, `ACCOUNT_ALTERNATE_OPERATIONS`,
+    /// `ACCOUNT_ALTERNATE_SECURITY`, `ACCOUNT_PRIMARY`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "ACCOUNT_ALTERNATE_BILLING", "ACCOUNT_ALTERNATE_OPERATIONS",
+            "ACCOUNT_ALTERNATE_SECURITY", "ACCOUNT_PRIMARY"
+        ],
+        also = [""]
+    )]
     pub contact_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub managed_notification_configuration_arn: String,
 }

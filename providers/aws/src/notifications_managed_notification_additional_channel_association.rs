@@ -14,9 +14,11 @@
 #[non_exhaustive]
 pub struct NotificationsManagedNotificationAdditionalChannelAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub channel_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub managed_notification_arn: String,
 }

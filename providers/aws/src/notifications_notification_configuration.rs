@@ -16,12 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct NotificationsNotificationConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 256 characters.
+    #[tf(required, length = ..=256)]
     pub description: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `LONG`, `NONE`, `SHORT`; also `""`.
+    #[tf(one_of = ["LONG", "NONE", "SHORT"], also = [""])]
     pub aggregation_duration: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct NotificationsOrganizationalUnitAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub notification_configuration_arn: String,
     /// Required.
     #[tf(required)]

@@ -19,7 +19,8 @@ pub struct NotificationscontactsEmailContact {
     #[tf(required)]
     pub email_address: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional.
     pub tags: Option<Map<String>>,

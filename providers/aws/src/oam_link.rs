@@ -15,7 +15,19 @@ pub struct OamLink {
     #[tf(required)]
     pub label_template: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS::ApplicationInsights::Application`, `AWS::ApplicationSignals::Service`,
+    /// `AWS::ApplicationSignals::ServiceLevelObjective`, `AWS::CloudWatch::Metric`,
+    /// `AWS::InternetMonitor::Monitor`, `AWS::Logs::LogGroup`, `AWS::XRay::Trace`.
+    #[tf(
+        required,
+        one_of = [
+            "AWS::ApplicationInsights::Application",
+            "AWS::ApplicationSignals::Service",
+            "AWS::ApplicationSignals::ServiceLevelObjective",
+            "AWS::CloudWatch::Metric", "AWS::InternetMonitor::Monitor",
+            "AWS::Logs::LogGroup", "AWS::XRay::Trace"
+        ]
+    )]
     pub resource_types: Set<String>,
     /// Required.
     #[tf(required)]
@@ -73,7 +85,8 @@ pub mod link_configuration {
     #[non_exhaustive]
     pub struct LogGroupConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2000 characters.
+        #[tf(required, length = 1..=2000)]
         pub filter: String,
     }
 

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ObservabilityadminCentralizationRuleForOrganization {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub rule_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -81,7 +82,8 @@ pub mod rule {
         #[tf(required)]
         pub regions: Set<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2000 characters.
+        #[tf(required, length = 1..=2000)]
         pub scope: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -116,6 +118,8 @@ pub mod rule {
             #[non_exhaustive]
             pub struct BackupConfiguration {
                 /// Optional.
+                /// Allowed: an ARN.
+                #[tf(format = "arn")]
                 pub kms_key_arn: Option<String>,
                 /// Optional.
                 pub region: Option<String>,
@@ -127,7 +131,8 @@ pub mod rule {
             #[non_exhaustive]
             pub struct LogGroupNameConfiguration {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub log_group_name_pattern: String,
             }
 
@@ -137,11 +142,16 @@ pub mod rule {
             #[non_exhaustive]
             pub struct LogsEncryptionConfiguration {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `AWS_OWNED`, `CUSTOMER_MANAGED`; also `""`.
+                #[tf(required, one_of = ["AWS_OWNED", "CUSTOMER_MANAGED"], also = [""])]
                 pub encryption_strategy: String,
                 /// Optional.
+                /// Allowed: `ALLOW`, `SKIP`; also `""`.
+                #[tf(one_of = ["ALLOW", "SKIP"], also = [""])]
                 pub encryption_conflict_resolution_strategy: Option<String>,
                 /// Optional.
+                /// Allowed: an ARN.
+                #[tf(format = "arn")]
                 pub kms_key_arn: Option<String>,
             }
         }
@@ -155,11 +165,16 @@ pub mod rule {
         #[non_exhaustive]
         pub struct SourceLogsConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `ALLOW`, `SKIP`; also `""`.
+            #[tf(required, one_of = ["ALLOW", "SKIP"], also = [""])]
             pub encrypted_log_group_strategy: String,
             /// Optional; computed when unset.
+            /// Allowed: 1 to 2000 characters.
+            #[tf(length = 1..=2000)]
             pub data_source_selection_criteria: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: 1 to 2000 characters.
+            #[tf(length = 1..=2000)]
             pub log_group_selection_criteria: Option<String>,
         }
     }

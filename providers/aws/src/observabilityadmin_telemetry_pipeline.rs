@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ObservabilityadminTelemetryPipeline {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 28 characters.
+    #[tf(required, length = 3..=28)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ObservabilityadminTelemetryRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub rule_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -42,9 +43,34 @@ pub struct ObservabilityadminTelemetryRule {
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Logs`, `Metrics`, `Traces`; also `""`.
+    #[tf(required, one_of = ["Logs", "Metrics", "Traces"], also = [""])]
     pub telemetry_type: String,
     /// Optional.
+    /// Allowed: `AWS::BedrockAgentCore::Browser`, `AWS::BedrockAgentCore::CodeInterpreter`,
+    /// `AWS::BedrockAgentCore::Gateway`, `AWS::BedrockAgentCore::Memory`,
+    /// `AWS::BedrockAgentCore::Runtime`, `AWS::BedrockAgentCore::WorkloadIdentity`,
+    /// `AWS::CloudFront::Distribution`, `AWS::CloudTrail`, `AWS::CloudWatch::OTelEnrichment`,
+    /// `AWS::EC2::Instance`, `AWS::EC2::VPC`, `AWS::EKS::Cluster`,
+    /// `AWS::ElasticLoadBalancingV2::LoadBalancer`, `AWS::Lambda::Function`,
+    /// `AWS::MSK::Cluster`, `AWS::Route53Resolver::ResolverEndpoint`, `AWS::SecurityHub::Hub`,
+    /// `AWS::SecurityHub::HubV2`, `AWS::WAFv2::WebACL`; also `""`.
+    #[tf(
+        one_of = [
+            "AWS::BedrockAgentCore::Browser",
+            "AWS::BedrockAgentCore::CodeInterpreter",
+            "AWS::BedrockAgentCore::Gateway", "AWS::BedrockAgentCore::Memory",
+            "AWS::BedrockAgentCore::Runtime",
+            "AWS::BedrockAgentCore::WorkloadIdentity",
+            "AWS::CloudFront::Distribution", "AWS::CloudTrail",
+            "AWS::CloudWatch::OTelEnrichment", "AWS::EC2::Instance", "AWS::EC2::VPC",
+            "AWS::EKS::Cluster", "AWS::ElasticLoadBalancingV2::LoadBalancer",
+            "AWS::Lambda::Function", "AWS::MSK::Cluster",
+            "AWS::Route53Resolver::ResolverEndpoint", "AWS::SecurityHub::Hub",
+            "AWS::SecurityHub::HubV2", "AWS::WAFv2::WebACL"
+        ],
+        also = [""]
+    )]
     pub resource_type: Option<String>,
 }
 

@@ -19,25 +19,31 @@ pub struct OdbCloudAutonomousVmCluster {
     #[tf(required)]
     pub autonomous_data_storage_size_in_tbs: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub cpu_core_count_per_node: Number,
     /// Required.
     #[tf(required)]
     pub db_servers: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub memory_per_oracle_compute_unit_in_gbs: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub scan_listener_port_non_tls: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub scan_listener_port_tls: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub total_container_databases: Number,
     /// Optional; computed when unset.
     pub cloud_exadata_infrastructure_arn: Option<String>,
@@ -48,6 +54,8 @@ pub struct OdbCloudAutonomousVmCluster {
     /// Optional; computed when unset.
     pub is_mtls_enabled_vm_cluster: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `BRING_YOUR_OWN_LICENSE`, `LICENSE_INCLUDED`; also `""`.
+    #[tf(one_of = ["BRING_YOUR_OWN_LICENSE", "LICENSE_INCLUDED"], also = [""])]
     pub license_model: Option<String>,
     /// Optional; computed when unset.
     pub odb_network_arn: Option<String>,
@@ -178,7 +186,8 @@ pub struct OdbCloudAutonomousVmCluster {
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CUSTOM_PREFERENCE`, `NO_PREFERENCE`; also `""`.
+    #[tf(required, one_of = ["CUSTOM_PREFERENCE", "NO_PREFERENCE"], also = [""])]
     pub preference: String,
     /// Optional.
     #[tf(object)]

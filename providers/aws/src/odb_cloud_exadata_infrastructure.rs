@@ -27,6 +27,8 @@ pub struct OdbCloudExadataInfrastructure {
     /// Optional; computed when unset.
     pub availability_zone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub compute_count: Option<Number>,
     /// Optional.
     #[tf(object)]
@@ -36,6 +38,8 @@ pub struct OdbCloudExadataInfrastructure {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub storage_count: Option<Number>,
     /// Optional.
     pub storage_server_type: Option<String>,
@@ -157,10 +161,12 @@ pub struct MaintenanceWindow {
     #[tf(required)]
     pub is_custom_action_timeout_enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NONROLLING`, `ROLLING`; also `""`.
+    #[tf(required, one_of = ["NONROLLING", "ROLLING"], also = [""])]
     pub patching_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CUSTOM_PREFERENCE`, `NO_PREFERENCE`; also `""`.
+    #[tf(required, one_of = ["CUSTOM_PREFERENCE", "NO_PREFERENCE"], also = [""])]
     pub preference: String,
     /// Optional; computed when unset.
     #[tf(object)]

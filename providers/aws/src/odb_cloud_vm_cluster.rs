@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct OdbCloudVmCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub cpu_core_count: Number,
     /// Required.
     #[tf(required)]
@@ -43,14 +44,20 @@ pub struct OdbCloudVmCluster {
     /// Optional; computed when unset.
     pub cluster_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub db_node_storage_size_in_gbs: Option<Number>,
     /// Optional; computed when unset.
     pub is_local_backup_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub is_sparse_diskgroup_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `BRING_YOUR_OWN_LICENSE`, `LICENSE_INCLUDED`; also `""`.
+    #[tf(one_of = ["BRING_YOUR_OWN_LICENSE", "LICENSE_INCLUDED"], also = [""])]
     pub license_model: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub memory_size_in_gbs: Option<Number>,
     /// Optional; computed when unset.
     pub odb_network_arn: Option<String>,
@@ -59,6 +66,8 @@ pub struct OdbCloudVmCluster {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub scan_listener_port_tcp: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -15,31 +15,39 @@ pub struct OdbNetwork {
     #[tf(required)]
     pub availability_zone_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub backup_subnet_cidr: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub client_subnet_cidr: String,
     /// Required.
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub s3_access: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub zero_etl_access: String,
     /// Optional; computed when unset.
     pub availability_zone: Option<String>,
     /// Optional; computed when unset.
     pub cross_region_s3_restore_sources_access: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub custom_domain_name: Option<String>,
     /// Optional.
     pub default_dns_prefix: Option<String>,
     /// Optional; computed when unset.
     pub delete_associated_resources: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub kms_access: Option<String>,
     /// Optional.
     pub kms_policy_document: Option<String>,
@@ -48,6 +56,8 @@ pub struct OdbNetwork {
     /// Optional.
     pub s3_policy_document: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub sts_access: Option<String>,
     /// Optional.
     pub sts_policy_document: Option<String>,

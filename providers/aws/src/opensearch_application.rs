@@ -16,9 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct OpensearchApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 30 characters.
+    #[tf(required, length = 3..=30)]
     pub name: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -56,8 +59,19 @@ pub struct OpensearchApplication {
 #[non_exhaustive]
 pub struct AppConfig {
     /// Optional.
+    /// Allowed: `opensearchDashboards.dashboardAdmin.groups`,
+    /// `opensearchDashboards.dashboardAdmin.users`; also `""`.
+    #[tf(
+        one_of = [
+            "opensearchDashboards.dashboardAdmin.groups",
+            "opensearchDashboards.dashboardAdmin.users"
+        ],
+        also = [""]
+    )]
     pub key: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub value: Option<String>,
 }
 
@@ -67,8 +81,12 @@ pub struct AppConfig {
 #[non_exhaustive]
 pub struct DataSource {
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub data_source_arn: Option<String>,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub data_source_description: Option<String>,
 }
 
@@ -80,8 +98,12 @@ pub struct IamIdentityCenterOptions {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub iam_identity_center_instance_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub iam_role_for_identity_center_application_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

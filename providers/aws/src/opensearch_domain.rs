@@ -19,12 +19,16 @@ pub struct OpensearchDomain {
     #[tf(required)]
     pub domain_name: String,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub access_policies: Option<String>,
     /// Optional; computed when unset.
     pub advanced_options: Option<Map<String>>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `dualstack`, `ipv4`.
+    #[tf(one_of = ["dualstack", "ipv4"])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -152,9 +156,12 @@ pub struct AimlOptions {
 #[non_exhaustive]
 pub struct AutoTuneOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"])]
     pub desired_state: String,
     /// Optional; computed when unset.
+    /// Allowed: `DEFAULT_ROLLBACK`, `NO_ROLLBACK`.
+    #[tf(one_of = ["DEFAULT_ROLLBACK", "NO_ROLLBACK"])]
     pub rollback_on_disable: Option<String>,
     /// Optional.
     pub use_off_peak_window: Option<bool>,
@@ -169,22 +176,36 @@ pub struct AutoTuneOptions {
 #[non_exhaustive]
 pub struct ClusterConfig {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub dedicated_master_count: Option<Number>,
     /// Optional.
     pub dedicated_master_enabled: Option<bool>,
     /// Optional.
     pub dedicated_master_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub instance_count: Option<Number>,
     /// Optional.
     pub instance_type: Option<String>,
     /// Optional.
     pub multi_az_with_standby_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 150.
+    #[tf(range = 2..=150, whole)]
     pub warm_count: Option<Number>,
     /// Optional.
     pub warm_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ultrawarm1.large.search`, `ultrawarm1.medium.search`,
+    /// `ultrawarm1.xlarge.search`.
+    #[tf(
+        one_of = [
+            "ultrawarm1.large.search", "ultrawarm1.medium.search",
+            "ultrawarm1.xlarge.search"
+        ]
+    )]
     pub warm_type: Option<String>,
     /// Optional.
     pub zone_awareness_enabled: Option<bool>,
@@ -208,7 +229,8 @@ pub struct CognitoOptions {
     #[tf(required)]
     pub identity_pool_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -223,7 +245,8 @@ pub struct CognitoOptions {
 #[non_exhaustive]
 pub struct DeploymentStrategyOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CapacityOptimized`, `Default`.
+    #[tf(required, one_of = ["CapacityOptimized", "Default"])]
     pub deployment_strategy: String,
 }
 
@@ -235,12 +258,23 @@ pub struct DomainEndpointOptions {
     /// Optional.
     pub custom_endpoint: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub custom_endpoint_certificate_arn: Option<String>,
     /// Optional.
     pub custom_endpoint_enabled: Option<bool>,
     /// Optional.
     pub enforce_https: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Policy-Min-TLS-1-0-2019-07`, `Policy-Min-TLS-1-2-2019-07`,
+    /// `Policy-Min-TLS-1-2-PFS-2023-10`, `Policy-Min-TLS-1-2-RFC9151-FIPS-2024-08`.
+    #[tf(
+        one_of = [
+            "Policy-Min-TLS-1-0-2019-07", "Policy-Min-TLS-1-2-2019-07",
+            "Policy-Min-TLS-1-2-PFS-2023-10",
+            "Policy-Min-TLS-1-2-RFC9151-FIPS-2024-08"
+        ]
+    )]
     pub tls_security_policy: Option<String>,
 }
 
@@ -253,12 +287,20 @@ pub struct EbsOptions {
     #[tf(required)]
     pub ebs_enabled: bool,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iops: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 125.
+    #[tf(range = 125.., whole)]
     pub throughput: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub volume_size: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `gp2`, `gp3`, `io1`, `standard`.
+    #[tf(one_of = ["gp2", "gp3", "io1", "standard"])]
     pub volume_type: Option<String>,
 }
 
@@ -282,10 +324,16 @@ pub struct IdentityCenterOptions {
     /// Optional.
     pub enabled_api_access: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub identity_center_instance_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `GroupId`, `GroupName`.
+    #[tf(one_of = ["GroupId", "GroupName"])]
     pub roles_key: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Email`, `UserId`, `UserName`.
+    #[tf(one_of = ["Email", "UserId", "UserName"])]
     pub subject_key: Option<String>,
 }
 
@@ -295,10 +343,18 @@ pub struct IdentityCenterOptions {
 #[non_exhaustive]
 pub struct LogPublishingOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub cloudwatch_log_group_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUDIT_LOGS`, `ES_APPLICATION_LOGS`, `INDEX_SLOW_LOGS`, `SEARCH_SLOW_LOGS`.
+    #[tf(
+        required,
+        one_of = [
+            "AUDIT_LOGS", "ES_APPLICATION_LOGS", "INDEX_SLOW_LOGS",
+            "SEARCH_SLOW_LOGS"
+        ]
+    )]
     pub log_type: String,
     /// Optional.
     pub enabled: Option<bool>,
@@ -332,7 +388,8 @@ pub struct OffPeakWindowOptions {
 #[non_exhaustive]
 pub struct SnapshotOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub automated_snapshot_start_hour: Number,
 }
 
@@ -377,8 +434,12 @@ pub mod advanced_security_options {
         /// Optional; computed when unset.
         pub public_key: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub roles_key: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub subject_key: Option<String>,
     }
 
@@ -388,6 +449,8 @@ pub mod advanced_security_options {
     #[non_exhaustive]
     pub struct MasterUserOptions {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub master_user_arn: Option<String>,
         /// Optional.
         pub master_user_name: Option<String>,
@@ -405,6 +468,8 @@ pub mod aiml_options {
     #[non_exhaustive]
     pub struct NaturalLanguageQueryGenerationOptions {
         /// Optional; computed when unset.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub desired_state: Option<String>,
     }
 
@@ -453,7 +518,8 @@ pub mod auto_tune_options {
         #[non_exhaustive]
         pub struct Duration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `HOURS`.
+            #[tf(required, one_of = ["HOURS"])]
             pub unit: String,
             /// Required.
             #[tf(required)]
@@ -472,6 +538,8 @@ pub mod cluster_config {
     #[non_exhaustive]
     pub struct NodeOptions {
         /// Optional; computed when unset.
+        /// Allowed: `coordinator`.
+        #[tf(one_of = ["coordinator"])]
         pub node_type: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -484,6 +552,8 @@ pub mod cluster_config {
     #[non_exhaustive]
     pub struct ZoneAwarenessConfig {
         /// Optional.
+        /// Allowed: `2`, `3`.
+        #[tf(one_of = [2, 3])]
         pub availability_zone_count: Option<Number>,
     }
 
@@ -503,6 +573,8 @@ pub mod cluster_config {
         #[non_exhaustive]
         pub struct NodeConfig {
             /// Optional; computed when unset.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub count: Option<Number>,
             /// Optional; computed when unset.
             pub enabled: Option<bool>,
@@ -536,6 +608,8 @@ pub mod off_peak_window_options {
             /// Optional; computed when unset.
             pub hours: Option<Number>,
             /// Optional; computed when unset.
+            /// Allowed: a whole number.
+            #[tf(whole)]
             pub minutes: Option<Number>,
         }
     }

@@ -25,6 +25,8 @@ pub struct OpensearchOutboundConnection {
     /// Optional.
     pub accept_connection: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `DIRECT`, `VPC_ENDPOINT`.
+    #[tf(one_of = ["DIRECT", "VPC_ENDPOINT"])]
     pub connection_mode: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

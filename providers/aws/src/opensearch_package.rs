@@ -14,13 +14,18 @@
 #[non_exhaustive]
 pub struct OpensearchPackage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub package_name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub package_source: PackageSource,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PACKAGE-CONFIG`, `PACKAGE-LICENSE`, `TXT-DICTIONARY`, `ZIP-PLUGIN`.
+    #[tf(
+        required,
+        one_of = ["PACKAGE-CONFIG", "PACKAGE-LICENSE", "TXT-DICTIONARY", "ZIP-PLUGIN"]
+    )]
     pub package_type: String,
     /// Optional.
     pub engine_version: Option<String>,

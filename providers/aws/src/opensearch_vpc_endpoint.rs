@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct OpensearchVpcEndpoint {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub domain_arn: String,
     /// A required block.
     #[tf(required, block, list)]

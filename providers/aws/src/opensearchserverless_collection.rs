@@ -16,11 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct OpensearchserverlessCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 32 characters.
+    #[tf(required, length = 3..=32)]
     pub name: String,
     /// Optional.
+    /// Allowed: 3 to 32 characters.
+    #[tf(length = 3..=32)]
     pub collection_group_name: Option<String>,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -28,10 +33,14 @@ pub struct OpensearchserverlessCollection {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub standby_replicas: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `SEARCH`, `TIMESERIES`, `VECTORSEARCH`.
+    #[tf(one_of = ["SEARCH", "TIMESERIES", "VECTORSEARCH"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block)]

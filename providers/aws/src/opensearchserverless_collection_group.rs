@@ -16,15 +16,19 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct OpensearchserverlessCollectionGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 32 characters.
+    #[tf(required, length = 3..=32)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub standby_replicas: String,
     /// Optional; computed when unset.
     #[tf(object)]
     pub capacity_limits: Option<Vec<CapacityLimits>>,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

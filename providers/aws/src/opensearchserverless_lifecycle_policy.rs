@@ -14,15 +14,20 @@
 #[non_exhaustive]
 pub struct OpensearchserverlessLifecyclePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 32 characters.
+    #[tf(required, length = 3..=32)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `retention`; also `""`.
+    #[tf(required, one_of = ["retention"], also = [""])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,12 +16,20 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct OpensearchserverlessSecurityConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 32 characters.
+    #[tf(required, length = 3..=32)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `iamfederation`, `iamidentitycenter`, `saml`; also `""`.
+    #[tf(
+        required,
+        one_of = ["iamfederation", "iamidentitycenter", "saml"],
+        also = [""]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -42,12 +50,19 @@ pub struct OpensearchserverlessSecurityConfig {
 #[non_exhaustive]
 pub struct SamlOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 20480 characters.
+    #[tf(required, length = 1..=20480)]
     pub metadata: String,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub group_attribute: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a number from 5 to 1540.
+    #[tf(range = 5..=1540)]
     pub session_timeout: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub user_attribute: Option<String>,
 }

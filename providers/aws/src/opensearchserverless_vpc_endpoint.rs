@@ -16,13 +16,15 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct OpensearchserverlessVpcEndpoint {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 32 characters.
+    #[tf(required, length = 3..=32)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub subnet_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub vpc_id: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

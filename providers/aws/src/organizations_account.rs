@@ -19,13 +19,16 @@ pub struct OrganizationsAccount {
     #[tf(required)]
     pub email: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub name: String,
     /// Optional.
     pub close_on_deletion: Option<bool>,
     /// Optional.
     pub create_govcloud: Option<bool>,
     /// Optional.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub iam_user_access_to_billing: Option<String>,
     /// Optional; computed when unset.
     pub parent_id: Option<String>,

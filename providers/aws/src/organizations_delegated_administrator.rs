@@ -17,7 +17,8 @@ pub struct OrganizationsDelegatedAdministrator {
     #[tf(required)]
     pub account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub service_principal: String,
     /// Read-only.
     #[tf(computed)]

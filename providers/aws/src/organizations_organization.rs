@@ -18,8 +18,23 @@ pub struct OrganizationsOrganization {
     /// Optional.
     pub aws_service_access_principals: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `AISERVICES_OPT_OUT_POLICY`, `BACKUP_POLICY`, `BEDROCK_POLICY`,
+    /// `CHATBOT_POLICY`, `DECLARATIVE_POLICY_EC2`, `INSPECTOR_POLICY`,
+    /// `NETWORK_SECURITY_DIRECTOR_POLICY`, `RESOURCE_CONTROL_POLICY`, `S3_POLICY`,
+    /// `SECURITYHUB_POLICY`, `SERVICE_CONTROL_POLICY`, `TAG_POLICY`, `UPGRADE_ROLLOUT_POLICY`.
+    #[tf(
+        one_of = [
+            "AISERVICES_OPT_OUT_POLICY", "BACKUP_POLICY", "BEDROCK_POLICY",
+            "CHATBOT_POLICY", "DECLARATIVE_POLICY_EC2", "INSPECTOR_POLICY",
+            "NETWORK_SECURITY_DIRECTOR_POLICY", "RESOURCE_CONTROL_POLICY",
+            "S3_POLICY", "SECURITYHUB_POLICY", "SERVICE_CONTROL_POLICY", "TAG_POLICY",
+            "UPGRADE_ROLLOUT_POLICY"
+        ]
+    )]
     pub enabled_policy_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `ALL`, `CONSOLIDATED_BILLING`.
+    #[tf(one_of = ["ALL", "CONSOLIDATED_BILLING"])]
     pub feature_set: Option<String>,
     /// Optional.
     pub return_organization_only: Option<bool>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct OrganizationsPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub content: String,
     /// Required.
     #[tf(required)]
@@ -30,6 +31,19 @@ pub struct OrganizationsPolicy {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `AISERVICES_OPT_OUT_POLICY`, `BACKUP_POLICY`, `BEDROCK_POLICY`,
+    /// `CHATBOT_POLICY`, `DECLARATIVE_POLICY_EC2`, `INSPECTOR_POLICY`,
+    /// `NETWORK_SECURITY_DIRECTOR_POLICY`, `RESOURCE_CONTROL_POLICY`, `S3_POLICY`,
+    /// `SECURITYHUB_POLICY`, `SERVICE_CONTROL_POLICY`, `TAG_POLICY`, `UPGRADE_ROLLOUT_POLICY`.
+    #[tf(
+        one_of = [
+            "AISERVICES_OPT_OUT_POLICY", "BACKUP_POLICY", "BEDROCK_POLICY",
+            "CHATBOT_POLICY", "DECLARATIVE_POLICY_EC2", "INSPECTOR_POLICY",
+            "NETWORK_SECURITY_DIRECTOR_POLICY", "RESOURCE_CONTROL_POLICY",
+            "S3_POLICY", "SECURITYHUB_POLICY", "SERVICE_CONTROL_POLICY", "TAG_POLICY",
+            "UPGRADE_ROLLOUT_POLICY"
+        ]
+    )]
     pub r#type: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct OrganizationsResourcePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub content: String,
     /// Optional.
     pub tags: Option<Map<String>>,

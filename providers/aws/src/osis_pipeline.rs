@@ -12,18 +12,24 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct OsisPipeline {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub max_units: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub min_units: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at least 1 character.
+    #[tf(required, length = 1..)]
     pub pipeline_configuration_body: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 28 characters.
+    #[tf(required, length = 3..=28)]
     pub pipeline_name: String,
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub pipeline_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -74,7 +80,8 @@ pub struct BufferOptions {
 #[non_exhaustive]
 pub struct EncryptionAtRestOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub kms_key_arn: String,
 }
 
@@ -101,6 +108,8 @@ pub struct VpcOptions {
     /// Optional.
     pub security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `CUSTOMER`, `SERVICE`; also `""`.
+    #[tf(one_of = ["CUSTOMER", "SERVICE"], also = [""])]
     pub vpc_endpoint_management: Option<String>,
 }
 
@@ -115,7 +124,8 @@ pub mod log_publishing_options {
     #[non_exhaustive]
     pub struct CloudwatchLogDestination {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub log_group: String,
     }
 }

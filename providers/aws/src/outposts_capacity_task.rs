@@ -16,15 +16,20 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct OutpostsCapacityTask {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at least 1 character.
+    #[tf(required, length = 1..)]
     pub outpost_identifier: String,
     /// Optional; computed when unset.
+    /// Allowed: at least 1 character.
+    #[tf(length = 1..)]
     pub asset_id: Option<String>,
     /// Optional; computed when unset.
     pub order_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `FAIL_TASK`, `WAIT_FOR_EVACUATION`; also `""`.
+    #[tf(one_of = ["FAIL_TASK", "WAIT_FOR_EVACUATION"], also = [""])]
     pub task_action_on_blocking_instances: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -58,10 +63,12 @@ pub struct OutpostsCapacityTask {
 #[non_exhaustive]
 pub struct InstancePool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 1.
+    #[tf(required, range = 1..)]
     pub count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at least 1 character.
+    #[tf(required, length = 1..)]
     pub instance_type: String,
 }
 

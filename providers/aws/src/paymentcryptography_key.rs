@@ -19,10 +19,14 @@ pub struct PaymentcryptographyKey {
     #[tf(required)]
     pub exportable: bool,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 3 to 180.
+    #[tf(range = 3..=180, whole)]
     pub deletion_window_in_days: Option<Number>,
     /// Optional; computed when unset.
     pub enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ANSI_X9_24`, `CMAC`, `HMAC`, `SHA_1`; also `""`.
+    #[tf(one_of = ["ANSI_X9_24", "CMAC", "HMAC", "SHA_1"], also = [""])]
     pub key_check_value_algorithm: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -60,13 +64,60 @@ pub struct PaymentcryptographyKey {
 #[non_exhaustive]
 pub struct KeyAttributes {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AES_128`, `AES_192`, `AES_256`, `ECC_NIST_P256`, `ECC_NIST_P384`,
+    /// `ECC_NIST_P521`, `HMAC_SHA224`, `HMAC_SHA256`, `HMAC_SHA384`, `HMAC_SHA512`, `RSA_2048`,
+    /// `RSA_3072`, `RSA_4096`, `TDES_2KEY`, `TDES_3KEY`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "AES_128", "AES_192", "AES_256", "ECC_NIST_P256", "ECC_NIST_P384",
+            "ECC_NIST_P521", "HMAC_SHA224", "HMAC_SHA256", "HMAC_SHA384",
+            "HMAC_SHA512", "RSA_2048", "RSA_3072", "RSA_4096", "TDES_2KEY",
+            "TDES_3KEY"
+        ],
+        also = [""]
+    )]
     pub key_algorithm: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ASYMMETRIC_KEY_PAIR`, `PRIVATE_KEY`, `PUBLIC_KEY`, `SYMMETRIC_KEY`; also `""`.
+    #[tf(
+        required,
+        one_of = ["ASYMMETRIC_KEY_PAIR", "PRIVATE_KEY", "PUBLIC_KEY", "SYMMETRIC_KEY"],
+        also = [""]
+    )]
     pub key_class: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `TR31_B0_BASE_DERIVATION_KEY`, `TR31_C0_CARD_VERIFICATION_KEY`,
+    /// `TR31_D0_SYMMETRIC_DATA_ENCRYPTION_KEY`, `TR31_D1_ASYMMETRIC_KEY_FOR_DATA_ENCRYPTION`,
+    /// `TR31_E0_EMV_MKEY_APP_CRYPTOGRAMS`, `TR31_E1_EMV_MKEY_CONFIDENTIALITY`,
+    /// `TR31_E2_EMV_MKEY_INTEGRITY`, `TR31_E4_EMV_MKEY_DYNAMIC_NUMBERS`,
+    /// `TR31_E5_EMV_MKEY_CARD_PERSONALIZATION`, `TR31_E6_EMV_MKEY_OTHER`,
+    /// `TR31_K0_KEY_ENCRYPTION_KEY`, `TR31_K1_KEY_BLOCK_PROTECTION_KEY`,
+    /// `TR31_K2_TR34_ASYMMETRIC_KEY`, `TR31_K3_ASYMMETRIC_KEY_FOR_KEY_AGREEMENT`,
+    /// `TR31_M0_ISO_16609_MAC_KEY`, `TR31_M1_ISO_9797_1_MAC_KEY`, `TR31_M3_ISO_9797_3_MAC_KEY`,
+    /// `TR31_M6_ISO_9797_5_CMAC_KEY`, `TR31_M7_HMAC_KEY`, `TR31_P0_PIN_ENCRYPTION_KEY` and 4
+    /// more; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "TR31_B0_BASE_DERIVATION_KEY", "TR31_C0_CARD_VERIFICATION_KEY",
+            "TR31_D0_SYMMETRIC_DATA_ENCRYPTION_KEY",
+            "TR31_D1_ASYMMETRIC_KEY_FOR_DATA_ENCRYPTION",
+            "TR31_E0_EMV_MKEY_APP_CRYPTOGRAMS", "TR31_E1_EMV_MKEY_CONFIDENTIALITY",
+            "TR31_E2_EMV_MKEY_INTEGRITY", "TR31_E4_EMV_MKEY_DYNAMIC_NUMBERS",
+            "TR31_E5_EMV_MKEY_CARD_PERSONALIZATION", "TR31_E6_EMV_MKEY_OTHER",
+            "TR31_K0_KEY_ENCRYPTION_KEY", "TR31_K1_KEY_BLOCK_PROTECTION_KEY",
+            "TR31_K2_TR34_ASYMMETRIC_KEY", "TR31_K3_ASYMMETRIC_KEY_FOR_KEY_AGREEMENT",
+            "TR31_M0_ISO_16609_MAC_KEY", "TR31_M1_ISO_9797_1_MAC_KEY",
+            "TR31_M3_ISO_9797_3_MAC_KEY", "TR31_M6_ISO_9797_5_CMAC_KEY",
+            "TR31_M7_HMAC_KEY", "TR31_P0_PIN_ENCRYPTION_KEY",
+            "TR31_P1_PIN_GENERATION_KEY",
+            "TR31_S0_ASYMMETRIC_KEY_FOR_DIGITAL_SIGNATURE",
+            "TR31_V1_IBM3624_PIN_VERIFICATION_KEY",
+            "TR31_V2_VISA_PIN_VERIFICATION_KEY"
+        ],
+        also = [""]
+    )]
     pub key_usage: String,
     /// Any number of blocks.
     #[tf(block)]

@@ -12,8 +12,11 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct PinpointApp {
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -49,6 +52,8 @@ pub struct CampaignHook {
     /// Optional.
     pub lambda_function_name: Option<String>,
     /// Optional.
+    /// Allowed: `DELIVERY`, `FILTER`.
+    #[tf(one_of = ["DELIVERY", "FILTER"])]
     pub mode: Option<String>,
     /// Optional.
     pub web_url: Option<String>,
@@ -60,12 +65,20 @@ pub struct CampaignHook {
 #[non_exhaustive]
 pub struct Limits {
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub daily: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 60.
+    #[tf(range = 60.., whole)]
     pub maximum_duration: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 20000.
+    #[tf(range = 1..=20000, whole)]
     pub messages_per_second: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub total: Option<Number>,
 }
 

@@ -22,7 +22,8 @@ pub struct PinpointEmailChannel {
     #[tf(required, deprecated)]
     pub from_address: String,
     /// Required. Deprecated.
-    #[tf(required, deprecated)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, deprecated, format = "arn", also = [""])]
     pub identity: String,
     /// Optional. Deprecated.
     #[tf(deprecated)]
@@ -31,12 +32,14 @@ pub struct PinpointEmailChannel {
     #[tf(deprecated)]
     pub enabled: Option<bool>,
     /// Optional. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(deprecated, format = "arn", also = [""])]
     pub orchestration_sending_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(deprecated, format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

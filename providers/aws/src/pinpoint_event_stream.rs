@@ -17,10 +17,12 @@ pub struct PinpointEventStream {
     #[tf(required, deprecated)]
     pub application_id: String,
     /// Required. Deprecated.
-    #[tf(required, deprecated)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, deprecated, format = "arn", also = [""])]
     pub destination_stream_arn: String,
     /// Required. Deprecated.
-    #[tf(required, deprecated)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, deprecated, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,15 +17,19 @@ pub struct PinpointGcmChannel {
     #[tf(required)]
     pub application_id: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `api_key`, `service_json`.
+    #[tf(sensitive, exactly_one_of = [api_key, service_json])]
     pub api_key: Option<String>,
     /// Optional.
+    /// Allowed: `KEY`, `TOKEN`.
+    #[tf(one_of = ["KEY", "TOKEN"])]
     pub default_authentication_method: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `api_key`, `service_json`.
     #[tf(sensitive)]
     pub service_json: Option<String>,
     /// Read-only.

@@ -19,6 +19,8 @@ pub struct Pinpointsmsvoicev2ConfigurationSet {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `PROMOTIONAL`, `TRANSACTIONAL`.
+    #[tf(one_of = ["PROMOTIONAL", "TRANSACTIONAL"])]
     pub default_message_type: Option<String>,
     /// Optional.
     pub default_sender_id: Option<String>,

@@ -19,13 +19,19 @@ pub struct Pinpointsmsvoicev2PhoneNumber {
     #[tf(required)]
     pub iso_country_code: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PROMOTIONAL`, `TRANSACTIONAL`; also `""`.
+    #[tf(required, one_of = ["PROMOTIONAL", "TRANSACTIONAL"], also = [""])]
     pub message_type: String,
     /// Required.
     #[tf(required)]
     pub number_capabilities: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `LONG_CODE`, `SIMULATOR`, `TEN_DLC`, `TOLL_FREE`; also `""`.
+    #[tf(
+        required,
+        one_of = ["LONG_CODE", "SIMULATOR", "TEN_DLC", "TOLL_FREE"],
+        also = [""]
+    )]
     pub number_type: String,
     /// Optional; computed when unset.
     pub deletion_protection_enabled: Option<bool>,
@@ -44,6 +50,8 @@ pub struct Pinpointsmsvoicev2PhoneNumber {
     /// Optional; computed when unset.
     pub two_way_channel_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub two_way_channel_role: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -12,25 +12,37 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct PipesPipe {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
     pub source: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `RUNNING`, `STOPPED`.
+    #[tf(one_of = ["RUNNING", "STOPPED"])]
     pub desired_state: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub enrichment: Option<String>,
     /// Optional.
     pub kms_key_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=64, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 38 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=38)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -79,9 +91,12 @@ pub struct EnrichmentParameters {
 #[non_exhaustive]
 pub struct LogConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ERROR`, `INFO`, `OFF`, `TRACE`.
+    #[tf(required, one_of = ["ERROR", "INFO", "OFF", "TRACE"])]
     pub level: String,
     /// Optional.
+    /// Allowed: `ALL`.
+    #[tf(one_of = ["ALL"])]
     pub include_execution_data: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -100,28 +115,76 @@ pub struct LogConfiguration {
 #[non_exhaustive]
 pub struct SourceParameters {
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `dynamodb_stream_parameters`, `kinesis_stream_parameters`,
+    /// `managed_streaming_kafka_parameters`, `rabbitmq_broker_parameters`,
+    /// `self_managed_kafka_parameters`, `sqs_queue_parameters`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            dynamodb_stream_parameters, kinesis_stream_parameters,
+            managed_streaming_kafka_parameters, rabbitmq_broker_parameters,
+            self_managed_kafka_parameters, sqs_queue_parameters
+        ]
+    )]
     pub activemq_broker_parameters: Option<source_parameters::ActivemqBrokerParameters>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `activemq_broker_parameters`, `kinesis_stream_parameters`,
+    /// `managed_streaming_kafka_parameters`, `rabbitmq_broker_parameters`,
+    /// `self_managed_kafka_parameters`, `sqs_queue_parameters`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            kinesis_stream_parameters, managed_streaming_kafka_parameters,
+            rabbitmq_broker_parameters, self_managed_kafka_parameters,
+            sqs_queue_parameters
+        ]
+    )]
     pub dynamodb_stream_parameters: Option<source_parameters::DynamodbStreamParameters>,
     /// An optional block.
     #[tf(block, list)]
     pub filter_criteria: Option<source_parameters::FilterCriteria>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `activemq_broker_parameters`, `dynamodb_stream_parameters`,
+    /// `managed_streaming_kafka_parameters`, `rabbitmq_broker_parameters`,
+    /// `self_managed_kafka_parameters`, `sqs_queue_parameters`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            managed_streaming_kafka_parameters, rabbitmq_broker_parameters,
+            self_managed_kafka_parameters, sqs_queue_parameters
+        ]
+    )]
     pub kinesis_stream_parameters: Option<source_parameters::KinesisStreamParameters>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `activemq_broker_parameters`, `dynamodb_stream_parameters`,
+    /// `kinesis_stream_parameters`, `rabbitmq_broker_parameters`,
+    /// `self_managed_kafka_parameters`, `sqs_queue_parameters`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            rabbitmq_broker_parameters, self_managed_kafka_parameters,
+            sqs_queue_parameters
+        ]
+    )]
     pub managed_streaming_kafka_parameters:
         Option<source_parameters::ManagedStreamingKafkaParameters>,
     /// An optional block.
+    /// Conflicts with `activemq_broker_parameters`, `dynamodb_stream_parameters`,
+    /// `kinesis_stream_parameters`, `managed_streaming_kafka_parameters`.
     #[tf(block, list)]
     pub rabbitmq_broker_parameters: Option<source_parameters::RabbitmqBrokerParameters>,
     /// An optional block.
+    /// Conflicts with `activemq_broker_parameters`, `dynamodb_stream_parameters`,
+    /// `kinesis_stream_parameters`, `managed_streaming_kafka_parameters`.
     #[tf(block, list)]
     pub self_managed_kafka_parameters: Option<source_parameters::SelfManagedKafkaParameters>,
     /// An optional block.
+    /// Conflicts with `activemq_broker_parameters`, `dynamodb_stream_parameters`,
+    /// `kinesis_stream_parameters`, `managed_streaming_kafka_parameters`.
     #[tf(block, list)]
     pub sqs_queue_parameters: Option<source_parameters::SqsQueueParameters>,
 }
@@ -134,36 +197,106 @@ pub struct TargetParameters {
     /// Optional.
     pub input_template: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `cloudwatch_logs_parameters`, `ecs_task_parameters`,
+    /// `eventbridge_event_bus_parameters`, `http_parameters`, `kinesis_stream_parameters`,
+    /// `lambda_function_parameters`, `redshift_data_parameters`,
+    /// `sagemaker_pipeline_parameters`, `sqs_queue_parameters`,
+    /// `step_function_state_machine_parameters`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            cloudwatch_logs_parameters, ecs_task_parameters,
+            eventbridge_event_bus_parameters, http_parameters,
+            kinesis_stream_parameters, lambda_function_parameters,
+            redshift_data_parameters, sagemaker_pipeline_parameters,
+            sqs_queue_parameters, step_function_state_machine_parameters
+        ]
+    )]
     pub batch_job_parameters: Option<target_parameters::BatchJobParameters>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `batch_job_parameters`, `ecs_task_parameters`,
+    /// `eventbridge_event_bus_parameters`, `http_parameters`, `kinesis_stream_parameters`,
+    /// `lambda_function_parameters`, `redshift_data_parameters`,
+    /// `sagemaker_pipeline_parameters`, `sqs_queue_parameters`,
+    /// `step_function_state_machine_parameters`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            ecs_task_parameters, eventbridge_event_bus_parameters, http_parameters,
+            kinesis_stream_parameters, lambda_function_parameters,
+            redshift_data_parameters, sagemaker_pipeline_parameters,
+            sqs_queue_parameters, step_function_state_machine_parameters
+        ]
+    )]
     pub cloudwatch_logs_parameters: Option<target_parameters::CloudwatchLogsParameters>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `batch_job_parameters`, `cloudwatch_logs_parameters`,
+    /// `eventbridge_event_bus_parameters`, `http_parameters`, `kinesis_stream_parameters`,
+    /// `lambda_function_parameters`, `redshift_data_parameters`,
+    /// `sagemaker_pipeline_parameters`, `sqs_queue_parameters`,
+    /// `step_function_state_machine_parameters`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            eventbridge_event_bus_parameters, http_parameters,
+            kinesis_stream_parameters, lambda_function_parameters,
+            redshift_data_parameters, sagemaker_pipeline_parameters,
+            sqs_queue_parameters, step_function_state_machine_parameters
+        ]
+    )]
     pub ecs_task_parameters: Option<target_parameters::EcsTaskParameters>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `batch_job_parameters`, `cloudwatch_logs_parameters`,
+    /// `ecs_task_parameters`, `http_parameters`, `kinesis_stream_parameters`,
+    /// `lambda_function_parameters`, `redshift_data_parameters`,
+    /// `sagemaker_pipeline_parameters`, `sqs_queue_parameters`,
+    /// `step_function_state_machine_parameters`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            http_parameters, kinesis_stream_parameters, lambda_function_parameters,
+            redshift_data_parameters, sagemaker_pipeline_parameters,
+            sqs_queue_parameters, step_function_state_machine_parameters
+        ]
+    )]
     pub eventbridge_event_bus_parameters: Option<target_parameters::EventbridgeEventBusParameters>,
     /// An optional block.
+    /// Conflicts with `batch_job_parameters`, `cloudwatch_logs_parameters`,
+    /// `ecs_task_parameters`, `eventbridge_event_bus_parameters`.
     #[tf(block, list)]
     pub http_parameters: Option<target_parameters::HttpParameters>,
     /// An optional block.
+    /// Conflicts with `batch_job_parameters`, `cloudwatch_logs_parameters`,
+    /// `ecs_task_parameters`, `eventbridge_event_bus_parameters`.
     #[tf(block, list)]
     pub kinesis_stream_parameters: Option<target_parameters::KinesisStreamParameters>,
     /// An optional block.
+    /// Conflicts with `batch_job_parameters`, `cloudwatch_logs_parameters`,
+    /// `ecs_task_parameters`, `eventbridge_event_bus_parameters`.
     #[tf(block, list)]
     pub lambda_function_parameters: Option<target_parameters::LambdaFunctionParameters>,
     /// An optional block.
+    /// Conflicts with `batch_job_parameters`, `cloudwatch_logs_parameters`,
+    /// `ecs_task_parameters`, `eventbridge_event_bus_parameters`.
     #[tf(block, list)]
     pub redshift_data_parameters: Option<target_parameters::RedshiftDataParameters>,
     /// An optional block.
+    /// Conflicts with `batch_job_parameters`, `cloudwatch_logs_parameters`,
+    /// `ecs_task_parameters`, `eventbridge_event_bus_parameters`.
     #[tf(block, list)]
     pub sagemaker_pipeline_parameters: Option<target_parameters::SagemakerPipelineParameters>,
     /// An optional block.
+    /// Conflicts with `batch_job_parameters`, `cloudwatch_logs_parameters`,
+    /// `ecs_task_parameters`, `eventbridge_event_bus_parameters`.
     #[tf(block, list)]
     pub sqs_queue_parameters: Option<target_parameters::SqsQueueParameters>,
     /// An optional block.
+    /// Conflicts with `batch_job_parameters`, `cloudwatch_logs_parameters`,
+    /// `ecs_task_parameters`, `eventbridge_event_bus_parameters`.
     #[tf(block, list)]
     pub step_function_state_machine_parameters:
         Option<target_parameters::StepFunctionStateMachineParameters>,
@@ -224,6 +357,8 @@ pub mod log_configuration {
         #[tf(required)]
         pub bucket_owner: String,
         /// Optional.
+        /// Allowed: `json`, `plain`, `w3c`.
+        #[tf(one_of = ["json", "plain", "w3c"])]
         pub output_format: Option<String>,
         /// Optional.
         pub prefix: Option<String>,
@@ -243,11 +378,16 @@ pub mod source_parameters {
         #[tf(required, block, list)]
         pub credentials: activemq_broker_parameters::Credentials,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1000 characters.
+        #[tf(required, length = 1..=1000)]
         pub queue_name: String,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 10000.
+        #[tf(range = 1..=10000, whole)]
         pub batch_size: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 0 to 300.
+        #[tf(range = 0..=300, whole)]
         pub maximum_batching_window_in_seconds: Option<Number>,
     }
 
@@ -257,19 +397,32 @@ pub mod source_parameters {
     #[non_exhaustive]
     pub struct DynamodbStreamParameters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `LATEST`, `TRIM_HORIZON`.
+        #[tf(required, one_of = ["LATEST", "TRIM_HORIZON"])]
         pub starting_position: String,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 10000.
+        #[tf(range = 1..=10000, whole)]
         pub batch_size: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 0 to 300.
+        #[tf(range = 0..=300, whole)]
         pub maximum_batching_window_in_seconds: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 60 to 604800; also `-1`.
+        #[tf(range = 60..=604800, whole, also = ["-1"])]
         pub maximum_record_age_in_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from -1 to 10000.
+        #[tf(range = -1..=10000, whole)]
         pub maximum_retry_attempts: Option<Number>,
         /// Optional.
+        /// Allowed: `AUTOMATIC_BISECT`.
+        #[tf(one_of = ["AUTOMATIC_BISECT"])]
         pub on_partial_batch_item_failure: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 10.
+        #[tf(range = 1..=10, whole)]
         pub parallelization_factor: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -292,19 +445,32 @@ pub mod source_parameters {
     #[non_exhaustive]
     pub struct KinesisStreamParameters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AT_TIMESTAMP`, `LATEST`, `TRIM_HORIZON`.
+        #[tf(required, one_of = ["AT_TIMESTAMP", "LATEST", "TRIM_HORIZON"])]
         pub starting_position: String,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 10000.
+        #[tf(range = 1..=10000, whole)]
         pub batch_size: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 0 to 300.
+        #[tf(range = 0..=300, whole)]
         pub maximum_batching_window_in_seconds: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 60 to 604800; also `-1`.
+        #[tf(range = 60..=604800, whole, also = ["-1"])]
         pub maximum_record_age_in_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from -1 to 10000.
+        #[tf(range = -1..=10000, whole)]
         pub maximum_retry_attempts: Option<Number>,
         /// Optional.
+        /// Allowed: `AUTOMATIC_BISECT`.
+        #[tf(one_of = ["AUTOMATIC_BISECT"])]
         pub on_partial_batch_item_failure: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 10.
+        #[tf(range = 1..=10, whole)]
         pub parallelization_factor: Option<Number>,
         /// Optional.
         pub starting_position_timestamp: Option<String>,
@@ -413,6 +579,8 @@ pub mod source_parameters {
         #[non_exhaustive]
         pub struct DeadLetterConfig {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub arn: Option<String>,
         }
     }
@@ -425,7 +593,8 @@ pub mod source_parameters {
         #[non_exhaustive]
         pub struct Filter {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 4096 characters.
+            #[tf(required, length = 1..=4096)]
             pub pattern: String,
         }
     }
@@ -505,7 +674,8 @@ pub mod target_parameters {
         #[tf(required)]
         pub job_definition: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub job_name: String,
         /// Optional.
         pub parameters: Option<Map<String>>,
@@ -529,6 +699,8 @@ pub mod target_parameters {
     #[non_exhaustive]
     pub struct CloudwatchLogsParameters {
         /// Optional.
+        /// Allowed: at most 256 characters.
+        #[tf(length = ..=256)]
         pub log_stream_name: Option<String>,
         /// Optional.
         pub timestamp: Option<String>,
@@ -540,25 +712,36 @@ pub mod target_parameters {
     #[non_exhaustive]
     pub struct EcsTaskParameters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub task_definition_arn: String,
         /// Optional.
         pub enable_ecs_managed_tags: Option<bool>,
         /// Optional.
         pub enable_execute_command: Option<bool>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub group: Option<String>,
         /// Optional.
+        /// Allowed: `EC2`, `EXTERNAL`, `FARGATE`.
+        #[tf(one_of = ["EC2", "EXTERNAL", "FARGATE"])]
         pub launch_type: Option<String>,
         /// Optional.
         pub platform_version: Option<String>,
         /// Optional.
+        /// Allowed: `TASK_DEFINITION`.
+        #[tf(one_of = ["TASK_DEFINITION"])]
         pub propagate_tags: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub reference_id: Option<String>,
         /// Optional.
         pub tags: Option<Map<String>>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub task_count: Option<Number>,
         /// Up to 6 blocks.
         #[tf(block, max_items = 6)]
@@ -678,6 +861,8 @@ pub mod target_parameters {
         #[non_exhaustive]
         pub struct ArrayProperties {
             /// Optional.
+            /// Allowed: a whole number from 2 to 10000.
+            #[tf(range = 2..=10000, whole)]
             pub size: Option<Number>,
         }
 
@@ -706,6 +891,8 @@ pub mod target_parameters {
             /// Optional.
             pub job_id: Option<String>,
             /// Optional.
+            /// Allowed: `N_TO_N`, `SEQUENTIAL`; also `""`.
+            #[tf(one_of = ["N_TO_N", "SEQUENTIAL"], also = [""])]
             pub r#type: Option<String>,
         }
 
@@ -715,6 +902,8 @@ pub mod target_parameters {
         #[non_exhaustive]
         pub struct RetryStrategy {
             /// Optional.
+            /// Allowed: a whole number from 1 to 10.
+            #[tf(range = 1..=10, whole)]
             pub attempts: Option<Number>,
         }
 
@@ -756,11 +945,16 @@ pub mod target_parameters {
         #[non_exhaustive]
         pub struct CapacityProviderStrategy {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 255 characters.
+            #[tf(required, length = 1..=255)]
             pub capacity_provider: String,
             /// Optional.
+            /// Allowed: a number from 0 to 100000.
+            #[tf(range = 0..=100000)]
             pub base: Option<Number>,
             /// Optional.
+            /// Allowed: a whole number from 0 to 1000.
+            #[tf(range = 0..=1000, whole)]
             pub weight: Option<Number>,
         }
 
@@ -782,10 +976,14 @@ pub mod target_parameters {
             /// Optional.
             pub cpu: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub execution_role_arn: Option<String>,
             /// Optional.
             pub memory: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub task_role_arn: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -804,8 +1002,12 @@ pub mod target_parameters {
         #[non_exhaustive]
         pub struct PlacementConstraint {
             /// Optional.
+            /// Allowed: 1 to 2000 characters.
+            #[tf(length = 1..=2000)]
             pub expression: Option<String>,
             /// Optional.
+            /// Allowed: `distinctInstance`, `memberOf`; also `-1`, `0`.
+            #[tf(one_of = ["distinctInstance", "memberOf"], also = ["-1", "0"])]
             pub r#type: Option<String>,
         }
 
@@ -815,8 +1017,12 @@ pub mod target_parameters {
         #[non_exhaustive]
         pub struct PlacementStrategy {
             /// Optional.
+            /// Allowed: 1 to 255 characters.
+            #[tf(length = 1..=255)]
             pub field: Option<String>,
             /// Optional.
+            /// Allowed: `binpack`, `random`, `spread`.
+            #[tf(one_of = ["binpack", "random", "spread"])]
             pub r#type: Option<String>,
         }
 
@@ -830,6 +1036,8 @@ pub mod target_parameters {
             #[non_exhaustive]
             pub struct AwsVpcConfiguration {
                 /// Optional.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub assign_public_ip: Option<String>,
                 /// Optional.
                 pub security_groups: Option<Set<String>>,
@@ -850,10 +1058,16 @@ pub mod target_parameters {
                 /// Optional.
                 pub command: Option<Vec<String>>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub cpu: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub memory: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub memory_reservation: Option<Number>,
                 /// Optional.
                 pub name: Option<String>,
@@ -879,7 +1093,8 @@ pub mod target_parameters {
             #[non_exhaustive]
             pub struct EphemeralStorage {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number from 21 to 200.
+                #[tf(required, range = 21..=200, whole)]
                 pub size_in_gib: Number,
             }
 

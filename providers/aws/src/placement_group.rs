@@ -19,13 +19,18 @@ pub struct PlacementGroup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cluster`, `partition`, `spread`.
+    #[tf(required, one_of = ["cluster", "partition", "spread"])]
     pub strategy: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub partition_count: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `host`, `rack`.
+    #[tf(one_of = ["host", "rack"])]
     pub spread_level: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -52,7 +52,8 @@ pub mod destination {
     #[non_exhaustive]
     pub struct CloudwatchLogs {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub log_group_arn: String,
     }
 
@@ -62,7 +63,8 @@ pub mod destination {
     #[non_exhaustive]
     pub struct Filters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub qsp_threshold: Number,
     }
 }

@@ -66,8 +66,12 @@ pub struct Destination {
 #[non_exhaustive]
 pub struct RoleConfiguration {
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub source_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub target_role_arn: Option<String>,
 }
 
@@ -95,7 +99,8 @@ pub mod destination {
     #[non_exhaustive]
     pub struct Amp {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub workspace_arn: String,
     }
 }
@@ -110,7 +115,8 @@ pub mod source {
     #[non_exhaustive]
     pub struct Eks {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub cluster_arn: String,
         /// Required.
         #[tf(required)]

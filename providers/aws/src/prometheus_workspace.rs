@@ -18,6 +18,8 @@ pub struct PrometheusWorkspace {
     /// Optional.
     pub alias: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

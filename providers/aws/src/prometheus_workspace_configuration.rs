@@ -21,6 +21,8 @@ pub struct PrometheusWorkspaceConfiguration {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub retention_period_in_days: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -56,7 +58,8 @@ pub mod limits_per_label_set {
     #[non_exhaustive]
     pub struct Limits {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub max_series: Number,
     }
 }

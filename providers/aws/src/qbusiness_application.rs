@@ -16,15 +16,20 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct QbusinessApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub iam_service_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub identity_center_instance_arn: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -59,7 +64,8 @@ pub struct QbusinessApplication {
 #[non_exhaustive]
 pub struct AttachmentsConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"])]
     pub attachments_control_mode: String,
 }
 
@@ -69,7 +75,8 @@ pub struct AttachmentsConfiguration {
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub kms_key_id: String,
 }
 

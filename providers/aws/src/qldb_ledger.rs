@@ -12,13 +12,18 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct QldbLedger {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALLOW_ALL`, `STANDARD`.
+    #[tf(required, one_of = ["ALLOW_ALL", "STANDARD"])]
     pub permissions_mode: String,
     /// Optional.
     pub deletion_protection: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`, `AWS_OWNED_KMS_KEY`.
+    #[tf(format = "arn", also = ["", "AWS_OWNED_KMS_KEY"])]
     pub kms_key: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 32 characters.
+    #[tf(length = 1..=32)]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -18,13 +18,16 @@ pub struct QldbStream {
     #[tf(required, block, list)]
     pub kinesis_configuration: KinesisConfiguration,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub ledger_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub stream_name: String,
     /// Optional.
     pub exclusive_end_time: Option<String>,
@@ -51,7 +54,8 @@ pub struct QldbStream {
 #[non_exhaustive]
 pub struct KinesisConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub stream_arn: String,
     /// Optional.
     pub aggregation_enabled: Option<bool>,

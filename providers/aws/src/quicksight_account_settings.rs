@@ -16,6 +16,8 @@ pub struct QuicksightAccountSettings {
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub default_namespace: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,10 +17,18 @@ pub struct QuicksightAccountSubscription {
     #[tf(required)]
     pub account_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACTIVE_DIRECTORY`, `IAM_AND_QUICKSIGHT`, `IAM_IDENTITY_CENTER`, `IAM_ONLY`.
+    #[tf(
+        required,
+        one_of = [
+            "ACTIVE_DIRECTORY", "IAM_AND_QUICKSIGHT", "IAM_IDENTITY_CENTER",
+            "IAM_ONLY"
+        ]
+    )]
     pub authentication_method: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ENTERPRISE`, `ENTERPRISE_AND_Q`, `STANDARD`.
+    #[tf(required, one_of = ["ENTERPRISE", "ENTERPRISE_AND_Q", "STANDARD"])]
     pub edition: String,
     /// Required.
     #[tf(required)]

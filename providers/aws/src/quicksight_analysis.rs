@@ -19,11 +19,14 @@ pub struct QuicksightAnalysis {
     #[tf(required)]
     pub analysis_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub name: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 7 to 30; also `0`.
+    #[tf(range = 7..=30, whole, also = ["0"])]
     pub recovery_window_in_days: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -34,7 +37,8 @@ pub struct QuicksightAnalysis {
     /// Optional.
     pub theme_arn: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `definition`, `source_entity`.
+    #[tf(block, list, exactly_one_of = [definition, source_entity])]
     pub definition: Option<Definition>,
     /// An optional block.
     #[tf(block, list)]
@@ -43,6 +47,7 @@ pub struct QuicksightAnalysis {
     #[tf(block, set, max_items = 64)]
     pub permissions: Vec<Permissions>,
     /// An optional block.
+    /// Exactly one is needed of `definition`, `source_entity`.
     #[tf(block, list)]
     pub source_entity: Option<SourceEntity>,
     /// An optional block.
@@ -124,7 +129,8 @@ pub struct Permissions {
     #[tf(required)]
     pub actions: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub principal: String,
 }
 
@@ -149,8 +155,12 @@ pub mod definition {
     #[non_exhaustive]
     pub struct DataSetIdentifiersDeclarations {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub data_set_arn: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub identifier: Option<String>,
     }
 
@@ -170,13 +180,16 @@ pub mod definition {
     #[non_exhaustive]
     pub struct CalculatedFields {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, length = 1..=2048)]
         pub data_set_identifier: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 32000 characters.
+        #[tf(required, length = 1..=32000)]
         pub expression: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub name: String,
     }
 
@@ -189,6 +202,8 @@ pub mod definition {
         #[tf(required, block, list)]
         pub column: column_configurations::Column,
         /// Optional.
+        /// Allowed: `DIMENSION`, `MEASURE`.
+        #[tf(one_of = ["DIMENSION", "MEASURE"])]
         pub role: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -201,10 +216,12 @@ pub mod definition {
     #[non_exhaustive]
     pub struct FilterGroups {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ALL_DATASETS`, `SINGLE_DATASET`.
+        #[tf(required, one_of = ["ALL_DATASETS", "SINGLE_DATASET"])]
         pub cross_dataset: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub filter_group_id: String,
         /// 1 to 20 blocks.
         #[tf(required, block, max_items = 20)]
@@ -213,6 +230,8 @@ pub mod definition {
         #[tf(required, block, list)]
         pub scope_configuration: filter_groups::ScopeConfiguration,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub status: Option<String>,
     }
 
@@ -245,15 +264,24 @@ pub mod definition {
     #[non_exhaustive]
     pub struct Sheets {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub sheet_id: String,
         /// Optional; computed when unset.
+        /// Allowed: `INTERACTIVE`, `PAGINATED`.
+        #[tf(one_of = ["INTERACTIVE", "PAGINATED"])]
         pub content_type: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub description: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub title: Option<String>,
         /// Up to 200 blocks.
         #[tf(block, max_items = 200)]
@@ -283,6 +311,8 @@ pub mod definition {
         #[non_exhaustive]
         pub struct DefaultNewSheetConfiguration {
             /// Optional.
+            /// Allowed: `INTERACTIVE`, `PAGINATED`; also `""`, `*`, `-1`, `0`.
+            #[tf(one_of = ["INTERACTIVE", "PAGINATED"], also = ["", "*", "-1", "0"])]
             pub sheet_content_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -329,10 +359,12 @@ pub mod definition {
         #[non_exhaustive]
         pub struct Column {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub column_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 2048 characters.
+            #[tf(required, length = 1..=2048)]
             pub data_set_identifier: String,
         }
 
@@ -363,6 +395,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct DateTimeFormatConfiguration {
                 /// Optional.
+                /// Allowed: 1 to 128 characters.
+                #[tf(length = 1..=128)]
                 pub date_time_format: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -458,7 +492,8 @@ pub mod definition {
                 #[tf(required, block, list)]
                 pub configuration: super::super::super::deeply_nested::Configuration,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_id: String,
             }
 
@@ -471,17 +506,31 @@ pub mod definition {
                 #[tf(required, block, list)]
                 pub column: super::super::column_configurations::Column,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `CONTAINS`, `DOES_NOT_CONTAIN`, `DOES_NOT_EQUAL`, `ENDS_WITH`, `EQUALS`,
+                /// `STARTS_WITH`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "CONTAINS", "DOES_NOT_CONTAIN", "DOES_NOT_EQUAL", "ENDS_WITH", "EQUALS",
+                        "STARTS_WITH"
+                    ]
+                )]
                 pub match_operator: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ALL_VALUES`, `NON_NULLS_ONLY`, `NULLS_ONLY`.
+                #[tf(required, one_of = ["ALL_VALUES", "NON_NULLS_ONLY", "NULLS_ONLY"])]
                 pub null_option: String,
                 /// Optional.
+                /// Allowed: 1 to 2048 characters.
+                #[tf(length = 1..=2048)]
                 pub parameter_name: Option<String>,
                 /// Optional.
+                /// Allowed: `FILTER_ALL_VALUES`.
+                #[tf(one_of = ["FILTER_ALL_VALUES"])]
                 pub select_all_options: Option<String>,
                 /// Optional.
                 pub value: Option<Number>,
@@ -500,16 +549,20 @@ pub mod definition {
                 #[tf(required, block, list)]
                 pub column: super::super::column_configurations::Column,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ALL_VALUES`, `NON_NULLS_ONLY`, `NULLS_ONLY`.
+                #[tf(required, one_of = ["ALL_VALUES", "NON_NULLS_ONLY", "NULLS_ONLY"])]
                 pub null_option: String,
                 /// Optional.
                 pub include_maximum: Option<bool>,
                 /// Optional.
                 pub include_minimum: Option<bool>,
                 /// Optional.
+                /// Allowed: `FILTER_ALL_VALUES`.
+                #[tf(one_of = ["FILTER_ALL_VALUES"])]
                 pub select_all_options: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -536,23 +589,46 @@ pub mod definition {
                 #[tf(required, block, list)]
                 pub column: super::super::column_configurations::Column,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `DAY`, `HOUR`, `MILLISECOND`, `MINUTE`, `MONTH`, `QUARTER`, `SECOND`, `WEEK`,
+                /// `YEAR`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "DAY", "HOUR", "MILLISECOND", "MINUTE", "MONTH", "QUARTER", "SECOND",
+                        "WEEK", "YEAR"
+                    ]
+                )]
                 pub minimum_granularity: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ALL_VALUES`, `NON_NULLS_ONLY`, `NULLS_ONLY`.
+                #[tf(required, one_of = ["ALL_VALUES", "NON_NULLS_ONLY", "NULLS_ONLY"])]
                 pub null_option: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `LAST`, `NEXT`, `NOW`, `PREVIOUS`, `THIS`.
+                #[tf(required, one_of = ["LAST", "NEXT", "NOW", "PREVIOUS", "THIS"])]
                 pub relative_date_type: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `DAY`, `HOUR`, `MILLISECOND`, `MINUTE`, `MONTH`, `QUARTER`, `SECOND`, `WEEK`,
+                /// `YEAR`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "DAY", "HOUR", "MILLISECOND", "MINUTE", "MONTH", "QUARTER", "SECOND",
+                        "WEEK", "YEAR"
+                    ]
+                )]
                 pub time_granularity: String,
                 /// Optional.
+                /// Allowed: 1 to 2048 characters.
+                #[tf(length = 1..=2048)]
                 pub parameter_name: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub relative_date_value: Option<Number>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -569,12 +645,23 @@ pub mod definition {
                 #[tf(required, block, list)]
                 pub column: super::super::column_configurations::Column,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `DAY`, `HOUR`, `MILLISECOND`, `MINUTE`, `MONTH`, `QUARTER`, `SECOND`, `WEEK`,
+                /// `YEAR`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "DAY", "HOUR", "MILLISECOND", "MINUTE", "MONTH", "QUARTER", "SECOND",
+                        "WEEK", "YEAR"
+                    ]
+                )]
                 pub time_granularity: String,
                 /// Optional.
+                /// Allowed: 1 to 2048 characters.
+                #[tf(length = 1..=2048)]
                 pub parameter_name: Option<String>,
                 /// Optional.
                 pub value: Option<String>,
@@ -589,13 +676,23 @@ pub mod definition {
                 #[tf(required, block, list)]
                 pub column: super::super::column_configurations::Column,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ALL_VALUES`, `NON_NULLS_ONLY`, `NULLS_ONLY`.
+                #[tf(required, one_of = ["ALL_VALUES", "NON_NULLS_ONLY", "NULLS_ONLY"])]
                 pub null_option: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `DAY`, `HOUR`, `MILLISECOND`, `MINUTE`, `MONTH`, `QUARTER`, `SECOND`, `WEEK`,
+                /// `YEAR`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "DAY", "HOUR", "MILLISECOND", "MINUTE", "MONTH", "QUARTER", "SECOND",
+                        "WEEK", "YEAR"
+                    ]
+                )]
                 pub time_granularity: String,
                 /// Optional.
                 pub include_maximum: Option<bool>,
@@ -628,14 +725,27 @@ pub mod definition {
                 #[tf(required, block, list)]
                 pub column: super::super::column_configurations::Column,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `DAY`, `HOUR`, `MILLISECOND`, `MINUTE`, `MONTH`, `QUARTER`, `SECOND`, `WEEK`,
+                /// `YEAR`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "DAY", "HOUR", "MILLISECOND", "MINUTE", "MONTH", "QUARTER", "SECOND",
+                        "WEEK", "YEAR"
+                    ]
+                )]
                 pub time_granularity: String,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub limit: Option<Number>,
                 /// Optional.
+                /// Allowed: 1 to 2048 characters.
+                #[tf(length = 1..=2048)]
                 pub parameter_name: Option<String>,
             }
         }
@@ -663,7 +773,8 @@ pub mod definition {
         #[non_exhaustive]
         pub struct DateTimeParameterDeclaration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 2048 characters.
+            #[tf(required, length = 1..=2048)]
             pub name: String,
             /// Optional.
             pub time_granularity: Option<String>,
@@ -681,7 +792,8 @@ pub mod definition {
         #[non_exhaustive]
         pub struct DecimalParameterDeclaration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 2048 characters.
+            #[tf(required, length = 1..=2048)]
             pub name: String,
             /// Required.
             #[tf(required)]
@@ -700,10 +812,17 @@ pub mod definition {
         #[non_exhaustive]
         pub struct StringParameterDeclaration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 2048 characters.
+            #[tf(required, length = 1..=2048)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `MULTI_VALUED`, `SINGLE_VALUED`, in any case; also `*`, `0`.
+            #[tf(
+                required,
+                one_of = ["MULTI_VALUED", "SINGLE_VALUED"],
+                ignore_case,
+                also = ["*", "0"]
+            )]
             pub parameter_value_type: String,
             /// An optional block.
             #[tf(block, list)]
@@ -747,6 +866,8 @@ pub mod definition {
                 /// Optional.
                 pub custom_value: Option<String>,
                 /// Optional.
+                /// Allowed: `NULL`, `RECOMMENDED_VALUE`.
+                #[tf(one_of = ["NULL", "RECOMMENDED_VALUE"])]
                 pub value_when_unset_option: Option<String>,
             }
         }
@@ -775,6 +896,8 @@ pub mod definition {
                 /// Optional.
                 pub custom_value: Option<Number>,
                 /// Optional.
+                /// Allowed: `NULL`, `RECOMMENDED_VALUE`.
+                #[tf(one_of = ["NULL", "RECOMMENDED_VALUE"])]
                 pub value_when_unset_option: Option<String>,
             }
         }
@@ -881,9 +1004,12 @@ pub mod definition {
         #[non_exhaustive]
         pub struct TextBoxes {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub sheet_text_box_id: String,
             /// Optional.
+            /// Allowed: 1 to 150000 characters.
+            #[tf(length = 1..=150000)]
             pub content: Option<String>,
         }
 
@@ -973,15 +1099,20 @@ pub mod definition {
             #[non_exhaustive]
             pub struct DateTimePicker {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub source_filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// Optional.
+                /// Allowed: `DATE_RANGE`, `SINGLE_VALUED`.
+                #[tf(one_of = ["DATE_RANGE", "SINGLE_VALUED"])]
                 pub r#type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -994,15 +1125,20 @@ pub mod definition {
             #[non_exhaustive]
             pub struct Dropdown {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub source_filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// Optional.
+                /// Allowed: `MULTI_SELECT`, `SINGLE_SELECT`.
+                #[tf(one_of = ["MULTI_SELECT", "SINGLE_SELECT"])]
                 pub r#type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1022,15 +1158,20 @@ pub mod definition {
             #[non_exhaustive]
             pub struct List {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub source_filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// Optional.
+                /// Allowed: `MULTI_SELECT`, `SINGLE_SELECT`.
+                #[tf(one_of = ["MULTI_SELECT", "SINGLE_SELECT"])]
                 pub r#type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1050,13 +1191,16 @@ pub mod definition {
             #[non_exhaustive]
             pub struct RelativeDateTime {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub source_filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1069,7 +1213,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct Slider {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_control_id: String,
                 /// Required.
                 #[tf(required)]
@@ -1078,15 +1223,19 @@ pub mod definition {
                 #[tf(required)]
                 pub minimum_value: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub source_filter_id: String,
                 /// Required.
                 #[tf(required)]
                 pub step_size: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// Optional.
+                /// Allowed: `RANGE`, `SINGLE_POINT`.
+                #[tf(one_of = ["RANGE", "SINGLE_POINT"])]
                 pub r#type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1099,15 +1248,20 @@ pub mod definition {
             #[non_exhaustive]
             pub struct TextArea {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub source_filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// Optional.
+                /// Allowed: 1 to 2048 characters.
+                #[tf(length = 1..=2048)]
                 pub delimiter: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1120,13 +1274,16 @@ pub mod definition {
             #[non_exhaustive]
             pub struct TextField {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub filter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub source_filter_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1164,13 +1321,16 @@ pub mod definition {
             #[non_exhaustive]
             pub struct DateTimePicker {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub parameter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub source_parameter_name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1183,15 +1343,20 @@ pub mod definition {
             #[non_exhaustive]
             pub struct Dropdown {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub parameter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub source_parameter_name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// Optional.
+                /// Allowed: `MULTI_SELECT`, `SINGLE_SELECT`.
+                #[tf(one_of = ["MULTI_SELECT", "SINGLE_SELECT"])]
                 pub r#type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1212,15 +1377,20 @@ pub mod definition {
             #[non_exhaustive]
             pub struct List {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub parameter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub source_parameter_name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// Optional.
+                /// Allowed: `MULTI_SELECT`, `SINGLE_SELECT`.
+                #[tf(one_of = ["MULTI_SELECT", "SINGLE_SELECT"])]
                 pub r#type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1247,16 +1417,19 @@ pub mod definition {
                 #[tf(required)]
                 pub minimum_value: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub parameter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub source_parameter_name: String,
                 /// Required.
                 #[tf(required)]
                 pub step_size: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1269,15 +1442,20 @@ pub mod definition {
             #[non_exhaustive]
             pub struct TextArea {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub parameter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub source_parameter_name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// Optional.
+                /// Allowed: 1 to 2048 characters.
+                #[tf(length = 1..=2048)]
                 pub delimiter: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1290,13 +1468,16 @@ pub mod definition {
             #[non_exhaustive]
             pub struct TextField {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub parameter_control_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub source_parameter_name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub title: String,
                 /// An optional block.
                 #[tf(block, list)]
@@ -1325,7 +1506,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct BarChartVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1351,7 +1533,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct BoxPlotVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1377,7 +1560,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct ComboChartVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1403,10 +1587,12 @@ pub mod definition {
             #[non_exhaustive]
             pub struct CustomContentVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub data_set_identifier: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1429,10 +1615,12 @@ pub mod definition {
             #[non_exhaustive]
             pub struct EmptyVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub data_set_identifier: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1445,7 +1633,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct FilledMapVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1475,7 +1664,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct FunnelChartVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1501,7 +1691,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct GaugeChartVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1528,7 +1719,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct GeospatialMapVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1554,7 +1746,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct HeatMapVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1580,7 +1773,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct HistogramVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1603,10 +1797,12 @@ pub mod definition {
             #[non_exhaustive]
             pub struct InsightVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 2048 characters.
+                #[tf(required, length = 1..=2048)]
                 pub data_set_identifier: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1629,7 +1825,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct KpiVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1659,7 +1856,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct LineChartVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1685,7 +1883,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct PieChartVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1711,7 +1910,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct PivotTableVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1738,7 +1938,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct RadarChartVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1764,7 +1965,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct SankeyDiagramVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1787,7 +1989,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct ScatterPlotVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1813,7 +2016,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct TableVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1840,7 +2044,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct TreeMapVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1866,7 +2071,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct WaterfallVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1892,7 +2098,8 @@ pub mod definition {
             #[non_exhaustive]
             pub struct WordCloudVisual {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 512 characters.
+                #[tf(required, length = 1..=512)]
                 pub visual_id: String,
                 /// Up to 10 blocks.
                 #[tf(block, max_items = 10)]
@@ -1968,7 +2175,8 @@ pub mod source_entity {
     #[non_exhaustive]
     pub struct SourceTemplate {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub arn: String,
         /// 1 or more blocks.
         #[tf(required, block)]
@@ -1983,7 +2191,8 @@ pub mod source_entity {
         #[non_exhaustive]
         pub struct DataSetReferences {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub data_set_arn: String,
             /// Required.
             #[tf(required)]
@@ -2032,7 +2241,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct NullValueFormatConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub null_string: String,
     }
 
@@ -2088,6 +2298,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct RangeMaximum {
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub parameter: Option<String>,
         /// Optional.
         pub static_value: Option<Number>,
@@ -2101,6 +2313,8 @@ pub mod deeply_nested {
         /// Optional.
         pub anchor_option: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub parameter_name: Option<String>,
     }
 
@@ -2125,6 +2339,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct RangeMaximumValue {
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub parameter: Option<String>,
         /// Optional.
         pub static_value: Option<String>,
@@ -2145,7 +2361,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ASC`, `DESC`, in any case; also `""`, `-1`.
+        #[tf(required, one_of = ["ASC", "DESC"], ignore_case, also = ["", "-1"])]
         pub sort_direction: String,
     }
 
@@ -2158,7 +2375,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub scope: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub sheet_id: String,
         /// Optional.
         pub visual_ids: Option<Set<String>>,
@@ -2186,9 +2404,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct RollingDate {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 4096 characters.
+        #[tf(required, length = 1..=4096)]
         pub expression: String,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub data_set_identifier: Option<String>,
     }
 
@@ -2198,6 +2419,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DisplayOptions {
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub date_time_format: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -2341,10 +2564,12 @@ pub mod deeply_nested {
         #[tf(required, block, max_items = 2)]
         pub action_operations: Vec<ActionOperations>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub custom_action_id: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub name: String,
         /// Required.
         #[tf(required)]
@@ -2429,6 +2654,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Subtitle {
         /// Optional; computed when unset.
+        /// Allowed: `HIDDEN`, `VISIBLE`; also `""`, `*`, `-1`.
+        #[tf(one_of = ["HIDDEN", "VISIBLE"], also = ["", "*", "-1"])]
         pub visibility: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -2537,8 +2764,17 @@ pub mod deeply_nested {
         /// Optional.
         pub content_type: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub content_url: Option<String>,
         /// Optional.
+        /// Allowed: `DO_NOT_SCALE`, `FIT_TO_HEIGHT`, `FIT_TO_WIDTH`, `SCALE_TO_VISUAL`, in any
+        /// case; also `*`, `-1`.
+        #[tf(
+            one_of = ["DO_NOT_SCALE", "FIT_TO_HEIGHT", "FIT_TO_WIDTH", "SCALE_TO_VISUAL"],
+            ignore_case,
+            also = ["*", "-1"]
+        )]
         pub image_scaling: Option<String>,
     }
 
@@ -2918,6 +3154,8 @@ pub mod deeply_nested {
         /// Optional.
         pub shape: Option<String>,
         /// Optional.
+        /// Allowed: a number from -360 to 360.
+        #[tf(range = -360..=360)]
         pub start_angle: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -3164,8 +3402,12 @@ pub mod deeply_nested {
         /// Optional.
         pub number_scale: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub prefix: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub suffix: Option<String>,
         /// Optional.
         pub symbol: Option<String>,
@@ -3191,8 +3433,12 @@ pub mod deeply_nested {
         /// Optional.
         pub number_scale: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub prefix: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub suffix: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -3214,8 +3460,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct PercentageDisplayFormatConfiguration {
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub prefix: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub suffix: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -3243,8 +3493,12 @@ pub mod deeply_nested {
         #[tf(required)]
         pub null_option: String,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub category_value: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub parameter_name: Option<String>,
         /// Optional.
         pub select_all_options: Option<String>,
@@ -3262,6 +3516,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub null_option: String,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub category_values: Option<Vec<String>>,
         /// Optional.
         pub select_all_options: Option<String>,
@@ -3276,6 +3532,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub match_operator: String,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub category_values: Option<Vec<String>>,
         /// Optional.
         pub select_all_options: Option<String>,
@@ -3287,6 +3545,16 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct NumericalAggregationFunction {
         /// Optional.
+        /// Allowed: `AVERAGE`, `COUNT`, `DISTINCT_COUNT`, `MAX`, `MEDIAN`, `MIN`, `STDEV`,
+        /// `STDEVP`, `SUM`, `VAR`, `VARP`, in any case; also `""`, `*`, `-1`, `0`.
+        #[tf(
+            one_of = [
+                "AVERAGE", "COUNT", "DISTINCT_COUNT", "MAX", "MEDIAN", "MIN", "STDEV",
+                "STDEVP", "SUM", "VAR", "VARP"
+            ],
+            ignore_case,
+            also = ["", "*", "-1", "0"]
+        )]
         pub simple_numerical_aggregation: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -3334,7 +3602,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Elements {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub element_id: String,
         /// Required.
         #[tf(required)]
@@ -3376,16 +3645,19 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Elements2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 1 to 36.
+        #[tf(required, range = 1..=36)]
         pub column_span: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub element_id: String,
         /// Required.
         #[tf(required)]
         pub element_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 1 to 21.
+        #[tf(required, range = 1..=21)]
         pub row_span: Number,
         /// Optional.
         pub column_index: Option<String>,
@@ -3402,7 +3674,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub content: Content,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub section_id: String,
         /// An optional block.
         #[tf(block, list)]
@@ -3418,7 +3691,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct FooterSections {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub section_id: String,
         /// An optional block.
         #[tf(block, list)]
@@ -3492,7 +3766,8 @@ pub mod deeply_nested {
         #[tf(required, block, max_items = 4)]
         pub contributor_dimensions: Vec<super::definition::column_configurations::Column>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub measure_field_id: String,
     }
 
@@ -3575,8 +3850,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct SmallMultiplesOptions {
         /// Optional.
+        /// Allowed: a number from 1 to 10.
+        #[tf(range = 1..=10)]
         pub max_visible_columns: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 1 to 10.
+        #[tf(range = 1..=10)]
         pub max_visible_rows: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -3640,7 +3919,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DateTimeHierarchy {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub hierarchy_id: String,
         /// Up to 10 blocks.
         #[tf(block, max_items = 10)]
@@ -3656,7 +3936,8 @@ pub mod deeply_nested {
         #[tf(required, block, min_items = 2, max_items = 10)]
         pub columns: Vec<super::definition::column_configurations::Column>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub hierarchy_id: String,
         /// Up to 10 blocks.
         #[tf(block, max_items = 10)]
@@ -3672,7 +3953,8 @@ pub mod deeply_nested {
         #[tf(required, block, max_items = 10)]
         pub columns: Vec<super::definition::column_configurations::Column>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub hierarchy_id: String,
         /// Up to 10 blocks.
         #[tf(block, max_items = 10)]
@@ -3685,8 +3967,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct FormatText {
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub plain_text: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub rich_text: Option<String>,
     }
 
@@ -4036,7 +4322,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct CustomNarrative {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 150000 characters.
+        #[tf(required, length = 1..=150000)]
         pub narrative: String,
     }
 
@@ -4417,6 +4704,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct FieldOptions2 {
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub order: Option<Vec<String>>,
         /// Up to 100 blocks.
         #[tf(block, max_items = 100)]
@@ -4581,6 +4870,8 @@ pub mod deeply_nested {
         /// Optional.
         pub cloud_layout: Option<String>,
         /// Optional.
+        /// Allowed: a number from 1 to 100.
+        #[tf(range = 1..=100)]
         pub maximum_string_length: Option<Number>,
         /// Optional.
         pub word_casing: Option<String>,
@@ -4608,7 +4899,13 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ScreenCanvasSizeOptions2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FIXED`, `RESPONSIVE`, in any case; also `""`, `*`, `-1`.
+        #[tf(
+            required,
+            one_of = ["FIXED", "RESPONSIVE"],
+            ignore_case,
+            also = ["", "*", "-1"]
+        )]
         pub resize_option: String,
         /// Optional.
         pub optimized_view_port_width: Option<String>,
@@ -4622,6 +4919,15 @@ pub mod deeply_nested {
         /// Optional.
         pub paper_orientation: Option<String>,
         /// Optional.
+        /// Allowed: `A0`, `A1`, `A2`, `A3`, `A4`, `A5`, `JIS_B4`, `JIS_B5`, `US_LEGAL`,
+        /// `US_LETTER`, `US_TABLOID_LEDGER`; also `""`, `*`, `0`.
+        #[tf(
+            one_of = [
+                "A0", "A1", "A2", "A3", "A4", "A5", "JIS_B4", "JIS_B5", "US_LEGAL",
+                "US_LETTER", "US_TABLOID_LEDGER"
+            ],
+            also = ["", "*", "0"]
+        )]
         pub paper_size: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -4634,7 +4940,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DecimalPlacesConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 0 to 20.
+        #[tf(required, range = 0..=20)]
         pub decimal_places: Number,
     }
 
@@ -4666,6 +4973,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct PercentileAggregation {
         /// Optional.
+        /// Allowed: a number from 0 to 100.
+        #[tf(range = 0..=100)]
         pub percentile_value: Option<Number>,
     }
 
@@ -4708,7 +5017,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub configuration_overrides: SelectAllOptions,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 4096 characters.
+        #[tf(required, length = 1..=4096)]
         pub expression: String,
     }
 
@@ -4796,7 +5106,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub url_target: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, length = 1..=2048)]
         pub url_template: String,
     }
 
@@ -5065,7 +5376,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct PaginationConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub page_number: Number,
         /// Required.
         #[tf(required)]
@@ -5110,16 +5422,20 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Bounds {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from -1800 to 1800.
+        #[tf(required, range = -1800..=1800)]
         pub east: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from -90 to 90.
+        #[tf(required, range = -90..=90)]
         pub north: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from -90 to 90.
+        #[tf(required, range = -90..=90)]
         pub south: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from -1800 to 1800.
+        #[tf(required, range = -1800..=1800)]
         pub west: Number,
     }
 
@@ -5129,7 +5445,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Shape {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// An optional block.
         #[tf(block, list)]
@@ -5285,6 +5602,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct BinCount {
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub value: Option<Number>,
     }
 
@@ -5294,6 +5613,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct BinWidth {
         /// Optional.
+        /// Allowed: a number from 0 to 1000.
+        #[tf(range = 0..=1000)]
         pub bin_count_limit: Option<Number>,
         /// Optional.
         pub value: Option<Number>,
@@ -5315,22 +5636,31 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Forecast {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Required.
         #[tf(required)]
         pub seasonality: String,
         /// Optional.
+        /// Allowed: a number from 1 to 180.
+        #[tf(range = 1..=180)]
         pub custom_seasonality_value: Option<Number>,
         /// Optional.
         pub lower_boundary: Option<Number>,
         /// Optional.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: a number from 0 to 1000.
+        #[tf(range = 0..=1000)]
         pub periods_backward: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 1 to 1000.
+        #[tf(range = 1..=1000)]
         pub periods_forward: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 50 to 95.
+        #[tf(range = 50..=95)]
         pub prediction_interval: Option<Number>,
         /// Optional.
         pub upper_boundary: Option<Number>,
@@ -5348,11 +5678,14 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct GrowthRate {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Optional.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: a number from 2 to 52.
+        #[tf(range = 2..=52)]
         pub period_size: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -5368,7 +5701,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct MaximumMinimum {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Required.
         #[tf(required)]
@@ -5389,7 +5723,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct MetricComparison {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Optional.
         pub name: Option<String>,
@@ -5410,7 +5745,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct PeriodOverPeriod {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Optional.
         pub name: Option<String>,
@@ -5428,7 +5764,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct PeriodToDate {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Required.
         #[tf(required)]
@@ -5449,7 +5786,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct TopBottomMovers {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Required.
         #[tf(required)]
@@ -5458,6 +5796,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub r#type: String,
         /// Optional.
+        /// Allowed: a number from 1 to 20.
+        #[tf(range = 1..=20)]
         pub mover_size: Option<Number>,
         /// Optional.
         pub name: Option<String>,
@@ -5478,7 +5818,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct TopBottomRanked {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Required.
         #[tf(required)]
@@ -5486,6 +5827,8 @@ pub mod deeply_nested {
         /// Optional.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: a number from 1 to 20.
+        #[tf(range = 1..=20)]
         pub result_size: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -5501,7 +5844,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct TotalAggregation {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Optional.
         pub name: Option<String>,
@@ -5516,7 +5860,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct UniqueValues {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub computation_id: String,
         /// Optional.
         pub name: Option<String>,
@@ -5605,12 +5950,20 @@ pub mod deeply_nested {
         /// Optional.
         pub lower_boundary: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 1000.
+        #[tf(range = 0..=1000)]
         pub periods_backward: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 1 to 1000.
+        #[tf(range = 1..=1000)]
         pub periods_forward: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 50 to 95.
+        #[tf(range = 50..=95)]
         pub prediction_interval: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 1 to 180.
+        #[tf(range = 1..=180)]
         pub seasonality: Option<Number>,
         /// Optional.
         pub upper_boundary: Option<Number>,
@@ -5647,7 +6000,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub axis_binding: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
         pub field_value: Option<String>,
@@ -5665,7 +6019,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub axis_binding: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// An optional block.
         #[tf(block, list)]
@@ -5724,9 +6079,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct SelectedFieldOptions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub custom_label: Option<String>,
         /// Optional.
         pub visibility: Option<String>,
@@ -5754,7 +6112,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct FieldSortOptions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// A required block.
         #[tf(required, block, list)]
@@ -5769,6 +6128,8 @@ pub mod deeply_nested {
         /// Optional.
         pub background_color: Option<String>,
         /// Optional.
+        /// Allowed: a number from 8 to 500.
+        #[tf(range = 8..=500)]
         pub height: Option<Number>,
         /// Optional.
         pub horizontal_text_alignment: Option<String>,
@@ -5852,7 +6213,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Cell {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// An optional block.
         #[tf(block, list)]
@@ -5935,9 +6297,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct SelectedFieldOptions2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub custom_label: Option<String>,
         /// Optional.
         pub visibility: Option<String>,
@@ -5977,7 +6342,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DataBars {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
         pub negative_color: Option<String>,
@@ -5991,7 +6357,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Cell2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// An optional block.
         #[tf(block, list)]
@@ -6077,8 +6444,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ThousandsSeparator {
         /// Optional.
+        /// Allowed: `COMMA`, `DOT`, `SPACE`.
+        #[tf(one_of = ["COMMA", "DOT", "SPACE"])]
         pub symbol: Option<String>,
         /// Optional.
+        /// Allowed: `HIDDEN`, `VISIBLE`.
+        #[tf(one_of = ["HIDDEN", "VISIBLE"])]
         pub visibility: Option<String>,
     }
 
@@ -6088,6 +6459,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct FontSize {
         /// Optional.
+        /// Allowed: `EXTRA_LARGE`, `EXTRA_SMALL`, `LARGE`, `MEDIUM`, `SMALL`.
+        #[tf(one_of = ["EXTRA_LARGE", "EXTRA_SMALL", "LARGE", "MEDIUM", "SMALL"])]
         pub relative: Option<String>,
     }
 
@@ -6106,6 +6479,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct After {
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub status: Option<String>,
     }
 
@@ -6125,8 +6500,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct SelectedFieldsConfiguration {
         /// Optional.
+        /// Allowed: `ALL_FIELDS`.
+        #[tf(one_of = ["ALL_FIELDS"])]
         pub selected_field_option: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub selected_fields: Option<Vec<String>>,
     }
 
@@ -6146,7 +6525,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct LocalNavigationConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub target_sheet_id: String,
     }
 
@@ -6156,7 +6536,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ParameterValueConfigurations {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, length = 1..=2048)]
         pub destination_parameter_name: String,
         /// A required block.
         #[tf(required, block, list)]
@@ -6169,6 +6550,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DateAxisOptions {
         /// Optional.
+        /// Allowed: `HIDDEN`, `VISIBLE`.
+        #[tf(one_of = ["HIDDEN", "VISIBLE"])]
         pub missing_date_visibility: Option<String>,
     }
 
@@ -6204,7 +6587,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
     }
 
@@ -6214,10 +6598,16 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DataPathLabelType {
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub field_id: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub field_value: Option<String>,
         /// Optional.
+        /// Allowed: `HIDDEN`, `VISIBLE`.
+        #[tf(one_of = ["HIDDEN", "VISIBLE"])]
         pub visibility: Option<String>,
     }
 
@@ -6227,8 +6617,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct FieldLabelType {
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub field_id: Option<String>,
         /// Optional.
+        /// Allowed: `HIDDEN`, `VISIBLE`.
+        #[tf(one_of = ["HIDDEN", "VISIBLE"])]
         pub visibility: Option<String>,
     }
 
@@ -6274,6 +6668,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ValueLabelConfiguration {
         /// Optional.
+        /// Allowed: `AFTER_CUSTOM_LABEL`, `BEFORE_CUSTOM_LABEL`.
+        #[tf(one_of = ["AFTER_CUSTOM_LABEL", "BEFORE_CUSTOM_LABEL"])]
         pub relative_position: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -6286,8 +6682,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Title {
         /// Optional.
+        /// Allowed: `AUTO`, `CENTER`, `LEFT`, `RIGHT`.
+        #[tf(one_of = ["AUTO", "CENTER", "LEFT", "RIGHT"])]
         pub horizontal_text_alignment: Option<String>,
         /// Optional.
+        /// Allowed: `HIDDEN`, `VISIBLE`.
+        #[tf(one_of = ["HIDDEN", "VISIBLE"])]
         pub visibility: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -6319,7 +6719,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub direction: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
     }
 
@@ -6342,10 +6743,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Element {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 2048 characters.
+        #[tf(required, length = 1..=2048)]
         pub field_value: String,
     }
 
@@ -6355,7 +6758,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct CategoryFilter {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub category_values: Vec<String>,
         /// A required block.
         #[tf(required, block, list)]
@@ -6390,7 +6794,15 @@ pub mod deeply_nested {
         #[tf(required)]
         pub range_minimum: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DAY`, `HOUR`, `MILLISECOND`, `MINUTE`, `MONTH`, `QUARTER`, `SECOND`, `WEEK`,
+        /// `YEAR`.
+        #[tf(
+            required,
+            one_of = [
+                "DAY", "HOUR", "MILLISECOND", "MINUTE", "MONTH", "QUARTER", "SECOND",
+                "WEEK", "YEAR"
+            ]
+        )]
         pub time_granularity: String,
     }
 
@@ -6410,10 +6822,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct CalculatedMeasureField {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 4096 characters.
+        #[tf(required, length = 1..=4096)]
         pub expression: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
     }
 
@@ -6426,9 +6840,12 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
+        /// Allowed: `COUNT`, `DISTINCT_COUNT`.
+        #[tf(one_of = ["COUNT", "DISTINCT_COUNT"])]
         pub aggregation_function: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -6446,9 +6863,12 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
+        /// Allowed: `COUNT`, `DISTINCT_COUNT`, `MAX`, `MIN`.
+        #[tf(one_of = ["COUNT", "DISTINCT_COUNT", "MAX", "MIN"])]
         pub aggregation_function: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -6466,7 +6886,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// An optional block.
         #[tf(block, list)]
@@ -6547,9 +6968,12 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub hierarchy_id: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -6567,11 +6991,22 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
+        /// Allowed: `DAY`, `HOUR`, `MILLISECOND`, `MINUTE`, `MONTH`, `QUARTER`, `SECOND`, `WEEK`,
+        /// `YEAR`.
+        #[tf(
+            one_of = [
+                "DAY", "HOUR", "MILLISECOND", "MINUTE", "MONTH", "QUARTER", "SECOND",
+                "WEEK", "YEAR"
+            ]
+        )]
         pub date_granularity: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub hierarchy_id: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -6589,9 +7024,12 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub hierarchy_id: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -6606,7 +7044,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct StandardLayout {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CLASSIC`, `VERTICAL`.
+        #[tf(required, one_of = ["CLASSIC", "VERTICAL"])]
         pub r#type: String,
     }
 
@@ -6687,6 +7126,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct FieldLevelOptions {
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub field_id: Option<String>,
     }
 
@@ -6696,6 +7137,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Scope {
         /// Optional.
+        /// Allowed: `FIELD`, `FIELD_TOTAL`, `GRAND_TOTAL`.
+        #[tf(one_of = ["FIELD", "FIELD_TOTAL", "GRAND_TOTAL"])]
         pub role: Option<String>,
     }
 
@@ -6737,7 +7180,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// An optional block.
         #[tf(block, list)]
@@ -6764,6 +7208,8 @@ pub mod deeply_nested {
         /// Optional.
         pub select_all_value_options: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2048 characters.
+        #[tf(length = 1..=2048)]
         pub source_field: Option<String>,
         /// Optional.
         pub source_parameter_name: Option<String>,
@@ -6804,8 +7250,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct PercentRange {
         /// Optional.
+        /// Allowed: a number from 0 to 100.
+        #[tf(range = 0..=100)]
         pub from: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 0 to 100.
+        #[tf(range = 0..=100)]
         pub to: Option<Number>,
     }
 
@@ -6820,6 +7270,8 @@ pub mod deeply_nested {
         /// Optional.
         pub label: Option<String>,
         /// Optional.
+        /// Allowed: `HIDDEN`, `VISIBLE`; also `""`, `-1`, `0`.
+        #[tf(one_of = ["HIDDEN", "VISIBLE"], also = ["", "-1", "0"])]
         pub visibility: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -6832,11 +7284,18 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct FieldTooltipItem {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub field_id: String,
         /// Optional.
         pub label: Option<String>,
         /// Optional.
+        /// Allowed: `HIDDEN`, `VISIBLE`, in any case; also `""`, `*`, `-1`, `0`.
+        #[tf(
+            one_of = ["HIDDEN", "VISIBLE"],
+            ignore_case,
+            also = ["", "*", "-1", "0"]
+        )]
         pub visibility: Option<String>,
     }
 
@@ -6849,7 +7308,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub color: Color,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 4096 characters.
+        #[tf(required, length = 1..=4096)]
         pub expression: String,
     }
 
@@ -6859,7 +7319,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Solid {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 4096 characters.
+        #[tf(required, length = 1..=4096)]
         pub expression: String,
         /// Optional.
         pub color: Option<String>,
@@ -6871,7 +7332,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct CustomCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 4096 characters.
+        #[tf(required, length = 1..=4096)]
         pub expression: String,
         /// A required block.
         #[tf(required, block, list)]
@@ -6889,9 +7351,21 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct IconSet {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 4096 characters.
+        #[tf(required, length = 1..=4096)]
         pub expression: String,
         /// Optional.
+        /// Allowed: `BARS`, `CARET_UP_MINUS_DOWN`, `CHECK_X`, `FLAGS`, `FOUR_COLOR_ARROW`,
+        /// `FOUR_GRAY_ARROW`, `PLUS_MINUS`, `THREE_CIRCLE`, `THREE_COLOR_ARROW`,
+        /// `THREE_GRAY_ARROW`, `THREE_SHAPE`; also `""`, `*`.
+        #[tf(
+            one_of = [
+                "BARS", "CARET_UP_MINUS_DOWN", "CHECK_X", "FLAGS", "FOUR_COLOR_ARROW",
+                "FOUR_GRAY_ARROW", "PLUS_MINUS", "THREE_CIRCLE", "THREE_COLOR_ARROW",
+                "THREE_GRAY_ARROW", "THREE_SHAPE"
+            ],
+            also = ["", "*"]
+        )]
         pub icon_set_type: Option<String>,
     }
 
@@ -6927,6 +7401,8 @@ pub mod deeply_nested {
         /// Optional.
         pub style: Option<String>,
         /// Optional.
+        /// Allowed: a number from 1 to 4.
+        #[tf(range = 1..=4)]
         pub thickness: Option<Number>,
     }
 
@@ -6971,6 +7447,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct LinkConfiguration {
         /// Optional.
+        /// Allowed: `NEW_TAB`, `NEW_WINDOW`, `SAME_TAB`.
+        #[tf(one_of = ["NEW_TAB", "NEW_WINDOW", "SAME_TAB"])]
         pub target: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -7023,6 +7501,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Logarithmic {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub base: Option<Number>,
     }
 
@@ -7053,6 +7533,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DisplayConfiguration {
         /// Optional.
+        /// Allowed: `ICON_ONLY`, in any case; also `""`, `*`, `-1`, `0`.
+        #[tf(one_of = ["ICON_ONLY"], ignore_case, also = ["", "*", "-1", "0"])]
         pub icon_display_option: Option<String>,
     }
 
@@ -7062,6 +7544,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct SizingOptions {
         /// Optional.
+        /// Allowed: `DO_NOT_SCALE`, `FIT_TO_CELL_HEIGHT`, `FIT_TO_CELL_WIDTH`.
+        #[tf(one_of = ["DO_NOT_SCALE", "FIT_TO_CELL_HEIGHT", "FIT_TO_CELL_WIDTH"])]
         pub table_cell_image_scaling_configuration: Option<String>,
     }
 

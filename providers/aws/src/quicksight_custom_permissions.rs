@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct QuicksightCustomPermissions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub custom_permissions_name: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
@@ -41,49 +42,95 @@ pub struct QuicksightCustomPermissions {
 #[non_exhaustive]
 pub struct Capabilities {
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub add_or_run_anomaly_detection_for_analyses: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub create_and_update_dashboard_email_reports: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub create_and_update_data_sources: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub create_and_update_datasets: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub create_and_update_themes: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub create_and_update_threshold_alerts: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub create_shared_folders: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub create_spice_dataset: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub export_to_csv: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub export_to_csv_in_scheduled_reports: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub export_to_excel: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub export_to_excel_in_scheduled_reports: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub export_to_pdf: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub export_to_pdf_in_scheduled_reports: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub include_content_in_scheduled_reports_email: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub print_reports: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub rename_shared_folders: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub share_analyses: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub share_dashboards: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub share_data_sources: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub share_datasets: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub subscribe_dashboard_email_reports: Option<String>,
     /// Optional.
+    /// Allowed: `DENY`; also `""`.
+    #[tf(one_of = ["DENY"], also = [""])]
     pub view_account_spice_capacity: Option<String>,
 }

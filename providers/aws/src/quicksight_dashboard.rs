@@ -19,10 +19,12 @@ pub struct QuicksightDashboard {
     #[tf(required)]
     pub dashboard_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 512 characters.
+    #[tf(required, length = 1..=512)]
     pub version_description: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
@@ -38,7 +40,8 @@ pub struct QuicksightDashboard {
     #[tf(block, list)]
     pub dashboard_publish_options: Option<DashboardPublishOptions>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `definition`, `source_entity`.
+    #[tf(block, list, exactly_one_of = [definition, source_entity])]
     pub definition: Option<Definition>,
     /// An optional block.
     #[tf(block, list)]
@@ -47,6 +50,7 @@ pub struct QuicksightDashboard {
     #[tf(block, set, max_items = 64)]
     pub permissions: Vec<Permissions>,
     /// An optional block.
+    /// Exactly one is needed of `definition`, `source_entity`.
     #[tf(block, list)]
     pub source_entity: Option<SourceEntity>,
     /// An optional block.
@@ -147,6 +151,8 @@ pub mod dashboard_publish_options {
     #[non_exhaustive]
     pub struct AdHocFilteringOption {
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub availability_status: Option<String>,
     }
 
@@ -156,6 +162,8 @@ pub mod dashboard_publish_options {
     #[non_exhaustive]
     pub struct SheetControlsOption {
         /// Optional.
+        /// Allowed: `COLLAPSED`, `EXPANDED`.
+        #[tf(one_of = ["COLLAPSED", "EXPANDED"])]
         pub visibility_state: Option<String>,
     }
 

@@ -19,10 +19,12 @@ pub struct QuicksightDataSet {
     #[tf(required)]
     pub data_set_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DIRECT_QUERY`, `SPICE`.
+    #[tf(required, one_of = ["DIRECT_QUERY", "SPICE"])]
     pub import_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
@@ -33,6 +35,8 @@ pub struct QuicksightDataSet {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `RLS_RULES`.
+    #[tf(one_of = ["RLS_RULES"])]
     pub use_as: Option<String>,
     /// Up to 8 blocks.
     #[tf(block, max_items = 8)]
@@ -118,6 +122,8 @@ pub struct FieldFolders {
     /// Optional.
     pub columns: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: at most 500 characters.
+    #[tf(length = ..=500)]
     pub description: Option<String>,
 }
 
@@ -127,7 +133,8 @@ pub struct FieldFolders {
 #[non_exhaustive]
 pub struct LogicalTableMap {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub alias: String,
     /// Required.
     #[tf(required)]
@@ -175,16 +182,24 @@ pub struct RefreshProperties {
 #[non_exhaustive]
 pub struct RowLevelPermissionDataSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DENY_ACCESS`, `GRANT_ACCESS`.
+    #[tf(required, one_of = ["DENY_ACCESS", "GRANT_ACCESS"])]
     pub permission_policy: String,
     /// Optional.
+    /// Allowed: `VERSION_1`, `VERSION_2`.
+    #[tf(one_of = ["VERSION_1", "VERSION_2"])]
     pub format_version: Option<String>,
     /// Optional.
+    /// Allowed: at most 64 characters.
+    #[tf(length = ..=64)]
     pub namespace: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
 }
 
@@ -197,6 +212,8 @@ pub struct RowLevelPermissionTagConfiguration {
     #[tf(required, block, max_items = 50)]
     pub tag_rules: Vec<row_level_permission_tag_configuration::TagRules>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
 }
 
@@ -226,13 +243,16 @@ pub mod column_groups {
     #[non_exhaustive]
     pub struct GeoSpatialColumnGroup {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub columns: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `US`.
+        #[tf(required, one_of = ["US"])]
         pub country_code: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 64 characters.
+        #[tf(required, length = 1..=64)]
         pub name: String,
     }
 }
@@ -247,6 +267,8 @@ pub mod logical_table_map {
         /// Optional; computed when unset.
         pub data_set_arn: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub physical_table_id: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -289,16 +311,20 @@ pub mod logical_table_map {
         #[non_exhaustive]
         pub struct JoinInstruction {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 64 characters.
+            #[tf(required, length = 1..=64)]
             pub left_operand: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub on_clause: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 64 characters.
+            #[tf(required, length = 1..=64)]
             pub right_operand: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `INNER`, `LEFT`, `OUTER`, `RIGHT`.
+            #[tf(required, one_of = ["INNER", "LEFT", "OUTER", "RIGHT"])]
             pub r#type: String,
             /// An optional block.
             #[tf(block, list)]
@@ -336,12 +362,16 @@ pub mod logical_table_map {
         #[non_exhaustive]
         pub struct CastColumnTypeOperation {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub column_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `DATETIME`, `DECIMAL`, `INTEGER`, `STRING`.
+            #[tf(required, one_of = ["DATETIME", "DECIMAL", "INTEGER", "STRING"])]
             pub new_column_type: String,
             /// Optional; computed when unset.
+            /// Allowed: at most 32 characters.
+            #[tf(length = ..=32)]
             pub format: Option<String>,
         }
 
@@ -361,7 +391,8 @@ pub mod logical_table_map {
         #[non_exhaustive]
         pub struct FilterOperation {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 4096 characters.
+            #[tf(required, length = 1..=4096)]
             pub condition_expression: String,
         }
 
@@ -381,10 +412,12 @@ pub mod logical_table_map {
         #[non_exhaustive]
         pub struct RenameColumnOperation {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub column_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub new_column_name: String,
         }
 
@@ -394,7 +427,8 @@ pub mod logical_table_map {
         #[non_exhaustive]
         pub struct TagColumnOperation {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub column_name: String,
             /// 1 to 16 blocks.
             #[tf(required, block, max_items = 16)]
@@ -407,10 +441,12 @@ pub mod logical_table_map {
         #[non_exhaustive]
         pub struct UntagColumnOperation {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub column_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `COLUMN_DESCRIPTION`, `COLUMN_GEOGRAPHIC_ROLE`.
+            #[tf(required, one_of = ["COLUMN_DESCRIPTION", "COLUMN_GEOGRAPHIC_ROLE"])]
             pub tag_names: Vec<String>,
         }
 
@@ -422,13 +458,16 @@ pub mod logical_table_map {
             #[non_exhaustive]
             pub struct Columns {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 64 characters.
+                #[tf(required, length = 1..=64)]
                 pub column_id: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 128 characters.
+                #[tf(required, length = 1..=128)]
                 pub column_name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 4096 characters.
+                #[tf(required, length = 1..=4096)]
                 pub expression: String,
             }
         }
@@ -441,6 +480,10 @@ pub mod logical_table_map {
             #[non_exhaustive]
             pub struct Tags {
                 /// Optional; computed when unset.
+                /// Allowed: `CITY`, `COUNTRY`, `COUNTY`, `LATITUDE`, `LONGITUDE`, `POSTCODE`, `STATE`.
+                #[tf(
+                    one_of = ["CITY", "COUNTRY", "COUNTY", "LATITUDE", "LONGITUDE", "POSTCODE", "STATE"]
+                )]
                 pub column_geographic_role: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -459,13 +502,16 @@ pub mod physical_table_map {
     #[non_exhaustive]
     pub struct CustomSql {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub data_source_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 64 characters.
+        #[tf(required, length = 1..=64)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 65536 characters.
+        #[tf(required, length = 1..=65536)]
         pub sql_query: String,
         /// Up to 2048 blocks.
         #[tf(block, max_items = 2048)]
@@ -478,15 +524,19 @@ pub mod physical_table_map {
     #[non_exhaustive]
     pub struct RelationalTable {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub data_source_arn: String,
         /// 1 to 2048 blocks.
         #[tf(required, block, max_items = 2048)]
         pub input_columns: Vec<relational_table::InputColumns>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub name: String,
         /// Optional.
+        /// Allowed: at most 256 characters.
+        #[tf(length = ..=256)]
         pub catalog: Option<String>,
         /// Optional.
         pub schema: Option<String>,
@@ -498,7 +548,8 @@ pub mod physical_table_map {
     #[non_exhaustive]
     pub struct S3Source {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub data_source_arn: String,
         /// 1 to 2048 blocks.
         #[tf(required, block, max_items = 2048)]
@@ -516,10 +567,19 @@ pub mod physical_table_map {
         #[non_exhaustive]
         pub struct Columns {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `BIT`, `BOOLEAN`, `DATETIME`, `DECIMAL`, `INTEGER`, `JSON`, `SEMISTRUCT`,
+            /// `STRING`.
+            #[tf(
+                required,
+                one_of = [
+                    "BIT", "BOOLEAN", "DATETIME", "DECIMAL", "INTEGER", "JSON", "SEMISTRUCT",
+                    "STRING"
+                ]
+            )]
             pub r#type: String,
         }
     }
@@ -545,12 +605,23 @@ pub mod physical_table_map {
             /// Optional; computed when unset.
             pub contains_header: Option<bool>,
             /// Optional; computed when unset.
+            /// Allowed: 1 character.
+            #[tf(length = 1..=1)]
             pub delimiter: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: `CLF`, `CSV`, `ELF`, `JSON`, `TSV`, `XLSX`; also `""`, `*`.
+            #[tf(
+                one_of = ["CLF", "CSV", "ELF", "JSON", "TSV", "XLSX"],
+                also = ["", "*"]
+            )]
             pub format: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub start_from_row: Option<Number>,
             /// Optional; computed when unset.
+            /// Allowed: `DOUBLE_QUOTE`, `SINGLE_QUOTE`.
+            #[tf(one_of = ["DOUBLE_QUOTE", "SINGLE_QUOTE"])]
             pub text_qualifier: Option<String>,
         }
 
@@ -599,10 +670,12 @@ pub mod refresh_properties {
                 #[tf(required)]
                 pub column_name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number.
+                #[tf(required, whole)]
                 pub size: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `DAY`, `HOUR`, `WEEK`.
+                #[tf(required, one_of = ["DAY", "HOUR", "WEEK"])]
                 pub size_unit: String,
             }
         }
@@ -620,11 +693,16 @@ pub mod row_level_permission_tag_configuration {
         #[tf(required)]
         pub column_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub tag_key: String,
         /// Optional.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub match_all_value: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 10 characters.
+        #[tf(length = 1..=10)]
         pub tag_multi_value_delimiter: Option<String>,
     }
 }
@@ -637,6 +715,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ColumnDescription {
         /// Optional; computed when unset.
+        /// Allowed: at most 500 characters.
+        #[tf(length = ..=500)]
         pub text: Option<String>,
     }
 }

@@ -19,13 +19,30 @@ pub struct QuicksightDataSource {
     #[tf(required)]
     pub data_source_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub parameters: Parameters,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ADOBE_ANALYTICS`, `AMAZON_ELASTICSEARCH`, `AMAZON_OPENSEARCH`, `ATHENA`,
+    /// `AURORA`, `AURORA_POSTGRESQL`, `AWS_IOT_ANALYTICS`, `BIGQUERY`, `CONFLUENCE`,
+    /// `DATABRICKS`, `EXASOL`, `GITHUB`, `GOOGLESHEETS`, `GOOGLE_DRIVE`, `JIRA`, `MARIADB`,
+    /// `MYSQL`, `ONE_DRIVE`, `ORACLE`, `POSTGRESQL` and 18 more.
+    #[tf(
+        required,
+        one_of = [
+            "ADOBE_ANALYTICS", "AMAZON_ELASTICSEARCH", "AMAZON_OPENSEARCH", "ATHENA",
+            "AURORA", "AURORA_POSTGRESQL", "AWS_IOT_ANALYTICS", "BIGQUERY",
+            "CONFLUENCE", "DATABRICKS", "EXASOL", "GITHUB", "GOOGLESHEETS",
+            "GOOGLE_DRIVE", "JIRA", "MARIADB", "MYSQL", "ONE_DRIVE", "ORACLE",
+            "POSTGRESQL", "PRESTO", "QBUSINESS", "REDSHIFT", "S3",
+            "S3_KNOWLEDGE_BASE", "S3_TABLES", "SALESFORCE", "SERVICENOW",
+            "SHAREPOINT", "SNOWFLAKE", "SPARK", "SQLSERVER", "STARBURST", "TERADATA",
+            "TIMESTREAM", "TRINO", "TWITTER", "WEB_CRAWLER"
+        ]
+    )]
     pub r#type: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
@@ -61,66 +78,159 @@ pub struct QuicksightDataSource {
 #[non_exhaustive]
 pub struct Parameters {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
+    #[tf(
+        block,
+        list,
+        exactly_one_of = [
+            amazon_elasticsearch, athena, aurora, aurora_postgresql,
+            aws_iot_analytics, databricks, jira, maria_db, mysql, oracle, postgresql,
+            presto, rds, redshift, s3, service_now, snowflake, spark, sql_server,
+            teradata, twitter
+        ]
+    )]
     pub amazon_elasticsearch: Option<parameters::AmazonElasticsearch>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub athena: Option<parameters::Athena>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub aurora: Option<parameters::Aurora>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub aurora_postgresql: Option<parameters::AuroraPostgresql>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub aws_iot_analytics: Option<parameters::AwsIotAnalytics>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub databricks: Option<parameters::Databricks>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub jira: Option<parameters::Jira>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub maria_db: Option<parameters::MariaDb>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub mysql: Option<parameters::Mysql>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub oracle: Option<parameters::Oracle>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub postgresql: Option<parameters::Postgresql>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub presto: Option<parameters::Presto>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub rds: Option<parameters::Rds>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub redshift: Option<parameters::Redshift>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub s3: Option<parameters::S3>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub service_now: Option<parameters::ServiceNow>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub snowflake: Option<parameters::Snowflake>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub spark: Option<parameters::Spark>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub sql_server: Option<parameters::SqlServer>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub teradata: Option<parameters::Teradata>,
     /// An optional block.
+    /// Exactly one is needed of `amazon_elasticsearch`, `athena`, `aurora`,
+    /// `aurora_postgresql`, `aws_iot_analytics`, `databricks`, `jira`, `maria_db`, `mysql`,
+    /// `oracle`, `postgresql`, `presto`, `rds`, `redshift`, `s3`, `service_now`, `snowflake`,
+    /// `spark`, `sql_server`, `teradata` and 1 more.
     #[tf(block, list)]
     pub twitter: Option<parameters::Twitter>,
 }
@@ -131,10 +241,20 @@ pub struct Parameters {
 #[non_exhaustive]
 pub struct Credentials {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `secret_arn`, `credential_pair`.
+    #[tf(
+        format = "arn",
+        also = [""],
+        conflicts_with = [secret_arn, credential_pair]
+    )]
     pub copy_source_arn: Option<String>,
     /// Optional.
+    /// Conflicts with `copy_source_arn`, `credential_pair`.
+    #[tf(conflicts_with = [credential_pair])]
     pub secret_arn: Option<String>,
     /// An optional block.
+    /// Conflicts with `copy_source_arn`, `secret_arn`.
     #[tf(block, list)]
     pub credential_pair: Option<credentials::CredentialPair>,
 }
@@ -148,7 +268,8 @@ pub struct Permission {
     #[tf(required)]
     pub actions: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub principal: String,
 }
 
@@ -168,7 +289,8 @@ pub struct SslProperties {
 #[non_exhaustive]
 pub struct VpcConnectionProperties {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub vpc_connection_arn: String,
 }
 
@@ -207,7 +329,8 @@ pub mod parameters {
         #[tf(required)]
         pub host: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub port: Number,
     }
 
@@ -230,7 +353,8 @@ pub mod parameters {
         #[tf(required)]
         pub host: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub port: Number,
         /// Required.
         #[tf(required)]
@@ -259,7 +383,8 @@ pub mod parameters {
         #[tf(required)]
         pub host: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub port: Number,
     }
 
@@ -289,6 +414,8 @@ pub mod parameters {
         /// Optional.
         pub host: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub port: Option<Number>,
     }
 
@@ -301,6 +428,8 @@ pub mod parameters {
         #[tf(required, block, list)]
         pub manifest_file_location: s3::ManifestFileLocation,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub role_arn: Option<String>,
     }
 
@@ -329,7 +458,8 @@ pub mod parameters {
         #[tf(required)]
         pub host: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub port: Number,
     }
 
@@ -339,7 +469,8 @@ pub mod parameters {
     #[non_exhaustive]
     pub struct Twitter {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub max_rows: Number,
         /// Required.
         #[tf(required)]
@@ -410,10 +541,12 @@ pub mod credentials {
     #[non_exhaustive]
     pub struct CredentialPair {
         /// Required. Sensitive.
-        #[tf(required, sensitive)]
+        /// Allowed: 1 to 1024 characters.
+        #[tf(required, sensitive, length = 1..=1024)]
         pub password: String,
         /// Required. Sensitive.
-        #[tf(required, sensitive)]
+        /// Allowed: 1 to 64 characters.
+        #[tf(required, sensitive, length = 1..=64)]
         pub username: String,
     }
 }

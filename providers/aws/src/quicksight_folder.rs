@@ -16,15 +16,22 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct QuicksightFolder {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub folder_id: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
     /// Optional.
+    /// Allowed: `RESTRICTED`, `SHARED`.
+    #[tf(one_of = ["RESTRICTED", "SHARED"])]
     pub folder_type: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 200 characters.
+    #[tf(length = 1..=200)]
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub parent_folder_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -20,7 +20,11 @@ pub struct QuicksightFolderMembership {
     #[tf(required)]
     pub member_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ANALYSIS`, `DASHBOARD`, `DATASET`, `DATASOURCE`, `TOPIC`.
+    #[tf(
+        required,
+        one_of = ["ANALYSIS", "DASHBOARD", "DATASET", "DATASOURCE", "TOPIC"]
+    )]
     pub member_type: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,

@@ -21,6 +21,8 @@ pub struct QuicksightGroup {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub namespace: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -22,6 +22,8 @@ pub struct QuicksightGroupMembership {
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub namespace: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

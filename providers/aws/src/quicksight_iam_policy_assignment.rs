@@ -19,13 +19,18 @@ pub struct QuicksightIamPolicyAssignment {
     #[tf(required)]
     pub assignment_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `DRAFT`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "DRAFT", "ENABLED"], also = [""])]
     pub assignment_status: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub namespace: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub policy_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -20,7 +20,8 @@ pub struct QuicksightIngestion {
     #[tf(required)]
     pub ingestion_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FULL_REFRESH`, `INCREMENTAL_REFRESH`.
+    #[tf(required, one_of = ["FULL_REFRESH", "INCREMENTAL_REFRESH"])]
     pub ingestion_type: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,

@@ -28,7 +28,8 @@ pub struct QuicksightKeyRegistration {
 #[non_exhaustive]
 pub struct KeyRegistration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub key_arn: String,
     /// Optional; computed when unset.
     pub default_key: Option<bool>,

@@ -40,7 +40,8 @@ pub struct QuicksightRefreshSchedule {
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FULL_REFRESH`, `INCREMENTAL_REFRESH`.
+    #[tf(required, one_of = ["FULL_REFRESH", "INCREMENTAL_REFRESH"])]
     pub refresh_type: String,
     /// Optional; computed when unset.
     pub start_after_date_time: Option<String>,
@@ -57,7 +58,11 @@ pub mod schedule {
     #[non_exhaustive]
     pub struct ScheduleFrequency {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DAILY`, `HOURLY`, `MINUTE15`, `MINUTE30`, `MONTHLY`, `WEEKLY`.
+        #[tf(
+            required,
+            one_of = ["DAILY", "HOURLY", "MINUTE15", "MINUTE30", "MONTHLY", "WEEKLY"]
+        )]
         pub interval: String,
         /// Optional; computed when unset.
         pub time_of_the_day: Option<String>,
@@ -76,8 +81,18 @@ pub mod schedule {
         #[non_exhaustive]
         pub struct RefreshOnDay {
             /// Optional.
+            /// Conflicts with `day_of_week`.
+            #[tf(conflicts_with = [day_of_week])]
             pub day_of_month: Option<String>,
             /// Optional.
+            /// Allowed: `FRIDAY`, `MONDAY`, `SATURDAY`, `SUNDAY`, `THURSDAY`, `TUESDAY`, `WEDNESDAY`.
+            /// Conflicts with `day_of_month`.
+            #[tf(
+                one_of = [
+                    "FRIDAY", "MONDAY", "SATURDAY", "SUNDAY", "THURSDAY", "TUESDAY",
+                    "WEDNESDAY"
+                ]
+            )]
             pub day_of_week: Option<String>,
         }
     }

@@ -17,11 +17,19 @@ pub struct QuicksightRoleCustomPermission {
     #[tf(required)]
     pub custom_permissions_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ADMIN`, `ADMIN_PRO`, `AUTHOR`, `AUTHOR_PRO`, `READER`, `READER_PRO`; also
+    /// `""`.
+    #[tf(
+        required,
+        one_of = ["ADMIN", "ADMIN_PRO", "AUTHOR", "AUTHOR_PRO", "READER", "READER_PRO"],
+        also = [""]
+    )]
     pub role: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub namespace: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

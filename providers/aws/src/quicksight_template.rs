@@ -16,13 +16,15 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct QuicksightTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub template_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 512 characters.
+    #[tf(required, length = 1..=512)]
     pub version_description: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
@@ -33,12 +35,14 @@ pub struct QuicksightTemplate {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `definition`, `source_entity`.
+    #[tf(block, list, exactly_one_of = [definition, source_entity])]
     pub definition: Option<Definition>,
     /// Up to 64 blocks.
     #[tf(block, set, max_items = 64)]
     pub permissions: Vec<Permissions>,
     /// An optional block.
+    /// Exactly one is needed of `definition`, `source_entity`.
     #[tf(block, list)]
     pub source_entity: Option<SourceEntity>,
     /// An optional block.
@@ -101,9 +105,11 @@ pub struct Definition {
 #[non_exhaustive]
 pub struct SourceEntity {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `source_analysis`, `source_template`.
+    #[tf(block, list, exactly_one_of = [source_analysis, source_template])]
     pub source_analysis: Option<source_entity::SourceAnalysis>,
     /// An optional block.
+    /// Exactly one is needed of `source_analysis`, `source_template`.
     #[tf(block, list)]
     pub source_template: Option<source_entity::SourceTemplate>,
 }
@@ -282,7 +288,8 @@ pub mod source_entity {
     #[non_exhaustive]
     pub struct SourceAnalysis {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub arn: String,
         /// 1 or more blocks.
         #[tf(required, block)]
@@ -295,7 +302,8 @@ pub mod source_entity {
     #[non_exhaustive]
     pub struct SourceTemplate {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub arn: String,
     }
 

@@ -22,7 +22,8 @@ pub struct QuicksightTemplateAlias {
     #[tf(required)]
     pub template_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub template_version_number: Number,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,

@@ -19,7 +19,8 @@ pub struct QuicksightTheme {
     #[tf(required)]
     pub base_theme_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -33,6 +34,8 @@ pub struct QuicksightTheme {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub version_description: Option<String>,
     /// An optional block.
     #[tf(block, list)]

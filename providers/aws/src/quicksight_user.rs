@@ -17,16 +17,29 @@ pub struct QuicksightUser {
     #[tf(required)]
     pub email: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IAM`, `IAM_IDENTITY_CENTER`, `QUICKSIGHT`.
+    #[tf(required, one_of = ["IAM", "IAM_IDENTITY_CENTER", "QUICKSIGHT"])]
     pub identity_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ADMIN`, `ADMIN_PRO`, `AUTHOR`, `AUTHOR_PRO`, `READER`, `READER_PRO`,
+    /// `RESTRICTED_AUTHOR`, `RESTRICTED_READER`.
+    #[tf(
+        required,
+        one_of = [
+            "ADMIN", "ADMIN_PRO", "AUTHOR", "AUTHOR_PRO", "READER", "READER_PRO",
+            "RESTRICTED_AUTHOR", "RESTRICTED_READER"
+        ]
+    )]
     pub user_role: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_arn: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub namespace: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,10 +16,12 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct QuicksightVpcConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 128 characters.
+    #[tf(required, length = ..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 20 to 2048 characters.
+    #[tf(required, length = 20..=2048)]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -28,11 +30,14 @@ pub struct QuicksightVpcConnection {
     #[tf(required)]
     pub subnet_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 1000 characters.
+    #[tf(required, length = ..=1000)]
     pub vpc_connection_id: String,
     /// Optional; computed when unset.
     pub aws_account_id: Option<String>,
     /// Optional.
+    /// Allowed: 7 to 15 characters.
+    #[tf(length = 7..=15)]
     pub dns_resolvers: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct RamPermission {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 36 characters.
+    #[tf(required, length = 1..=36)]
     pub name: String,
     /// Required.
     #[tf(required)]

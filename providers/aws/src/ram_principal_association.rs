@@ -17,7 +17,8 @@ pub struct RamPrincipalAssociation {
     #[tf(required)]
     pub principal: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_share_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct RamResourceAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_share_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

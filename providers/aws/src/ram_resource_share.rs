@@ -21,6 +21,8 @@ pub struct RamResourceShare {
     /// Optional.
     pub allow_external_principals: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub permission_arns: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

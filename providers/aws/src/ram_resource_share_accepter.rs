@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct RamResourceShareAccepter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub share_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

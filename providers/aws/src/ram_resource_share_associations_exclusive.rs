@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct RamResourceShareAssociationsExclusive {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub resource_share_arn: String,
     /// Optional.
     pub principals: Option<Set<String>>,

@@ -12,12 +12,15 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct RbinRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EBS_SNAPSHOT`, `EBS_VOLUME`, `EC2_IMAGE`.
+    #[tf(required, one_of = ["EBS_SNAPSHOT", "EBS_VOLUME", "EC2_IMAGE"])]
     pub resource_type: String,
     /// A required block.
     #[tf(required, block, list)]
     pub retention_period: RetentionPeriod,
     /// Optional; computed when unset.
+    /// Allowed: at most 500 characters.
+    #[tf(length = ..=500)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -26,12 +29,14 @@ pub struct RbinRule {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Up to 5 blocks.
-    #[tf(block, set, max_items = 5)]
+    /// Conflicts with `resource_tags`.
+    #[tf(block, set, max_items = 5, conflicts_with = [resource_tags])]
     pub exclude_resource_tags: Vec<ExcludeResourceTags>,
     /// An optional block.
     #[tf(block, list)]
     pub lock_configuration: Option<LockConfiguration>,
     /// Up to 50 blocks.
+    /// Conflicts with `exclude_resource_tags`.
     #[tf(block, set, max_items = 50)]
     pub resource_tags: Vec<ResourceTags>,
     /// An optional block.
@@ -60,10 +65,12 @@ pub struct RbinRule {
 #[non_exhaustive]
 pub struct RetentionPeriod {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DAYS`.
+    #[tf(required, one_of = ["DAYS"])]
     pub retention_period_unit: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 365.
+    #[tf(required, range = 1..=365, whole)]
     pub retention_period_value: Number,
 }
 
@@ -73,9 +80,12 @@ pub struct RetentionPeriod {
 #[non_exhaustive]
 pub struct ExcludeResourceTags {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 127 characters.
+    #[tf(required, length = ..=127)]
     pub resource_tag_key: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub resource_tag_value: Option<String>,
 }
 
@@ -108,10 +118,12 @@ pub mod lock_configuration {
     #[non_exhaustive]
     pub struct UnlockDelay {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DAYS`.
+        #[tf(required, one_of = ["DAYS"])]
         pub unlock_delay_unit: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 7 to 30.
+        #[tf(required, range = 7..=30, whole)]
         pub unlock_delay_value: Number,
     }
 }

@@ -15,6 +15,8 @@ pub struct RdsCluster {
     #[tf(required)]
     pub engine: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub allocated_storage: Option<Number>,
     /// Optional.
     pub allow_major_version_upgrade: Option<bool>,
@@ -23,22 +25,33 @@ pub struct RdsCluster {
     /// Optional; computed when unset.
     pub availability_zones: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 259200.
+    #[tf(range = 0..=259200, whole)]
     pub backtrack_window: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at most 35.
+    #[tf(range = ..=35, whole)]
     pub backup_retention_period: Option<Number>,
     /// Optional; computed when unset.
     pub ca_certificate_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `cluster_identifier_prefix`.
+    #[tf(conflicts_with = [cluster_identifier_prefix])]
     pub cluster_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `cluster_identifier`.
     pub cluster_identifier_prefix: Option<String>,
     /// Optional; computed when unset.
     pub cluster_members: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `limitless`, `standard`.
+    #[tf(one_of = ["limitless", "standard"])]
     pub cluster_scalability_type: Option<String>,
     /// Optional.
     pub copy_tags_to_snapshot: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `advanced`, `standard`.
+    #[tf(one_of = ["advanced", "standard"])]
     pub database_insights_mode: Option<String>,
     /// Optional; computed when unset.
     pub database_name: Option<String>,
@@ -67,52 +80,98 @@ pub struct RdsCluster {
     /// Optional.
     pub enable_local_write_forwarding: Option<bool>,
     /// Optional.
+    /// Allowed: `audit`, `error`, `general`, `iam-db-auth-error`, `instance`, `postgresql`,
+    /// `slowquery`, `upgrade`.
+    #[tf(
+        one_of = [
+            "audit", "error", "general", "iam-db-auth-error", "instance",
+            "postgresql", "slowquery", "upgrade"
+        ]
+    )]
     pub enabled_cloudwatch_logs_exports: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `open-source-rds-extended-support`,
+    /// `open-source-rds-extended-support-disabled`.
+    #[tf(
+        one_of = [
+            "open-source-rds-extended-support",
+            "open-source-rds-extended-support-disabled"
+        ]
+    )]
     pub engine_lifecycle_support: Option<String>,
     /// Optional.
+    /// Allowed: `global`, `multimaster`, `parallelquery`, `provisioned`, `serverless`; also
+    /// `""`.
+    #[tf(
+        one_of = ["global", "multimaster", "parallelquery", "provisioned", "serverless"],
+        also = [""]
+    )]
     pub engine_mode: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,
     /// Optional.
     pub final_snapshot_identifier: Option<String>,
     /// Optional.
+    /// Conflicts with `snapshot_identifier`.
+    #[tf(conflicts_with = [snapshot_identifier])]
     pub global_cluster_identifier: Option<String>,
     /// Optional.
     pub iam_database_authentication_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub iam_roles: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub iops: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Conflicts with `master_password`, `master_password_wo`.
+    #[tf(conflicts_with = [master_password, master_password_wo])]
     pub manage_master_user_password: Option<bool>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `manage_master_user_password`, `master_password_wo`.
+    #[tf(sensitive, conflicts_with = [master_password_wo])]
     pub master_password: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
+    /// Conflicts with `manage_master_user_password`, `master_password`.
     #[tf(sensitive, write_only)]
     pub master_password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub master_password_wo_version: Option<Number>,
     /// Optional; computed when unset.
     pub master_user_secret_kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub master_username: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub monitoring_interval: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub monitoring_role_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DUAL`, `IPV4`.
+    #[tf(one_of = ["DUAL", "IPV4"])]
     pub network_type: Option<String>,
     /// Optional.
     pub performance_insights_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub performance_insights_kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub performance_insights_retention_period: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub preferred_backup_window: Option<String>,
@@ -125,6 +184,8 @@ pub struct RdsCluster {
     /// Optional.
     pub skip_final_snapshot: Option<bool>,
     /// Optional.
+    /// Conflicts with `global_cluster_identifier`, `restore_to_point_in_time`, `s3_import`.
+    #[tf(conflicts_with = [restore_to_point_in_time, s3_import])]
     pub snapshot_identifier: Option<String>,
     /// Optional.
     pub source_region: Option<String>,
@@ -139,9 +200,11 @@ pub struct RdsCluster {
     /// Optional; computed when unset.
     pub vpc_security_group_ids: Option<Set<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `snapshot_identifier`, `s3_import`.
+    #[tf(block, list, conflicts_with = [s3_import])]
     pub restore_to_point_in_time: Option<RestoreToPointInTime>,
     /// An optional block.
+    /// Conflicts with `snapshot_identifier`, `restore_to_point_in_time`.
     #[tf(block, list)]
     pub s3_import: Option<S3Import>,
     /// An optional block.
@@ -191,14 +254,22 @@ pub struct RdsCluster {
 #[non_exhaustive]
 pub struct RestoreToPointInTime {
     /// Optional.
+    /// Exactly one is needed of `restore_to_time`, `use_latest_restorable_time`.
+    #[tf(exactly_one_of = [restore_to_time, use_latest_restorable_time])]
     pub restore_to_time: Option<String>,
     /// Optional.
+    /// Allowed: `copy-on-write`, `full-copy`.
+    #[tf(one_of = ["copy-on-write", "full-copy"])]
     pub restore_type: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `source_cluster_identifier`, `source_cluster_resource_id`.
+    #[tf(exactly_one_of = [source_cluster_identifier, source_cluster_resource_id])]
     pub source_cluster_identifier: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `source_cluster_identifier`, `source_cluster_resource_id`.
     pub source_cluster_resource_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `restore_to_time`, `use_latest_restorable_time`.
     pub use_latest_restorable_time: Option<bool>,
 }
 
@@ -210,14 +281,24 @@ pub struct ScalingConfiguration {
     /// Optional.
     pub auto_pause: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 600.
+    #[tf(range = 60..=600, whole)]
     pub seconds_before_timeout: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 300 to 86400.
+    #[tf(range = 300..=86400, whole)]
     pub seconds_until_auto_pause: Option<Number>,
     /// Optional.
+    /// Allowed: `ForceApplyCapacityChange`, `RollbackCapacityChange`.
+    #[tf(one_of = ["ForceApplyCapacityChange", "RollbackCapacityChange"])]
     pub timeout_action: Option<String>,
 }
 
@@ -227,12 +308,16 @@ pub struct ScalingConfiguration {
 #[non_exhaustive]
 pub struct Serverlessv2ScalingConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 256.
+    #[tf(required, range = 1..=256)]
     pub max_capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 256.
+    #[tf(required, range = 0..=256)]
     pub min_capacity: Number,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 300 to 86400.
+    #[tf(range = 300..=86400, whole)]
     pub seconds_until_auto_pause: Option<Number>,
 }
 

@@ -17,10 +17,12 @@ pub struct RdsClusterActivityStream {
     #[tf(required)]
     pub kms_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `async`, `sync`.
+    #[tf(required, one_of = ["async", "sync"])]
     pub mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_arn: String,
     /// Optional.
     pub engine_native_audit_fields_included: Option<bool>,

@@ -22,13 +22,17 @@ pub struct RdsClusterEndpoint {
     #[tf(required)]
     pub cluster_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ANY`, `READER`.
+    #[tf(required, one_of = ["ANY", "READER"])]
     pub custom_endpoint_type: String,
     /// Optional.
+    /// Conflicts with `static_members`.
+    #[tf(conflicts_with = [static_members])]
     pub excluded_members: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Conflicts with `excluded_members`.
     pub static_members: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -45,24 +45,35 @@ pub struct RdsClusterInstance {
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier_prefix`.
+    #[tf(conflicts_with = [identifier_prefix])]
     pub identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier`.
     pub identifier_prefix: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub monitoring_interval: Option<Number>,
     /// Optional; computed when unset.
     pub monitoring_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub performance_insights_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub performance_insights_kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub performance_insights_retention_period: Option<Number>,
     /// Optional; computed when unset.
     pub preferred_backup_window: Option<String>,
     /// Optional; computed when unset.
     pub preferred_maintenance_window: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub promotion_tier: Option<Number>,
     /// Optional; computed when unset.
     pub publicly_accessible: Option<bool>,

@@ -17,7 +17,8 @@ pub struct RdsClusterRoleAssociation {
     #[tf(required)]
     pub db_cluster_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub feature_name: Option<String>,

@@ -19,7 +19,8 @@ pub struct RdsClusterSnapshotCopy {
     #[tf(required)]
     pub source_db_cluster_snapshot_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub target_db_cluster_snapshot_identifier: String,
     /// Optional.
     pub copy_tags: Option<bool>,

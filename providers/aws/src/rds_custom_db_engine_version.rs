@@ -19,27 +19,45 @@ pub struct RdsCustomDbEngineVersion {
     #[tf(required)]
     pub engine: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 60 characters.
+    #[tf(required, length = 1..=60)]
     pub engine_version: String,
     /// Optional.
+    /// Allowed: 3 to 63 characters.
+    #[tf(length = 3..=63)]
     pub database_installation_files_s3_bucket_name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub database_installation_files_s3_prefix: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1000 characters.
+    #[tf(length = 1..=1000)]
     pub description: Option<String>,
     /// Optional.
+    /// Conflicts with `manifest`.
+    #[tf(conflicts_with = [manifest])]
     pub filename: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: JSON, 1 to 100000 characters.
+    /// Conflicts with `filename`.
+    #[tf(length = 1..=100000, format = "json")]
     pub manifest: Option<String>,
     /// Optional.
     pub manifest_hash: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub source_image_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `available`, `inactive`, `inactive-except-restore`.
+    #[tf(one_of = ["available", "inactive", "inactive-except-restore"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -19,7 +19,8 @@ pub struct RdsExportTask {
     #[tf(required)]
     pub export_task_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub iam_role_arn: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +29,8 @@ pub struct RdsExportTask {
     #[tf(required)]
     pub s3_bucket_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub source_arn: String,
     /// Optional.
     pub export_only: Option<Vec<String>>,

@@ -23,8 +23,18 @@ pub struct RdsGlobalCluster {
     /// Optional.
     pub deletion_protection: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `aurora`, `aurora-mysql`, `aurora-postgresql`.
+    #[tf(one_of = ["aurora", "aurora-mysql", "aurora-postgresql"])]
     pub engine: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `open-source-rds-extended-support`,
+    /// `open-source-rds-extended-support-disabled`.
+    #[tf(
+        one_of = [
+            "open-source-rds-extended-support",
+            "open-source-rds-extended-support-disabled"
+        ]
+    )]
     pub engine_lifecycle_support: Option<String>,
     /// Optional; computed when unset.
     pub engine_version: Option<String>,

@@ -17,7 +17,8 @@ pub struct RdsInstanceState {
     #[tf(required)]
     pub identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `available`, `stopped`.
+    #[tf(required, one_of = ["available", "stopped"])]
     pub state: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,10 +19,12 @@ pub struct RdsIntegration {
     #[tf(required)]
     pub integration_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub source_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub target_arn: String,
     /// Optional.
     pub additional_encryption_context: Option<Map<String>>,

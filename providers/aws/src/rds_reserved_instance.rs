@@ -19,6 +19,8 @@ pub struct RdsReservedInstance {
     #[tf(required)]
     pub offering_id: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub instance_count: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,12 +19,15 @@ pub struct RdsShardGroup {
     #[tf(required)]
     pub db_cluster_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub db_shard_group_identifier: String,
     /// Required.
     #[tf(required)]
     pub max_acu: Number,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 2.
+    #[tf(range = 0..=2, whole)]
     pub compute_redundancy: Option<Number>,
     /// Optional; computed when unset.
     pub min_acu: Option<Number>,

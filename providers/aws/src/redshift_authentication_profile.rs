@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct RedshiftAuthenticationProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub authentication_profile_content: String,
     /// Required.
     #[tf(required)]

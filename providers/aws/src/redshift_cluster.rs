@@ -26,9 +26,12 @@ pub struct RedshiftCluster {
     /// Optional.
     pub apply_immediately: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `auto`, `disabled`, `enabled`.
+    #[tf(deprecated, one_of = ["auto", "disabled", "enabled"])]
     pub aqua_configuration_status: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at most 35.
+    #[tf(range = ..=35, whole)]
     pub automated_snapshot_retention_period: Option<Number>,
     /// Optional; computed when unset.
     pub availability_zone: Option<String>,
@@ -43,8 +46,12 @@ pub struct RedshiftCluster {
     /// Optional.
     pub cluster_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub database_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub default_iam_role_arn: Option<String>,
     /// Optional.
     pub elastic_ip: Option<String>,
@@ -53,36 +60,56 @@ pub struct RedshiftCluster {
     /// Optional; computed when unset.
     pub enhanced_vpc_routing: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub final_snapshot_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_roles: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
     pub maintenance_track_name: Option<String>,
     /// Optional.
+    /// Conflicts with `master_password`, `master_password_wo`.
+    #[tf(conflicts_with = [master_password, master_password_wo])]
     pub manage_master_password: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from -1 to 3653.
+    #[tf(range = -1..=3653, whole)]
     pub manual_snapshot_retention_period: Option<Number>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `manage_master_password`, `master_password_wo`.
+    #[tf(sensitive, conflicts_with = [master_password_wo])]
     pub master_password: Option<String>,
     /// Optional; computed when unset.
     pub master_password_secret_kms_key_id: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
+    /// Conflicts with `manage_master_password`, `master_password`.
     #[tf(sensitive, write_only)]
     pub master_password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub master_password_wo_version: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub master_username: Option<String>,
     /// Optional.
     pub multi_az: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub number_of_nodes: Option<Number>,
     /// Optional.
     pub owner_account: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1115 to 65535.
+    #[tf(range = 1115..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub preferred_maintenance_window: Option<String>,
@@ -93,10 +120,14 @@ pub struct RedshiftCluster {
     /// Optional.
     pub skip_final_snapshot: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `snapshot_identifier`.
+    #[tf(format = "arn", also = [""], conflicts_with = [snapshot_identifier])]
     pub snapshot_arn: Option<String>,
     /// Optional.
     pub snapshot_cluster_identifier: Option<String>,
     /// Optional.
+    /// Conflicts with `snapshot_arn`.
     pub snapshot_identifier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

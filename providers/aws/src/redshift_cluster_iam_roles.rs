@@ -19,8 +19,12 @@ pub struct RedshiftClusterIamRoles {
     #[tf(required)]
     pub cluster_identifier: String,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub default_iam_role_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_role_arns: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

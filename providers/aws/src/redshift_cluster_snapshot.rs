@@ -22,6 +22,8 @@ pub struct RedshiftClusterSnapshot {
     #[tf(required)]
     pub snapshot_identifier: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub manual_snapshot_retention_period: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,7 +17,8 @@ pub struct RedshiftDataShareAuthorization {
     #[tf(required)]
     pub consumer_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub data_share_arn: String,
     /// Optional.
     pub allow_writes: Option<bool>,

@@ -14,13 +14,16 @@
 #[non_exhaustive]
 pub struct RedshiftDataShareConsumerAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub data_share_arn: String,
     /// Optional.
     pub allow_writes: Option<bool>,
     /// Optional.
     pub associate_entire_account: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub consumer_arn: Option<String>,
     /// Optional.
     pub consumer_region: Option<String>,

@@ -19,7 +19,8 @@ pub struct RedshiftEndpointAccess {
     #[tf(required)]
     pub cluster_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 30 characters.
+    #[tf(required, length = 1..=30)]
     pub endpoint_name: String,
     /// Required.
     #[tf(required)]

@@ -19,19 +19,32 @@ pub struct RedshiftEventSubscription {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub sns_topic_arn: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `configuration`, `management`, `monitoring`, `pending`, `security`.
+    #[tf(one_of = ["configuration", "management", "monitoring", "pending", "security"])]
     pub event_categories: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `ERROR`, `INFO`.
+    #[tf(one_of = ["ERROR", "INFO"])]
     pub severity: Option<String>,
     /// Optional.
     pub source_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `cluster`, `cluster-parameter-group`, `cluster-security-group`,
+    /// `cluster-snapshot`, `scheduled-action`.
+    #[tf(
+        one_of = [
+            "cluster", "cluster-parameter-group", "cluster-security-group",
+            "cluster-snapshot", "scheduled-action"
+        ]
+    )]
     pub source_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,20 +16,28 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct RedshiftIdcApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub iam_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 127 characters.
+    #[tf(required, length = 1..=127)]
     pub idc_display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub idc_instance_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub redshift_idc_application_name: String,
     /// Optional; computed when unset.
+    /// Allowed: `Lakehouse`, `None`; also `""`.
+    #[tf(one_of = ["Lakehouse", "None"], also = [""])]
     pub application_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 127 characters.
+    #[tf(length = 1..=127)]
     pub identity_namespace: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -60,6 +68,8 @@ pub struct AuthorizedTokenIssuer {
     /// Optional.
     pub authorized_audiences_list: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub trusted_token_issuer_arn: Option<String>,
 }
 
@@ -119,7 +129,8 @@ pub mod service_integration {
         #[non_exhaustive]
         pub struct LakeFormationQuery {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Disabled`, `Enabled`; also `""`.
+            #[tf(required, one_of = ["Disabled", "Enabled"], also = [""])]
             pub authorization: String,
         }
     }

@@ -21,8 +21,12 @@ pub struct RedshiftLogging {
     /// Optional.
     pub bucket_name: Option<String>,
     /// Optional.
+    /// Allowed: `cloudwatch`, `s3`; also `""`.
+    #[tf(one_of = ["cloudwatch", "s3"], also = [""])]
     pub log_destination_type: Option<String>,
     /// Optional.
+    /// Allowed: `connectionlog`, `useractivitylog`, `userlog`.
+    #[tf(one_of = ["connectionlog", "useractivitylog", "userlog"])]
     pub log_exports: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

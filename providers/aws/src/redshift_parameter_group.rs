@@ -19,7 +19,8 @@ pub struct RedshiftParameterGroup {
     #[tf(required)]
     pub family: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional.
     pub description: Option<String>,

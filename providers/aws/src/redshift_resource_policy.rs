@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct RedshiftResourcePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -46,12 +46,19 @@ pub struct RedshiftScheduledAction {
 #[non_exhaustive]
 pub struct TargetAction {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `pause_cluster`, `resize_cluster`, `resume_cluster`.
+    #[tf(
+        block,
+        list,
+        exactly_one_of = [pause_cluster, resize_cluster, resume_cluster]
+    )]
     pub pause_cluster: Option<target_action::PauseCluster>,
     /// An optional block.
+    /// Exactly one is needed of `pause_cluster`, `resize_cluster`, `resume_cluster`.
     #[tf(block, list)]
     pub resize_cluster: Option<target_action::ResizeCluster>,
     /// An optional block.
+    /// Exactly one is needed of `pause_cluster`, `resize_cluster`, `resume_cluster`.
     #[tf(block, list)]
     pub resume_cluster: Option<target_action::ResumeCluster>,
 }
@@ -85,6 +92,8 @@ pub mod target_action {
         /// Optional.
         pub node_type: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub number_of_nodes: Option<Number>,
     }
 

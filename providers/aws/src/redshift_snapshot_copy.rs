@@ -22,10 +22,14 @@ pub struct RedshiftSnapshotCopy {
     #[tf(required)]
     pub destination_region: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub manual_snapshot_retention_period: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub retention_period: Option<Number>,
     /// Optional.
     pub snapshot_copy_grant_name: Option<String>,

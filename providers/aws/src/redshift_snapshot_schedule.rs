@@ -23,8 +23,11 @@ pub struct RedshiftSnapshotSchedule {
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier_prefix`.
+    #[tf(conflicts_with = [identifier_prefix])]
     pub identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `identifier`.
     pub identifier_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

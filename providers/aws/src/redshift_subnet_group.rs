@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct RedshiftSubnetGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
     #[tf(required)]

@@ -16,20 +16,34 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct RedshiftUsageLimit {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub amount: Number,
     /// Required.
     #[tf(required)]
     pub cluster_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `concurrency-scaling`, `cross-region-datasharing`,
+    /// `extra-compute-for-automatic-optimization`, `spectrum`.
+    #[tf(
+        required,
+        one_of = [
+            "concurrency-scaling", "cross-region-datasharing",
+            "extra-compute-for-automatic-optimization", "spectrum"
+        ]
+    )]
     pub feature_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `data-scanned`, `time`.
+    #[tf(required, one_of = ["data-scanned", "time"])]
     pub limit_type: String,
     /// Optional.
+    /// Allowed: `disable`, `emit-metric`, `log`.
+    #[tf(one_of = ["disable", "emit-metric", "log"])]
     pub breach_action: Option<String>,
     /// Optional.
+    /// Allowed: `daily`, `monthly`, `weekly`.
+    #[tf(one_of = ["daily", "monthly", "weekly"])]
     pub period: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

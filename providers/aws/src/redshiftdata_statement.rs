@@ -26,6 +26,8 @@ pub struct RedshiftdataStatement {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub secret_arn: Option<String>,
     /// Optional.
     pub statement_name: Option<String>,

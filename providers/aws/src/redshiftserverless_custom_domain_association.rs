@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct RedshiftserverlessCustomDomainAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub custom_domain_certificate_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 253 characters.
+    #[tf(required, length = 1..=253)]
     pub custom_domain_name: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct RedshiftserverlessEndpointAccess {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 30 characters.
+    #[tf(required, length = 1..=30)]
     pub endpoint_name: String,
     /// Required.
     #[tf(required)]

@@ -21,12 +21,19 @@ pub struct RedshiftserverlessNamespace {
     /// Optional; computed when unset.
     pub admin_password_secret_kms_key_id: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `admin_user_password_wo`, `manage_admin_password`.
+    #[tf(
+        sensitive,
+        conflicts_with = [admin_user_password_wo, manage_admin_password]
+    )]
     pub admin_user_password: Option<String>,
     /// Optional. Write-only: never stored in state.
-    #[tf(write_only)]
+    /// Conflicts with `admin_user_password`, `manage_admin_password`.
+    #[tf(write_only, conflicts_with = [manage_admin_password])]
     pub admin_user_password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub admin_user_password_wo_version: Option<Number>,
     /// Optional; computed when unset. Sensitive.
     #[tf(sensitive)]
@@ -34,14 +41,23 @@ pub struct RedshiftserverlessNamespace {
     /// Optional; computed when unset.
     pub db_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub default_iam_role_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_roles: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: `connectionlog`, `useractivitylog`, `userlog`.
+    #[tf(one_of = ["connectionlog", "useractivitylog", "userlog"])]
     pub log_exports: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `admin_user_password`, `admin_user_password_wo`.
     pub manage_admin_password: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,

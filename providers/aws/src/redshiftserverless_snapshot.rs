@@ -24,6 +24,8 @@ pub struct RedshiftserverlessSnapshot {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub retention_period: Option<Number>,
     /// Read-only.
     #[tf(computed)]

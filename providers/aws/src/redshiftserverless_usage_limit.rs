@@ -16,17 +16,24 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct RedshiftserverlessUsageLimit {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub amount: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cross-region-datasharing`, `serverless-compute`.
+    #[tf(required, one_of = ["cross-region-datasharing", "serverless-compute"])]
     pub usage_type: String,
     /// Optional.
+    /// Allowed: `deactivate`, `emit-metric`, `log`.
+    #[tf(one_of = ["deactivate", "emit-metric", "log"])]
     pub breach_action: Option<String>,
     /// Optional.
+    /// Allowed: `daily`, `monthly`, `weekly`.
+    #[tf(one_of = ["daily", "monthly", "weekly"])]
     pub period: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -22,12 +22,18 @@ pub struct RedshiftserverlessWorkgroup {
     #[tf(required)]
     pub workgroup_name: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub base_capacity: Option<Number>,
     /// Optional.
     pub enhanced_vpc_routing: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_capacity: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional.
     pub publicly_accessible: Option<bool>,
@@ -42,6 +48,8 @@ pub struct RedshiftserverlessWorkgroup {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub track_name: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -72,7 +80,23 @@ pub struct RedshiftserverlessWorkgroup {
 #[non_exhaustive]
 pub struct ConfigParameter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `auto_mv`, `datestyle`, `enable_case_sensitive_identifier`,
+    /// `enable_user_activity_logging`, `max_join_row_count`, `max_nested_loop_join_row_count`,
+    /// `max_query_blocks_read`, `max_query_cpu_time`, `max_query_cpu_usage_percent`,
+    /// `max_query_execution_time`, `max_query_queue_time`, `max_query_temp_blocks_to_disk`,
+    /// `max_scan_row_count`, `query_group`, `require_ssl`, `search_path`, `use_fips_ssl`.
+    #[tf(
+        required,
+        one_of = [
+            "auto_mv", "datestyle", "enable_case_sensitive_identifier",
+            "enable_user_activity_logging", "max_join_row_count",
+            "max_nested_loop_join_row_count", "max_query_blocks_read",
+            "max_query_cpu_time", "max_query_cpu_usage_percent",
+            "max_query_execution_time", "max_query_queue_time",
+            "max_query_temp_blocks_to_disk", "max_scan_row_count", "query_group",
+            "require_ssl", "search_path", "use_fips_ssl"
+        ]
+    )]
     pub parameter_key: String,
     /// Required.
     #[tf(required)]
@@ -88,6 +112,8 @@ pub struct PricePerformanceTarget {
     #[tf(required)]
     pub enabled: bool,
     /// Optional.
+    /// Allowed: `1`, `25`, `50`, `75`, `100`.
+    #[tf(one_of = [1, 25, 50, 75, 100])]
     pub level: Option<Number>,
 }
 

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct RekognitionCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 255 characters.
+    #[tf(required, length = ..=255)]
     pub collection_id: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,8 +19,12 @@ pub struct RekognitionProject {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub auto_update: Option<String>,
     /// Optional.
+    /// Allowed: `CONTENT_MODERATION`, `CUSTOM_LABELS`; also `""`.
+    #[tf(one_of = ["CONTENT_MODERATION", "CUSTOM_LABELS"], also = [""])]
     pub feature: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,12 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct RekognitionStreamProcessor {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 128 characters.
+    #[tf(required, length = ..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: 1 to 2048 characters.
+    #[tf(length = 1..=2048)]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -85,6 +89,8 @@ pub struct Input {
 #[non_exhaustive]
 pub struct NotificationChannel {
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub sns_topic_arn: Option<String>,
 }
 
@@ -94,9 +100,11 @@ pub struct NotificationChannel {
 #[non_exhaustive]
 pub struct Output {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `s3_destination`.
+    #[tf(block, conflicts_with = [s3_destination])]
     pub kinesis_data_stream: Vec<output::KinesisDataStream>,
     /// Any number of blocks.
+    /// Conflicts with `kinesis_data_stream`.
     #[tf(block)]
     pub s3_destination: Vec<output::S3Destination>,
 }
@@ -107,9 +115,11 @@ pub struct Output {
 #[non_exhaustive]
 pub struct RegionsOfInterest {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `polygon`.
+    #[tf(block, conflicts_with = [polygon])]
     pub bounding_box: Vec<regions_of_interest::BoundingBox>,
     /// Any number of blocks.
+    /// Conflicts with `bounding_box`.
     #[tf(block)]
     pub polygon: Vec<regions_of_interest::Polygon>,
 }
@@ -120,9 +130,11 @@ pub struct RegionsOfInterest {
 #[non_exhaustive]
 pub struct Settings {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `face_search`.
+    #[tf(block, conflicts_with = [face_search])]
     pub connected_home: Vec<settings::ConnectedHome>,
     /// Any number of blocks.
+    /// Conflicts with `connected_home`.
     #[tf(block)]
     pub face_search: Vec<settings::FaceSearch>,
 }
@@ -138,7 +150,8 @@ pub mod input {
     #[non_exhaustive]
     pub struct KinesisVideoStream {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub arn: String,
     }
 }

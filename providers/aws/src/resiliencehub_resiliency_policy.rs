@@ -16,14 +16,28 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ResiliencehubResiliencyPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 60 characters.
+    #[tf(required, length = 2..=60)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CoreServices`, `Critical`, `Important`, `MissionCritical`, `NonCritical`,
+    /// `NotApplicable`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "CoreServices", "Critical", "Important", "MissionCritical", "NonCritical",
+            "NotApplicable"
+        ],
+        also = [""]
+    )]
     pub tier: String,
     /// Optional; computed when unset.
+    /// Allowed: `AnyLocation`, `SameContinent`, `SameCountry`; also `""`.
+    #[tf(one_of = ["AnyLocation", "SameContinent", "SameCountry"], also = [""])]
     pub data_location_constraint: Option<String>,
     /// Optional.
+    /// Allowed: at most 500 characters.
+    #[tf(length = ..=500)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct Resourceexplorer2Index {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AGGREGATOR`, `LOCAL`; also `""`.
+    #[tf(required, one_of = ["AGGREGATOR", "LOCAL"], also = [""])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

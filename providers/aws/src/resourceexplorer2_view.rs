@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct Resourceexplorer2View {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub name: String,
     /// Optional; computed when unset.
     pub default_view: Option<bool>,
@@ -49,7 +50,8 @@ pub struct Resourceexplorer2View {
 #[non_exhaustive]
 pub struct Filters {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 2048 characters.
+    #[tf(required, length = ..=2048)]
     pub filter_string: String,
 }
 
@@ -59,6 +61,7 @@ pub struct Filters {
 #[non_exhaustive]
 pub struct IncludedProperty {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `tags`; also `""`.
+    #[tf(required, one_of = ["tags"], also = [""])]
     pub name: String,
 }

@@ -65,6 +65,8 @@ pub struct ResourceQuery {
     #[tf(required)]
     pub query: String,
     /// Optional.
+    /// Allowed: `TAG_FILTERS_1_0`.
+    #[tf(one_of = ["TAG_FILTERS_1_0"])]
     pub r#type: Option<String>,
 }
 

@@ -21,14 +21,20 @@ pub struct RolesanywhereProfile {
     /// Optional.
     pub accept_role_session_name: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub duration_seconds: Option<Number>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub managed_policy_arns: Option<Set<String>>,
     /// Optional.
     pub require_instance_properties: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arns: Option<Set<String>>,
     /// Optional.
     pub session_policy: Option<String>,

@@ -47,7 +47,11 @@ pub struct Source {
     #[tf(required, block, list)]
     pub source_data: source::SourceData,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_ACM_PCA`, `CERTIFICATE_BUNDLE`, `SELF_SIGNED_REPOSITORY`.
+    #[tf(
+        required,
+        one_of = ["AWS_ACM_PCA", "CERTIFICATE_BUNDLE", "SELF_SIGNED_REPOSITORY"]
+    )]
     pub source_type: String,
 }
 
@@ -57,10 +61,14 @@ pub struct Source {
 #[non_exhaustive]
 pub struct NotificationSettings {
     /// Optional; computed when unset.
+    /// Allowed: `ALL`.
+    #[tf(one_of = ["ALL"])]
     pub channel: Option<String>,
     /// Optional; computed when unset.
     pub enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `CA_CERTIFICATE_EXPIRY`, `END_ENTITY_CERTIFICATE_EXPIRY`.
+    #[tf(one_of = ["CA_CERTIFICATE_EXPIRY", "END_ENTITY_CERTIFICATE_EXPIRY"])]
     pub event: Option<String>,
     /// Optional; computed when unset.
     pub threshold: Option<Number>,
@@ -77,6 +85,8 @@ pub mod source {
     #[non_exhaustive]
     pub struct SourceData {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub acm_pca_arn: Option<String>,
         /// Optional.
         pub x509_certificate_data: Option<String>,

@@ -13,32 +13,95 @@ pub struct Route {
     #[tf(required)]
     pub route_table_id: String,
     /// Optional.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
+    #[tf(
+        exactly_one_of = [
+            carrier_gateway_id, core_network_arn, egress_only_gateway_id, gateway_id,
+            local_gateway_id, nat_gateway_id, network_interface_id,
+            transit_gateway_id, vpc_endpoint_id, vpc_peering_connection_id
+        ]
+    )]
     pub carrier_gateway_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
     pub core_network_arn: Option<String>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    /// Exactly one is needed of `destination_cidr_block`, `destination_ipv6_cidr_block`,
+    /// `destination_prefix_list_id`.
+    #[tf(
+        format = "cidr",
+        exactly_one_of = [
+            destination_cidr_block, destination_ipv6_cidr_block,
+            destination_prefix_list_id
+        ]
+    )]
     pub destination_cidr_block: Option<String>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    /// Exactly one is needed of `destination_cidr_block`, `destination_ipv6_cidr_block`,
+    /// `destination_prefix_list_id`.
+    #[tf(format = "cidr")]
     pub destination_ipv6_cidr_block: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `destination_cidr_block`, `destination_ipv6_cidr_block`,
+    /// `destination_prefix_list_id`.
     pub destination_prefix_list_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
     pub egress_only_gateway_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
     pub gateway_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
     pub local_gateway_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
     pub nat_gateway_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
     pub network_interface_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
     pub transit_gateway_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
     pub vpc_endpoint_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `carrier_gateway_id`, `core_network_arn`,
+    /// `egress_only_gateway_id`, `gateway_id`, `local_gateway_id`, `nat_gateway_id`,
+    /// `network_interface_id`, `transit_gateway_id`, `vpc_endpoint_id`,
+    /// `vpc_peering_connection_id`.
     pub vpc_peering_connection_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Route53CidrCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub name: String,
     /// Read-only.
     #[tf(computed)]

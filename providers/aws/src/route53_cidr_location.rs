@@ -22,7 +22,8 @@ pub struct Route53CidrLocation {
     #[tf(required)]
     pub cidr_collection_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 16 characters.
+    #[tf(required, length = ..=16)]
     pub name: String,
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]

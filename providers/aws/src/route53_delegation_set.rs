@@ -14,6 +14,8 @@
 #[non_exhaustive]
 pub struct Route53DelegationSet {
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub reference_name: Option<String>,
     /// Read-only.
     #[tf(computed)]

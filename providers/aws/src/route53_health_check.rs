@@ -16,25 +16,63 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct Route53HealthCheck {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CALCULATED`, `CLOUDWATCH_METRIC`, `HTTP`, `HTTPS`, `HTTPS_STR_MATCH`,
+    /// `HTTP_STR_MATCH`, `RECOVERY_CONTROL`, `TCP`.
+    #[tf(
+        required,
+        one_of = [
+            "CALCULATED", "CLOUDWATCH_METRIC", "HTTP", "HTTPS", "HTTPS_STR_MATCH",
+            "HTTP_STR_MATCH", "RECOVERY_CONTROL", "TCP"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: a whole number of at most 256.
+    #[tf(range = ..=256, whole)]
     pub child_health_threshold: Option<Number>,
     /// Optional.
+    /// Allowed: at most 64 characters.
+    #[tf(length = ..=64)]
     pub child_healthchecks: Option<Set<String>>,
     /// Optional.
     pub cloudwatch_alarm_name: Option<String>,
     /// Optional.
+    /// Allowed: `af-south-1`, `ap-east-1`, `ap-east-2`, `ap-northeast-1`, `ap-northeast-2`,
+    /// `ap-northeast-3`, `ap-south-1`, `ap-south-2`, `ap-southeast-1`, `ap-southeast-2`,
+    /// `ap-southeast-3`, `ap-southeast-4`, `ap-southeast-5`, `ap-southeast-6`,
+    /// `ap-southeast-7`, `ca-central-1`, `ca-west-1`, `cn-north-1`, `cn-northwest-1`,
+    /// `eu-central-1` and 26 more.
+    #[tf(
+        one_of = [
+            "af-south-1", "ap-east-1", "ap-east-2", "ap-northeast-1",
+            "ap-northeast-2", "ap-northeast-3", "ap-south-1", "ap-south-2",
+            "ap-southeast-1", "ap-southeast-2", "ap-southeast-3", "ap-southeast-4",
+            "ap-southeast-5", "ap-southeast-6", "ap-southeast-7", "ca-central-1",
+            "ca-west-1", "cn-north-1", "cn-northwest-1", "eu-central-1",
+            "eu-central-2", "eu-isoe-west-1", "eu-north-1", "eu-south-1",
+            "eu-south-2", "eu-west-1", "eu-west-2", "eu-west-3", "eusc-de-east-1",
+            "il-central-1", "me-central-1", "me-south-1", "mx-central-1", "sa-east-1",
+            "us-east-1", "us-east-2", "us-gov-east-1", "us-gov-west-1",
+            "us-iso-east-1", "us-iso-west-1", "us-isob-east-1", "us-isob-west-1",
+            "us-isof-east-1", "us-isof-south-1", "us-west-1", "us-west-2"
+        ]
+    )]
     pub cloudwatch_alarm_region: Option<String>,
     /// Optional.
     pub disabled: Option<bool>,
     /// Optional; computed when unset.
     pub enable_sni: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(range = 1..=10, whole)]
     pub failure_threshold: Option<Number>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub fqdn: Option<String>,
     /// Optional.
+    /// Allowed: `Healthy`, `LastKnownStatus`, `Unhealthy`.
+    #[tf(one_of = ["Healthy", "LastKnownStatus", "Unhealthy"])]
     pub insufficient_data_health_status: Option<String>,
     /// Optional.
     pub invert_healthcheck: Option<bool>,
@@ -43,18 +81,30 @@ pub struct Route53HealthCheck {
     /// Optional.
     pub measure_latency: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional.
+    /// Allowed: at most 27 characters.
+    #[tf(length = ..=27)]
     pub reference_name: Option<String>,
     /// Optional; computed when unset.
     pub regions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `10`, `30`.
+    #[tf(one_of = [10, 30])]
     pub request_interval: Option<Number>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub resource_path: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub routing_control_arn: Option<String>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub search_string: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -17,6 +17,8 @@ pub struct Route53HostedZoneDnssec {
     #[tf(required)]
     pub hosted_zone_id: String,
     /// Optional.
+    /// Allowed: `NOT_SIGNING`, `SIGNING`.
+    #[tf(one_of = ["NOT_SIGNING", "SIGNING"])]
     pub signing_status: Option<String>,
     /// An optional block.
     #[tf(block)]

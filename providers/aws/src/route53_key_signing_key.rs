@@ -19,12 +19,16 @@ pub struct Route53KeySigningKey {
     #[tf(required)]
     pub hosted_zone_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub key_management_service_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 128 characters.
+    #[tf(required, length = 3..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: `ACTIVE`, `INACTIVE`.
+    #[tf(one_of = ["ACTIVE", "INACTIVE"])]
     pub status: Option<String>,
     /// An optional block.
     #[tf(block)]

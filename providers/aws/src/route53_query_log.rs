@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct Route53QueryLog {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub cloudwatch_log_group_arn: String,
     /// Required.
     #[tf(required)]

@@ -19,7 +19,15 @@ pub struct Route53Record {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `A`, `AAAA`, `CAA`, `CNAME`, `DS`, `HTTPS`, `MX`, `NAPTR`, `NS`, `PTR`, `SOA`,
+    /// `SPF`, `SRV`, `SSHFP`, `SVCB`, `TLSA`, `TXT`.
+    #[tf(
+        required,
+        one_of = [
+            "A", "AAAA", "CAA", "CNAME", "DS", "HTTPS", "MX", "NAPTR", "NS", "PTR",
+            "SOA", "SPF", "SRV", "SSHFP", "SVCB", "TLSA", "TXT"
+        ]
+    )]
     pub r#type: String,
     /// Required.
     #[tf(required)]
@@ -29,35 +37,84 @@ pub struct Route53Record {
     /// Optional.
     pub health_check_id: Option<String>,
     /// Optional.
+    /// Conflicts with `cidr_routing_policy`, `failover_routing_policy`,
+    /// `geolocation_routing_policy`.
+    #[tf(
+        conflicts_with = [cidr_routing_policy, failover_routing_policy, geolocation_routing_policy]
+    )]
     pub multivalue_answer_routing_policy: Option<bool>,
     /// Optional.
+    /// Exactly one is needed of `records`, `alias`.
+    #[tf(exactly_one_of = [records, alias])]
     pub records: Option<Set<String>>,
     /// Optional.
     pub set_identifier: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `alias`.
+    #[tf(whole, conflicts_with = [alias])]
     pub ttl: Option<Number>,
     /// An optional block.
+    /// Conflicts with `ttl`.
+    /// Exactly one is needed of `records`, `alias`.
     #[tf(block, list)]
     pub alias: Option<Alias>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `multivalue_answer_routing_policy`, `failover_routing_policy`,
+    /// `geolocation_routing_policy`, `geoproximity_routing_policy`, `latency_routing_policy`,
+    /// `weighted_routing_policy`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            failover_routing_policy, geolocation_routing_policy,
+            geoproximity_routing_policy, latency_routing_policy,
+            weighted_routing_policy
+        ]
+    )]
     pub cidr_routing_policy: Option<CidrRoutingPolicy>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `multivalue_answer_routing_policy`, `cidr_routing_policy`,
+    /// `geolocation_routing_policy`, `geoproximity_routing_policy`, `latency_routing_policy`,
+    /// `weighted_routing_policy`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            geolocation_routing_policy, geoproximity_routing_policy,
+            latency_routing_policy, weighted_routing_policy
+        ]
+    )]
     pub failover_routing_policy: Option<FailoverRoutingPolicy>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `multivalue_answer_routing_policy`, `cidr_routing_policy`,
+    /// `failover_routing_policy`, `geoproximity_routing_policy`, `latency_routing_policy`,
+    /// `weighted_routing_policy`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [
+            geoproximity_routing_policy, latency_routing_policy,
+            weighted_routing_policy
+        ]
+    )]
     pub geolocation_routing_policy: Option<GeolocationRoutingPolicy>,
     /// An optional block.
+    /// Conflicts with `cidr_routing_policy`, `failover_routing_policy`,
+    /// `geolocation_routing_policy`.
     #[tf(block, list)]
     pub geoproximity_routing_policy: Option<GeoproximityRoutingPolicy>,
     /// An optional block.
+    /// Conflicts with `cidr_routing_policy`, `failover_routing_policy`,
+    /// `geolocation_routing_policy`.
     #[tf(block, list)]
     pub latency_routing_policy: Option<LatencyRoutingPolicy>,
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// An optional block.
+    /// Conflicts with `cidr_routing_policy`, `failover_routing_policy`,
+    /// `geolocation_routing_policy`.
     #[tf(block, list)]
     pub weighted_routing_policy: Option<WeightedRoutingPolicy>,
     /// Read-only.
@@ -77,10 +134,12 @@ pub struct Alias {
     #[tf(required)]
     pub evaluate_target_health: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub zone_id: String,
 }
 
@@ -103,7 +162,8 @@ pub struct CidrRoutingPolicy {
 #[non_exhaustive]
 pub struct FailoverRoutingPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PRIMARY`, `SECONDARY`.
+    #[tf(required, one_of = ["PRIMARY", "SECONDARY"])]
     pub r#type: String,
 }
 

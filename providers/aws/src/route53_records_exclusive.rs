@@ -32,25 +32,64 @@ pub struct Route53RecordsExclusive {
 #[non_exhaustive]
 pub struct ResourceRecordSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 1024 characters.
+    #[tf(required, length = ..=1024)]
     pub name: String,
     /// Optional.
+    /// Allowed: `PRIMARY`, `SECONDARY`; also `""`.
+    #[tf(one_of = ["PRIMARY", "SECONDARY"], also = [""])]
     pub failover: Option<String>,
     /// Optional.
     pub health_check_id: Option<String>,
     /// Optional.
     pub multi_value_answer: Option<bool>,
     /// Optional.
+    /// Allowed: `af-south-1`, `ap-east-1`, `ap-east-2`, `ap-northeast-1`, `ap-northeast-2`,
+    /// `ap-northeast-3`, `ap-south-1`, `ap-south-2`, `ap-southeast-1`, `ap-southeast-2`,
+    /// `ap-southeast-3`, `ap-southeast-4`, `ap-southeast-5`, `ap-southeast-6`,
+    /// `ap-southeast-7`, `ca-central-1`, `ca-west-1`, `cn-north-1`, `cn-northwest-1`,
+    /// `eu-central-1` and 19 more; also `""`.
+    #[tf(
+        one_of = [
+            "af-south-1", "ap-east-1", "ap-east-2", "ap-northeast-1",
+            "ap-northeast-2", "ap-northeast-3", "ap-south-1", "ap-south-2",
+            "ap-southeast-1", "ap-southeast-2", "ap-southeast-3", "ap-southeast-4",
+            "ap-southeast-5", "ap-southeast-6", "ap-southeast-7", "ca-central-1",
+            "ca-west-1", "cn-north-1", "cn-northwest-1", "eu-central-1",
+            "eu-central-2", "eu-north-1", "eu-south-1", "eu-south-2", "eu-west-1",
+            "eu-west-2", "eu-west-3", "eusc-de-east-1", "il-central-1",
+            "me-central-1", "me-south-1", "mx-central-1", "sa-east-1", "us-east-1",
+            "us-east-2", "us-gov-east-1", "us-gov-west-1", "us-west-1", "us-west-2"
+        ],
+        also = [""]
+    )]
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub set_identifier: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 36 characters.
+    #[tf(length = 1..=36)]
     pub traffic_policy_instance_id: Option<String>,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub ttl: Option<Number>,
     /// Optional.
+    /// Allowed: `A`, `AAAA`, `CAA`, `CNAME`, `DS`, `HTTPS`, `MX`, `NAPTR`, `NS`, `PTR`, `SOA`,
+    /// `SPF`, `SRV`, `SSHFP`, `SVCB`, `TLSA`, `TXT`; also `""`.
+    #[tf(
+        one_of = [
+            "A", "AAAA", "CAA", "CNAME", "DS", "HTTPS", "MX", "NAPTR", "NS", "PTR",
+            "SOA", "SPF", "SRV", "SSHFP", "SVCB", "TLSA", "TXT"
+        ],
+        also = [""]
+    )]
     pub r#type: Option<String>,
     /// Optional.
+    /// Allowed: a number from 0 to 255.
+    #[tf(range = 0..=255)]
     pub weight: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -82,13 +121,15 @@ pub mod resource_record_set {
     #[non_exhaustive]
     pub struct AliasTarget {
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 1024 characters.
+        #[tf(required, length = ..=1024)]
         pub dns_name: String,
         /// Required.
         #[tf(required)]
         pub evaluate_target_health: bool,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 32 characters.
+        #[tf(required, length = ..=32)]
         pub hosted_zone_id: String,
     }
 
@@ -101,7 +142,8 @@ pub mod resource_record_set {
         #[tf(required)]
         pub collection_id: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 16 characters.
+        #[tf(required, length = 1..=16)]
         pub location_name: String,
     }
 
@@ -111,10 +153,16 @@ pub mod resource_record_set {
     #[non_exhaustive]
     pub struct Geolocation {
         /// Optional.
+        /// Allowed: 2 characters.
+        #[tf(length = 2..=2)]
         pub continent_code: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 2 characters.
+        #[tf(length = 1..=2)]
         pub country_code: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 3 characters.
+        #[tf(length = 1..=3)]
         pub subdivision_code: Option<String>,
     }
 
@@ -124,10 +172,16 @@ pub mod resource_record_set {
     #[non_exhaustive]
     pub struct GeoproximityLocation {
         /// Optional.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub aws_region: Option<String>,
         /// Optional.
+        /// Allowed: a number from -99 to 99.
+        #[tf(range = -99..=99)]
         pub bias: Option<Number>,
         /// Optional.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub local_zone_group: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -140,7 +194,8 @@ pub mod resource_record_set {
     #[non_exhaustive]
     pub struct ResourceRecords {
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 4000 characters.
+        #[tf(required, length = ..=4000)]
         pub value: String,
     }
 

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct Route53ResolverConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLE`, `ENABLE`, `USE_LOCAL_RESOURCE_SETTING`.
+    #[tf(required, one_of = ["DISABLE", "ENABLE", "USE_LOCAL_RESOURCE_SETTING"])]
     pub autodefined_reverse_flag: String,
     /// Required.
     #[tf(required)]

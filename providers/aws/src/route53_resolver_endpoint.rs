@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct Route53ResolverEndpoint {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `INBOUND`, `INBOUND_DELEGATION`, `OUTBOUND`.
+    #[tf(required, one_of = ["INBOUND", "INBOUND_DELEGATION", "OUTBOUND"])]
     pub direction: String,
     /// 2 to 10 blocks.
     #[tf(required, block, set, min_items = 2, max_items = 10)]
@@ -27,10 +28,14 @@ pub struct Route53ResolverEndpoint {
     /// Optional.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Do53`, `DoH`, `DoH-FIPS`.
+    #[tf(one_of = ["Do53", "DoH", "DoH-FIPS"])]
     pub protocols: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DUALSTACK`, `IPV4`, `IPV6`.
+    #[tf(one_of = ["DUALSTACK", "IPV4", "IPV6"])]
     pub resolver_endpoint_type: Option<String>,
     /// Optional; computed when unset.
     pub rni_enhanced_metrics_enabled: Option<bool>,

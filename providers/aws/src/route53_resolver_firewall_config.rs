@@ -17,6 +17,8 @@ pub struct Route53ResolverFirewallConfig {
     #[tf(required)]
     pub resource_id: String,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`, `USE_LOCAL_RESOURCE_SETTING`.
+    #[tf(one_of = ["DISABLED", "ENABLED", "USE_LOCAL_RESOURCE_SETTING"])]
     pub firewall_fail_open: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,32 +16,60 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Route53ResolverFirewallRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALERT`, `ALLOW`, `BLOCK`.
+    #[tf(required, one_of = ["ALERT", "ALLOW", "BLOCK"])]
     pub action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub firewall_rule_group_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub priority: Number,
     /// Optional.
+    /// Allowed: `CNAME`.
+    #[tf(one_of = ["CNAME"])]
     pub block_override_dns_type: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub block_override_domain: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 604800.
+    #[tf(range = 0..=604800, whole)]
     pub block_override_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: `NODATA`, `NXDOMAIN`, `OVERRIDE`.
+    #[tf(one_of = ["NODATA", "NXDOMAIN", "OVERRIDE"])]
     pub block_response: Option<String>,
     /// Optional.
+    /// Allowed: `HIGH`, `LOW`, `MEDIUM`.
+    /// Conflicts with `firewall_domain_list_id`.
+    #[tf(
+        one_of = ["HIGH", "LOW", "MEDIUM"],
+        conflicts_with = [firewall_domain_list_id]
+    )]
     pub confidence_threshold: Option<String>,
     /// Optional.
+    /// Allowed: `DGA`, `DICTIONARY_DGA`, `DNS_TUNNELING`.
+    /// Conflicts with `firewall_domain_list_id`.
+    #[tf(
+        one_of = ["DGA", "DICTIONARY_DGA", "DNS_TUNNELING"],
+        conflicts_with = [firewall_domain_list_id]
+    )]
     pub dns_threat_protection: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    /// Conflicts with `confidence_threshold`, `dns_threat_protection`.
+    #[tf(length = 1..=64)]
     pub firewall_domain_list_id: Option<String>,
     /// Optional.
+    /// Allowed: `INSPECT_REDIRECTION_DOMAIN`, `TRUST_REDIRECTION_DOMAIN`.
+    #[tf(one_of = ["INSPECT_REDIRECTION_DOMAIN", "TRUST_REDIRECTION_DOMAIN"])]
     pub firewall_domain_redirection_action: Option<String>,
     /// Optional.
     pub q_type: Option<String>,

@@ -22,12 +22,15 @@ pub struct Route53ResolverFirewallRuleGroupAssociation {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub priority: Number,
     /// Required.
     #[tf(required)]
     pub vpc_id: String,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub mutation_protection: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct Route53ResolverQueryLogConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub destination_arn: String,
     /// Required.
     #[tf(required)]

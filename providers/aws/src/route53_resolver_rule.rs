@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Route53ResolverRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub domain_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DELEGATE`, `FORWARD`, `RECURSIVE`, `SYSTEM`.
+    #[tf(required, one_of = ["DELEGATE", "FORWARD", "RECURSIVE", "SYSTEM"])]
     pub rule_type: String,
     /// Optional.
     pub name: Option<String>,
@@ -61,8 +63,12 @@ pub struct TargetIp {
     /// Optional.
     pub ipv6: Option<String>,
     /// Optional.
+    /// Allowed: a number from 1 to 65535.
+    #[tf(range = 1..=65535)]
     pub port: Option<Number>,
     /// Optional.
+    /// Allowed: `Do53`, `DoH`, `DoH-FIPS`.
+    #[tf(one_of = ["Do53", "DoH", "DoH-FIPS"])]
     pub protocol: Option<String>,
 }
 

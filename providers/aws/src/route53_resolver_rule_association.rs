@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct Route53ResolverRuleAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub resolver_rule_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub vpc_id: String,
     /// Optional.
     pub name: Option<String>,

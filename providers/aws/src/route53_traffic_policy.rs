@@ -19,9 +19,12 @@ pub struct Route53TrafficPolicy {
     #[tf(required)]
     pub document: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 512 characters.
+    #[tf(required, length = ..=512)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub comment: Option<String>,
     /// Read-only.
     #[tf(computed)]

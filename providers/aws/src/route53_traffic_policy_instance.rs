@@ -16,19 +16,24 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Route53TrafficPolicyInstance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub hosted_zone_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 36 characters.
+    #[tf(required, length = 1..=36)]
     pub traffic_policy_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(required, range = 1..=1000, whole)]
     pub traffic_policy_version: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub ttl: Number,
     /// Read-only.
     #[tf(computed)]

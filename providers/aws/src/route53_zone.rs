@@ -12,11 +12,17 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct Route53Zone {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub comment: Option<String>,
     /// Optional.
+    /// Allowed: at most 32 characters.
+    /// Conflicts with `vpc`.
+    #[tf(length = ..=32, conflicts_with = [vpc])]
     pub delegation_set_id: Option<String>,
     /// Optional; computed when unset.
     pub enable_accelerated_recovery: Option<bool>,
@@ -30,6 +36,7 @@ pub struct Route53Zone {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Any number of blocks.
+    /// Conflicts with `delegation_set_id`.
     #[tf(block, set)]
     pub vpc: Vec<Vpc>,
     /// Read-only.

@@ -93,32 +93,83 @@ pub struct Route53domainsRegisteredDomain {
 #[non_exhaustive]
 pub struct AdminContact {
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub address_line_1: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub address_line_2: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub city: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ASSOCIATION`, `COMPANY`, `PERSON`, `PUBLIC_BODY`, `RESELLER`.
+    #[tf(one_of = ["ASSOCIATION", "COMPANY", "PERSON", "PUBLIC_BODY", "RESELLER"])]
     pub contact_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AC`, `AD`, `AE`, `AF`, `AG`, `AI`, `AL`, `AM`, `AN`, `AO`, `AQ`, `AR`, `AS`,
+    /// `AT`, `AU`, `AW`, `AX`, `AZ`, `BA`, `BB` and 231 more.
+    #[tf(
+        one_of = [
+            "AC", "AD", "AE", "AF", "AG", "AI", "AL", "AM", "AN", "AO", "AQ", "AR",
+            "AS", "AT", "AU", "AW", "AX", "AZ", "BA", "BB", "BD", "BE", "BF", "BG",
+            "BH", "BI", "BJ", "BL", "BM", "BN", "BO", "BQ", "BR", "BS", "BT", "BV",
+            "BW", "BY", "BZ", "CA", "CC", "CD", "CF", "CG", "CH", "CI", "CK", "CL",
+            "CM", "CN", "CO", "CR", "CU", "CV", "CW", "CX", "CY", "CZ", "DE", "DJ",
+            "DK", "DM", "DO", "DZ", "EC", "EE", "EG", "EH", "ER", "ES", "ET", "FI",
+            "FJ", "FK", "FM", "FO", "FR", "GA", "GB", "GD", "GE", "GF", "GG", "GH",
+            "GI", "GL", "GM", "GN", "GP", "GQ", "GR", "GS", "GT", "GU", "GW", "GY",
+            "HK", "HM", "HN", "HR", "HT", "HU", "ID", "IE", "IL", "IM", "IN", "IO",
+            "IQ", "IR", "IS", "IT", "JE", "JM", "JO", "JP", "KE", "KG", "KH", "KI",
+            "KM", "KN", "KP", "KR", "KW", "KY", "KZ", "LA", "LB", "LC", "LI", "LK",
+            "LR", "LS", "LT", "LU", "LV", "LY", "MA", "MC", "MD", "ME", "MF", "MG",
+            "MH", "MK", "ML", "MM", "MN", "MO", "MP", "MQ", "MR", "MS", "MT", "MU",
+            "MV", "MW", "MX", "MY", "MZ", "NA", "NC", "NE", "NF", "NG", "NI", "NL",
+            "NO", "NP", "NR", "NU", "NZ", "OM", "PA", "PE", "PF", "PG", "PH", "PK",
+            "PL", "PM", "PN", "PR", "PS", "PT", "PW", "PY", "QA", "RE", "RO", "RS",
+            "RU", "RW", "SA", "SB", "SC", "SD", "SE", "SG", "SH", "SI", "SJ", "SK",
+            "SL", "SM", "SN", "SO", "SR", "SS", "ST", "SV", "SX", "SY", "SZ", "TC",
+            "TD", "TF", "TG", "TH", "TJ", "TK", "TL", "TM", "TN", "TO", "TP", "TR",
+            "TT", "TV", "TW", "TZ", "UA", "UG", "US", "UY", "UZ", "VA", "VC", "VE",
+            "VG", "VI", "VN", "VU", "WF", "WS", "YE", "YT", "ZA", "ZM", "ZW"
+        ]
+    )]
     pub country_code: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 254 characters.
+    #[tf(length = ..=254)]
     pub email: Option<String>,
     /// Optional; computed when unset.
     pub extra_params: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: at most 30 characters.
+    #[tf(length = ..=30)]
     pub fax: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub first_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub last_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub organization_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 30 characters.
+    #[tf(length = ..=30)]
     pub phone_number: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub state: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub zip_code: Option<String>,
 }
 
@@ -128,7 +179,8 @@ pub struct AdminContact {
 #[non_exhaustive]
 pub struct NameServer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional.
     pub glue_ips: Option<Set<String>>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct Route53profilesAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub name: String,
     /// Required.
     #[tf(required)]

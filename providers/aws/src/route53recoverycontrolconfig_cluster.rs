@@ -19,6 +19,8 @@ pub struct Route53recoverycontrolconfigCluster {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `DUALSTACK`, `IPV4`.
+    #[tf(one_of = ["DUALSTACK", "IPV4"])]
     pub network_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -25,11 +25,15 @@ pub struct Route53recoverycontrolconfigSafetyRule {
     #[tf(required, block, list)]
     pub rule_config: RuleConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub wait_period_ms: Number,
     /// Optional.
+    /// Exactly one is needed of `asserted_controls`, `gating_controls`.
+    #[tf(exactly_one_of = [asserted_controls, gating_controls])]
     pub asserted_controls: Option<Vec<String>>,
     /// Optional.
+    /// Exactly one is needed of `asserted_controls`, `gating_controls`.
     pub gating_controls: Option<Vec<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -57,9 +61,11 @@ pub struct RuleConfig {
     #[tf(required)]
     pub inverted: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub threshold: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AND`, `ATLEAST`, `OR`.
+    #[tf(required, one_of = ["AND", "ATLEAST", "OR"])]
     pub r#type: String,
 }

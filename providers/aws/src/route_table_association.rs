@@ -17,10 +17,13 @@ pub struct RouteTableAssociation {
     #[tf(required)]
     pub route_table_id: String,
     /// Optional.
+    /// Exactly one is needed of `gateway_id`, `subnet_id`.
+    #[tf(exactly_one_of = [gateway_id, subnet_id])]
     pub gateway_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `gateway_id`, `subnet_id`.
     pub subnet_id: Option<String>,
     /// An optional block.
     #[tf(block)]

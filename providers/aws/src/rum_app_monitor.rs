@@ -16,13 +16,20 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct RumAppMonitor {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional.
     pub cw_log_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 253 characters.
+    /// Exactly one is needed of `domain`, `domain_list`.
+    #[tf(length = 1..=253, exactly_one_of = [domain, domain_list])]
     pub domain: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 253 characters.
+    /// Exactly one is needed of `domain`, `domain_list`.
+    #[tf(length = 1..=253)]
     pub domain_list: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -64,14 +71,20 @@ pub struct AppMonitorConfiguration {
     /// Optional.
     pub favorite_pages: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub guest_role_arn: Option<String>,
     /// Optional.
     pub identity_pool_id: Option<String>,
     /// Optional.
     pub included_pages: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a number from 0 to 1.
+    #[tf(range = 0..=1)]
     pub session_sample_rate: Option<Number>,
     /// Optional.
+    /// Allowed: `errors`, `http`, `performance`.
+    #[tf(one_of = ["errors", "http", "performance"])]
     pub telemetries: Option<Set<String>>,
 }
 
@@ -81,5 +94,7 @@ pub struct AppMonitorConfiguration {
 #[non_exhaustive]
 pub struct CustomEvents {
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
 }

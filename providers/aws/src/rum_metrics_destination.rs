@@ -17,11 +17,16 @@ pub struct RumMetricsDestination {
     #[tf(required)]
     pub app_monitor_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CloudWatch`, `Evidently`.
+    #[tf(required, one_of = ["CloudWatch", "Evidently"])]
     pub destination: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub destination_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_role_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

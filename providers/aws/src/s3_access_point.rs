@@ -26,6 +26,8 @@ pub struct S3AccessPoint {
     /// Optional; computed when unset.
     pub bucket_account_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -12,28 +12,51 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct S3Bucket {
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `Enabled`, `Suspended`.
+    #[tf(deprecated, one_of = ["Enabled", "Suspended"])]
     pub acceleration_status: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `authenticated-read`, `aws-exec-read`, `log-delivery-write`, `private`,
+    /// `public-read`, `public-read-write`.
+    /// Conflicts with `grant`.
+    #[tf(
+        deprecated,
+        one_of = [
+            "authenticated-read", "aws-exec-read", "log-delivery-write", "private",
+            "public-read", "public-read-write"
+        ],
+        conflicts_with = [grant]
+    )]
     pub acl: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 63 characters.
+    /// Conflicts with `bucket_prefix`.
+    #[tf(length = ..=63, conflicts_with = [bucket_prefix])]
     pub bucket: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `account-regional`, `global`.
+    #[tf(one_of = ["account-regional", "global"])]
     pub bucket_namespace: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 37 characters.
+    /// Conflicts with `bucket`.
+    #[tf(length = ..=37)]
     pub bucket_prefix: Option<String>,
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `object_lock_configuration`.
+    #[tf(conflicts_with = [object_lock_configuration])]
     pub object_lock_enabled: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: JSON; also `""`.
+    #[tf(deprecated, format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `BucketOwner`, `Requester`.
+    #[tf(deprecated, one_of = ["BucketOwner", "Requester"])]
     pub request_payer: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -43,6 +66,7 @@ pub struct S3Bucket {
     #[tf(block, deprecated)]
     pub cors_rule: Vec<CorsRule>,
     /// Any number of blocks. Deprecated.
+    /// Conflicts with `acl`.
     #[tf(block, set, deprecated)]
     pub grant: Vec<Grant>,
     /// Any number of blocks. Deprecated.
@@ -52,6 +76,7 @@ pub struct S3Bucket {
     #[tf(block, list, deprecated)]
     pub logging: Option<Logging>,
     /// An optional block. Deprecated.
+    /// Conflicts with `object_lock_enabled`.
     #[tf(block, list, deprecated)]
     pub object_lock_configuration: Option<ObjectLockConfiguration>,
     /// An optional block. Deprecated.
@@ -111,6 +136,8 @@ pub struct CorsRule {
     /// Optional.
     pub expose_headers: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_age_seconds: Option<Number>,
 }
 
@@ -120,10 +147,15 @@ pub struct CorsRule {
 #[non_exhaustive]
 pub struct Grant {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FULL_CONTROL`, `READ`, `READ_ACP`, `WRITE`, `WRITE_ACP`.
+    #[tf(
+        required,
+        one_of = ["FULL_CONTROL", "READ", "READ_ACP", "WRITE", "WRITE_ACP"]
+    )]
     pub permissions: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CanonicalUser`, `Group`.
+    #[tf(required, one_of = ["CanonicalUser", "Group"])]
     pub r#type: String,
     /// Optional.
     pub id: Option<String>,
@@ -140,8 +172,12 @@ pub struct LifecycleRule {
     #[tf(required)]
     pub enabled: bool,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub abort_incomplete_multipart_upload_days: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub id: Option<String>,
     /// Optional.
     pub prefix: Option<String>,
@@ -179,7 +215,8 @@ pub struct Logging {
 #[non_exhaustive]
 pub struct ObjectLockConfiguration {
     /// Optional. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `Enabled`.
+    #[tf(deprecated, one_of = ["Enabled"])]
     pub object_lock_enabled: Option<String>,
     /// An optional block. Deprecated.
     #[tf(block, list, deprecated)]
@@ -228,10 +265,15 @@ pub struct Website {
     /// Optional.
     pub error_document: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `index_document`, `redirect_all_requests_to`.
+    #[tf(exactly_one_of = [index_document, redirect_all_requests_to])]
     pub index_document: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `index_document`, `redirect_all_requests_to`.
     pub redirect_all_requests_to: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub routing_rules: Option<String>,
 }
 
@@ -250,6 +292,8 @@ pub mod lifecycle_rule {
         /// Optional.
         pub date: Option<String>,
         /// Optional.
+        /// Allowed: a whole number of at least 0.
+        #[tf(range = 0.., whole)]
         pub days: Option<Number>,
         /// Optional.
         pub expired_object_delete_marker: Option<bool>,
@@ -261,6 +305,8 @@ pub mod lifecycle_rule {
     #[non_exhaustive]
     pub struct NoncurrentVersionExpiration {
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub days: Option<Number>,
     }
 
@@ -270,9 +316,19 @@ pub mod lifecycle_rule {
     #[non_exhaustive]
     pub struct NoncurrentVersionTransition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DEEP_ARCHIVE`, `GLACIER`, `GLACIER_IR`, `INTELLIGENT_TIERING`, `ONEZONE_IA`,
+        /// `STANDARD_IA`.
+        #[tf(
+            required,
+            one_of = [
+                "DEEP_ARCHIVE", "GLACIER", "GLACIER_IR", "INTELLIGENT_TIERING",
+                "ONEZONE_IA", "STANDARD_IA"
+            ]
+        )]
         pub storage_class: String,
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub days: Option<Number>,
     }
 
@@ -282,11 +338,21 @@ pub mod lifecycle_rule {
     #[non_exhaustive]
     pub struct Transition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DEEP_ARCHIVE`, `GLACIER`, `GLACIER_IR`, `INTELLIGENT_TIERING`, `ONEZONE_IA`,
+        /// `STANDARD_IA`.
+        #[tf(
+            required,
+            one_of = [
+                "DEEP_ARCHIVE", "GLACIER", "GLACIER_IR", "INTELLIGENT_TIERING",
+                "ONEZONE_IA", "STANDARD_IA"
+            ]
+        )]
         pub storage_class: String,
         /// Optional.
         pub date: Option<String>,
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub days: Option<Number>,
     }
 }
@@ -316,8 +382,12 @@ pub mod object_lock_configuration {
             #[tf(required)]
             pub mode: String,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub days: Option<Number>,
             /// Optional.
+            /// Allowed: a whole number of at least 1.
+            #[tf(range = 1.., whole)]
             pub years: Option<Number>,
         }
     }
@@ -336,13 +406,20 @@ pub mod replication_configuration {
         #[tf(required, block, list)]
         pub destination: rules::Destination,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Disabled`, `Enabled`.
+        #[tf(required, one_of = ["Disabled", "Enabled"])]
         pub status: String,
         /// Optional.
+        /// Allowed: `Enabled`.
+        #[tf(one_of = ["Enabled"])]
         pub delete_marker_replication_status: Option<String>,
         /// Optional.
+        /// Allowed: at most 255 characters.
+        #[tf(length = ..=255)]
         pub id: Option<String>,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub prefix: Option<String>,
         /// Optional.
         pub priority: Option<Number>,
@@ -364,13 +441,24 @@ pub mod replication_configuration {
         #[non_exhaustive]
         pub struct Destination {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub bucket: String,
             /// Optional.
             pub account_id: Option<String>,
             /// Optional.
             pub replica_kms_key_id: Option<String>,
             /// Optional.
+            /// Allowed: `DEEP_ARCHIVE`, `EXPRESS_ONEZONE`, `FSX_ONTAP`, `FSX_OPENZFS`, `GLACIER`,
+            /// `GLACIER_IR`, `INTELLIGENT_TIERING`, `ONEZONE_IA`, `OUTPOSTS`, `REDUCED_REDUNDANCY`,
+            /// `SNOW`, `STANDARD`, `STANDARD_IA`.
+            #[tf(
+                one_of = [
+                    "DEEP_ARCHIVE", "EXPRESS_ONEZONE", "FSX_ONTAP", "FSX_OPENZFS", "GLACIER",
+                    "GLACIER_IR", "INTELLIGENT_TIERING", "ONEZONE_IA", "OUTPOSTS",
+                    "REDUCED_REDUNDANCY", "SNOW", "STANDARD", "STANDARD_IA"
+                ]
+            )]
             pub storage_class: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -415,7 +503,8 @@ pub mod replication_configuration {
             #[non_exhaustive]
             pub struct AccessControlTranslation {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `Destination`.
+                #[tf(required, one_of = ["Destination"])]
                 pub owner: String,
             }
 
@@ -425,8 +514,12 @@ pub mod replication_configuration {
             #[non_exhaustive]
             pub struct Metrics {
                 /// Optional.
+                /// Allowed: a number from 10 to 15.
+                #[tf(range = 10..=15)]
                 pub minutes: Option<Number>,
                 /// Optional.
+                /// Allowed: `Disabled`, `Enabled`.
+                #[tf(one_of = ["Disabled", "Enabled"])]
                 pub status: Option<String>,
             }
 
@@ -474,7 +567,12 @@ pub mod server_side_encryption_configuration {
         #[non_exhaustive]
         pub struct ApplyServerSideEncryptionByDefault {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `AES256`, `aws:fsx`, `aws:kms`, `aws:kms:dsse`, in any case.
+            #[tf(
+                required,
+                one_of = ["AES256", "aws:fsx", "aws:kms", "aws:kms:dsse"],
+                ignore_case
+            )]
             pub sse_algorithm: String,
             /// Optional.
             pub kms_master_key_id: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct S3BucketAbac {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// Optional. Deprecated.
     #[tf(deprecated)]

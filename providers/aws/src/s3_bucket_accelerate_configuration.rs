@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct S3BucketAccelerateConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Enabled`, `Suspended`.
+    #[tf(required, one_of = ["Enabled", "Suspended"])]
     pub status: String,
     /// Optional. Deprecated.
     #[tf(deprecated)]

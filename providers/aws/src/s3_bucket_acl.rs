@@ -10,9 +10,20 @@
 #[non_exhaustive]
 pub struct S3BucketAcl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// Optional.
+    /// Allowed: `authenticated-read`, `aws-exec-read`, `log-delivery-write`, `private`,
+    /// `public-read`, `public-read-write`.
+    /// Exactly one is needed of `acl`, `access_control_policy`.
+    #[tf(
+        one_of = [
+            "authenticated-read", "aws-exec-read", "log-delivery-write", "private",
+            "public-read", "public-read-write"
+        ],
+        exactly_one_of = [acl, access_control_policy]
+    )]
     pub acl: Option<String>,
     /// Optional. Deprecated.
     #[tf(deprecated)]
@@ -20,6 +31,7 @@ pub struct S3BucketAcl {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// An optional block.
+    /// Exactly one is needed of `acl`, `access_control_policy`.
     #[tf(block, list)]
     pub access_control_policy: Option<AccessControlPolicy>,
     /// Read-only.
@@ -61,7 +73,11 @@ pub mod access_control_policy {
     #[non_exhaustive]
     pub struct Grant {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FULL_CONTROL`, `READ`, `READ_ACP`, `WRITE`, `WRITE_ACP`.
+        #[tf(
+            required,
+            one_of = ["FULL_CONTROL", "READ", "READ_ACP", "WRITE", "WRITE_ACP"]
+        )]
         pub permission: String,
         /// An optional block.
         #[tf(block, list)]
@@ -76,7 +92,8 @@ pub mod access_control_policy {
         #[non_exhaustive]
         pub struct Grantee {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `AmazonCustomerByEmail`, `CanonicalUser`, `Group`.
+            #[tf(required, one_of = ["AmazonCustomerByEmail", "CanonicalUser", "Group"])]
             pub r#type: String,
             /// Optional.
             pub email_address: Option<String>,

@@ -56,6 +56,8 @@ pub mod storage_class_analysis {
         #[tf(required, block, list)]
         pub destination: data_export::Destination,
         /// Optional.
+        /// Allowed: `V_1`.
+        #[tf(one_of = ["V_1"])]
         pub output_schema_version: Option<String>,
     }
 
@@ -79,11 +81,14 @@ pub mod storage_class_analysis {
             #[non_exhaustive]
             pub struct S3BucketDestination {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN; also `""`.
+                #[tf(required, format = "arn", also = [""])]
                 pub bucket_arn: String,
                 /// Optional.
                 pub bucket_account_id: Option<String>,
                 /// Optional.
+                /// Allowed: `CSV`.
+                #[tf(one_of = ["CSV"])]
                 pub format: Option<String>,
                 /// Optional.
                 pub prefix: Option<String>,

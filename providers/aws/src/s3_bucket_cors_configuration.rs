@@ -16,7 +16,8 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct S3BucketCorsConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// 1 to 100 blocks.
     #[tf(required, block, set, max_items = 100)]
@@ -47,6 +48,8 @@ pub struct CorsRule {
     /// Optional.
     pub expose_headers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub id: Option<String>,
     /// Optional.
     pub max_age_seconds: Option<Number>,

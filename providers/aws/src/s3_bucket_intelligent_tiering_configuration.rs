@@ -27,6 +27,8 @@ pub struct S3BucketIntelligentTieringConfiguration {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub status: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -42,7 +44,8 @@ pub struct S3BucketIntelligentTieringConfiguration {
 #[non_exhaustive]
 pub struct Tiering {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ARCHIVE_ACCESS`, `DEEP_ARCHIVE_ACCESS`.
+    #[tf(required, one_of = ["ARCHIVE_ACCESS", "DEEP_ARCHIVE_ACCESS"])]
     pub access_tier: String,
     /// Required.
     #[tf(required)]

@@ -22,10 +22,12 @@ pub struct S3BucketInventory {
     #[tf(required, block, list)]
     pub destination: Destination,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `Current`.
+    #[tf(required, one_of = ["All", "Current"])]
     pub included_object_versions: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -33,6 +35,21 @@ pub struct S3BucketInventory {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `BucketKeyStatus`, `ChecksumAlgorithm`, `ETag`, `EncryptionStatus`,
+    /// `IntelligentTieringAccessTier`, `IsMultipartUploaded`, `LastModifiedDate`,
+    /// `LifecycleExpirationDate`, `ObjectAccessControlList`, `ObjectLockLegalHoldStatus`,
+    /// `ObjectLockMode`, `ObjectLockRetainUntilDate`, `ObjectOwner`, `ReplicationStatus`,
+    /// `Size`, `StorageClass`.
+    #[tf(
+        one_of = [
+            "BucketKeyStatus", "ChecksumAlgorithm", "ETag", "EncryptionStatus",
+            "IntelligentTieringAccessTier", "IsMultipartUploaded", "LastModifiedDate",
+            "LifecycleExpirationDate", "ObjectAccessControlList",
+            "ObjectLockLegalHoldStatus", "ObjectLockMode",
+            "ObjectLockRetainUntilDate", "ObjectOwner", "ReplicationStatus", "Size",
+            "StorageClass"
+        ]
+    )]
     pub optional_fields: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -60,7 +77,8 @@ pub struct Destination {
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Daily`, `Weekly`.
+    #[tf(required, one_of = ["Daily", "Weekly"])]
     pub frequency: String,
 }
 
@@ -81,10 +99,12 @@ pub mod destination {
     #[non_exhaustive]
     pub struct Bucket {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub bucket_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CSV`, `ORC`, `Parquet`.
+        #[tf(required, one_of = ["CSV", "ORC", "Parquet"])]
         pub format: String,
         /// Optional.
         pub account_id: Option<String>,
@@ -103,9 +123,11 @@ pub mod destination {
         #[non_exhaustive]
         pub struct Encryption {
             /// An optional block.
-            #[tf(block, list)]
+            /// Conflicts with `sse_s3`.
+            #[tf(block, list, conflicts_with = [sse_s3])]
             pub sse_kms: Option<encryption::SseKms>,
             /// An optional block.
+            /// Conflicts with `sse_kms`.
             #[tf(block, list)]
             pub sse_s3: Option<encryption::SseS3>,
         }
@@ -118,7 +140,8 @@ pub mod destination {
             #[non_exhaustive]
             pub struct SseKms {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN; also `""`.
+                #[tf(required, format = "arn", also = [""])]
                 pub key_id: String,
             }
 

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct S3BucketLifecycleConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
@@ -22,6 +23,11 @@ pub struct S3BucketLifecycleConfiguration {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `all_storage_classes_128K`, `varies_by_storage_class`; also `""`.
+    #[tf(
+        one_of = ["all_storage_classes_128K", "varies_by_storage_class"],
+        also = [""]
+    )]
     pub transition_default_minimum_object_size: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -40,10 +46,12 @@ pub struct S3BucketLifecycleConfiguration {
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(required, one_of = ["Disabled", "Enabled"])]
     pub status: String,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
@@ -122,9 +130,12 @@ pub mod rule {
     #[non_exhaustive]
     pub struct NoncurrentVersionExpiration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 1.
+        #[tf(required, range = 1..)]
         pub noncurrent_days: Number,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub newer_noncurrent_versions: Option<Number>,
     }
 
@@ -134,12 +145,24 @@ pub mod rule {
     #[non_exhaustive]
     pub struct NoncurrentVersionTransition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub noncurrent_days: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DEEP_ARCHIVE`, `GLACIER`, `GLACIER_IR`, `INTELLIGENT_TIERING`, `ONEZONE_IA`,
+        /// `STANDARD_IA`; also `""`.
+        #[tf(
+            required,
+            one_of = [
+                "DEEP_ARCHIVE", "GLACIER", "GLACIER_IR", "INTELLIGENT_TIERING",
+                "ONEZONE_IA", "STANDARD_IA"
+            ],
+            also = [""]
+        )]
         pub storage_class: String,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub newer_noncurrent_versions: Option<Number>,
     }
 
@@ -149,11 +172,22 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Transition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DEEP_ARCHIVE`, `GLACIER`, `GLACIER_IR`, `INTELLIGENT_TIERING`, `ONEZONE_IA`,
+        /// `STANDARD_IA`; also `""`.
+        #[tf(
+            required,
+            one_of = [
+                "DEEP_ARCHIVE", "GLACIER", "GLACIER_IR", "INTELLIGENT_TIERING",
+                "ONEZONE_IA", "STANDARD_IA"
+            ],
+            also = [""]
+        )]
         pub storage_class: String,
         /// Optional.
         pub date: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub days: Option<Number>,
     }
 
@@ -167,8 +201,12 @@ pub mod rule {
         #[non_exhaustive]
         pub struct And {
             /// Optional; computed when unset.
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub object_size_greater_than: Option<Number>,
             /// Optional; computed when unset.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub object_size_less_than: Option<Number>,
             /// Optional; computed when unset.
             pub prefix: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct S3BucketLogging {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// Required.
     #[tf(required)]
@@ -47,7 +48,8 @@ pub struct TargetGrant {
     #[tf(required, block, list)]
     pub grantee: target_grant::Grantee,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FULL_CONTROL`, `READ`, `WRITE`.
+    #[tf(required, one_of = ["FULL_CONTROL", "READ", "WRITE"])]
     pub permission: String,
 }
 
@@ -57,9 +59,11 @@ pub struct TargetGrant {
 #[non_exhaustive]
 pub struct TargetObjectKeyFormat {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `partitioned_prefix`, `simple_prefix`.
+    #[tf(block, list, exactly_one_of = [partitioned_prefix, simple_prefix])]
     pub partitioned_prefix: Option<target_object_key_format::PartitionedPrefix>,
     /// An optional block.
+    /// Exactly one is needed of `partitioned_prefix`, `simple_prefix`.
     #[tf(block, list)]
     pub simple_prefix: Option<target_object_key_format::SimplePrefix>,
 }
@@ -80,7 +84,8 @@ pub mod target_object_key_format {
     #[non_exhaustive]
     pub struct PartitionedPrefix {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DeliveryTime`, `EventTime`.
+        #[tf(required, one_of = ["DeliveryTime", "EventTime"])]
         pub partition_date_source: String,
     }
 

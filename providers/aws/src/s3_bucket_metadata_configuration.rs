@@ -56,7 +56,8 @@ pub mod metadata_configuration {
     #[non_exhaustive]
     pub struct InventoryTableConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+        #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
         pub configuration_state: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -111,9 +112,12 @@ pub mod metadata_configuration {
         #[non_exhaustive]
         pub struct EncryptionConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `AES256`, `aws:kms`; also `""`.
+            #[tf(required, one_of = ["AES256", "aws:kms"], also = [""])]
             pub sse_algorithm: String,
             /// Optional.
+            /// Allowed: an ARN.
+            #[tf(format = "arn")]
             pub kms_key_arn: Option<String>,
         }
     }
@@ -128,9 +132,12 @@ pub mod metadata_configuration {
         #[non_exhaustive]
         pub struct RecordExpiration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+            #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
             pub expiration: String,
             /// Optional.
+            /// Allowed: a number of at least 7.
+            #[tf(range = 7..)]
             pub days: Option<Number>,
         }
 

@@ -19,7 +19,8 @@ pub struct S3BucketMetric {
     #[tf(required)]
     pub bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -37,6 +38,8 @@ pub struct S3BucketMetric {
 #[non_exhaustive]
 pub struct Filter {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub access_point: Option<String>,
     /// Optional.
     pub prefix: Option<String>,

@@ -22,14 +22,26 @@ pub struct S3BucketObject {
     #[tf(required, deprecated)]
     pub key: String,
     /// Optional.
+    /// Allowed: `authenticated-read`, `aws-exec-read`, `bucket-owner-full-control`,
+    /// `bucket-owner-read`, `private`, `public-read`, `public-read-write`.
+    #[tf(
+        one_of = [
+            "authenticated-read", "aws-exec-read", "bucket-owner-full-control",
+            "bucket-owner-read", "private", "public-read", "public-read-write"
+        ]
+    )]
     pub acl: Option<String>,
     /// Optional; computed when unset.
     pub bucket_key_enabled: Option<bool>,
     /// Optional.
     pub cache_control: Option<String>,
     /// Optional.
+    /// Conflicts with `content_base64`, `source`.
+    #[tf(conflicts_with = [content_base64, source])]
     pub content: Option<String>,
     /// Optional.
+    /// Conflicts with `content`, `source`.
+    #[tf(conflicts_with = [source])]
     pub content_base64: Option<String>,
     /// Optional.
     pub content_disposition: Option<String>,
@@ -40,28 +52,50 @@ pub struct S3BucketObject {
     /// Optional; computed when unset.
     pub content_type: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `kms_key_id`.
+    #[tf(conflicts_with = [kms_key_id])]
     pub etag: Option<String>,
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `etag`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional.
     pub metadata: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `OFF`, `ON`.
+    #[tf(one_of = ["OFF", "ON"])]
     pub object_lock_legal_hold_status: Option<String>,
     /// Optional.
+    /// Allowed: `COMPLIANCE`, `GOVERNANCE`.
+    #[tf(one_of = ["COMPLIANCE", "GOVERNANCE"])]
     pub object_lock_mode: Option<String>,
     /// Optional.
     pub object_lock_retain_until_date: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AES256`, `aws:fsx`, `aws:kms`, `aws:kms:dsse`.
+    #[tf(one_of = ["AES256", "aws:fsx", "aws:kms", "aws:kms:dsse"])]
     pub server_side_encryption: Option<String>,
     /// Optional.
+    /// Conflicts with `content`, `content_base64`.
     pub source: Option<String>,
     /// Optional.
     pub source_hash: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DEEP_ARCHIVE`, `EXPRESS_ONEZONE`, `FSX_ONTAP`, `FSX_OPENZFS`, `GLACIER`,
+    /// `GLACIER_IR`, `INTELLIGENT_TIERING`, `ONEZONE_IA`, `OUTPOSTS`, `REDUCED_REDUNDANCY`,
+    /// `SNOW`, `STANDARD`, `STANDARD_IA`.
+    #[tf(
+        one_of = [
+            "DEEP_ARCHIVE", "EXPRESS_ONEZONE", "FSX_ONTAP", "FSX_OPENZFS", "GLACIER",
+            "GLACIER_IR", "INTELLIGENT_TIERING", "ONEZONE_IA", "OUTPOSTS",
+            "REDUCED_REDUNDANCY", "SNOW", "STANDARD", "STANDARD_IA"
+        ]
+    )]
     pub storage_class: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

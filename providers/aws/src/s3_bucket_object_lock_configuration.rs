@@ -14,12 +14,15 @@
 #[non_exhaustive]
 pub struct S3BucketObjectLockConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// Optional. Deprecated.
     #[tf(deprecated)]
     pub expected_bucket_owner: Option<String>,
     /// Optional.
+    /// Allowed: `Enabled`.
+    #[tf(one_of = ["Enabled"])]
     pub object_lock_enabled: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -54,10 +57,18 @@ pub mod rule {
     #[non_exhaustive]
     pub struct DefaultRetention {
         /// Optional.
+        /// Allowed: a whole number.
+        /// Conflicts with `years`.
+        #[tf(whole, conflicts_with = [years])]
         pub days: Option<Number>,
         /// Optional.
+        /// Allowed: `COMPLIANCE`, `GOVERNANCE`.
+        #[tf(one_of = ["COMPLIANCE", "GOVERNANCE"])]
         pub mode: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        /// Conflicts with `days`.
+        #[tf(whole)]
         pub years: Option<Number>,
     }
 }

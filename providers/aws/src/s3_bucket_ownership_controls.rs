@@ -32,6 +32,10 @@ pub struct S3BucketOwnershipControls {
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BucketOwnerEnforced`, `BucketOwnerPreferred`, `ObjectWriter`.
+    #[tf(
+        required,
+        one_of = ["BucketOwnerEnforced", "BucketOwnerPreferred", "ObjectWriter"]
+    )]
     pub object_ownership: String,
 }

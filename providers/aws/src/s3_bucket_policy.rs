@@ -17,7 +17,8 @@ pub struct S3BucketPolicy {
     #[tf(required)]
     pub bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

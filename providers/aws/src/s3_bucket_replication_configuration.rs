@@ -16,10 +16,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct S3BucketReplicationConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role: String,
     /// 1 to 1000 blocks.
     #[tf(required, block, max_items = 1000)]
@@ -43,14 +45,20 @@ pub struct Rule {
     #[tf(required, block, list)]
     pub destination: rule::Destination,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(required, one_of = ["Disabled", "Enabled"])]
     pub status: String,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub id: Option<String>,
     /// Optional. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: at most 1024 characters.
+    #[tf(deprecated, length = ..=1024)]
     pub prefix: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub priority: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -74,11 +82,22 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Destination {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub bucket: String,
         /// Optional.
         pub account: Option<String>,
         /// Optional.
+        /// Allowed: `DEEP_ARCHIVE`, `EXPRESS_ONEZONE`, `FSX_ONTAP`, `FSX_OPENZFS`, `GLACIER`,
+        /// `GLACIER_IR`, `INTELLIGENT_TIERING`, `ONEZONE_IA`, `OUTPOSTS`, `REDUCED_REDUNDANCY`,
+        /// `SNOW`, `STANDARD`, `STANDARD_IA`.
+        #[tf(
+            one_of = [
+                "DEEP_ARCHIVE", "EXPRESS_ONEZONE", "FSX_ONTAP", "FSX_OPENZFS", "GLACIER",
+                "GLACIER_IR", "INTELLIGENT_TIERING", "ONEZONE_IA", "OUTPOSTS",
+                "REDUCED_REDUNDANCY", "SNOW", "STANDARD", "STANDARD_IA"
+            ]
+        )]
         pub storage_class: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -100,7 +119,8 @@ pub mod rule {
     #[non_exhaustive]
     pub struct DeleteMarkerReplication {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Disabled`, `Enabled`.
+        #[tf(required, one_of = ["Disabled", "Enabled"])]
         pub status: String,
     }
 
@@ -110,6 +130,8 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Filter {
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub prefix: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -147,7 +169,8 @@ pub mod rule {
         #[non_exhaustive]
         pub struct EncryptionConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub replica_kms_key_id: String,
         }
 
@@ -157,7 +180,8 @@ pub mod rule {
         #[non_exhaustive]
         pub struct Metrics {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Disabled`, `Enabled`.
+            #[tf(required, one_of = ["Disabled", "Enabled"])]
             pub status: String,
             /// An optional block.
             #[tf(block, list)]
@@ -193,7 +217,8 @@ pub mod rule {
             #[non_exhaustive]
             pub struct EventThreshold {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 0.
+                #[tf(required, range = 0.., whole)]
                 pub minutes: Number,
             }
         }
@@ -218,6 +243,8 @@ pub mod rule {
         #[non_exhaustive]
         pub struct And {
             /// Optional.
+            /// Allowed: at most 1024 characters.
+            #[tf(length = ..=1024)]
             pub prefix: Option<String>,
             /// Optional.
             pub tags: Option<Map<String>>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct S3BucketRequestPaymentConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BucketOwner`, `Requester`.
+    #[tf(required, one_of = ["BucketOwner", "Requester"])]
     pub payer: String,
     /// Optional. Deprecated.
     #[tf(deprecated)]

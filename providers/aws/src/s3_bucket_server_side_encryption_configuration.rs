@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct S3BucketServerSideEncryptionConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -35,6 +36,8 @@ pub struct S3BucketServerSideEncryptionConfiguration {
 #[non_exhaustive]
 pub struct Rule {
     /// Optional; computed when unset.
+    /// Allowed: `NONE`, `SSE-C`.
+    #[tf(one_of = ["NONE", "SSE-C"])]
     pub blocked_encryption_types: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub bucket_key_enabled: Option<bool>,
@@ -51,7 +54,8 @@ pub mod rule {
     #[non_exhaustive]
     pub struct ApplyServerSideEncryptionByDefault {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AES256`, `aws:fsx`, `aws:kms`, `aws:kms:dsse`.
+        #[tf(required, one_of = ["AES256", "aws:fsx", "aws:kms", "aws:kms:dsse"])]
         pub sse_algorithm: String,
         /// Optional; computed when unset.
         pub kms_master_key_id: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct S3BucketVersioning {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -37,8 +38,11 @@ pub struct S3BucketVersioning {
 #[non_exhaustive]
 pub struct VersioningConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`, `Suspended`.
+    #[tf(required, one_of = ["Disabled", "Enabled", "Suspended"])]
     pub status: String,
     /// Optional; computed when unset.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub mfa_delete: Option<String>,
 }

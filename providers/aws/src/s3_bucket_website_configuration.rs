@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct S3BucketWebsiteConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub bucket: String,
     /// Optional. Deprecated.
     #[tf(deprecated)]
@@ -22,17 +23,27 @@ pub struct S3BucketWebsiteConfiguration {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `redirect_all_requests_to`, `routing_rule`.
+    #[tf(
+        format = "json",
+        also = [""],
+        conflicts_with = [redirect_all_requests_to, routing_rule]
+    )]
     pub routing_rules: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `redirect_all_requests_to`.
+    #[tf(block, list, conflicts_with = [redirect_all_requests_to])]
     pub error_document: Option<ErrorDocument>,
     /// An optional block.
     #[tf(block, list)]
     pub index_document: Option<IndexDocument>,
     /// An optional block.
+    /// Conflicts with `routing_rules`, `error_document`.
     #[tf(block, list)]
     pub redirect_all_requests_to: Option<RedirectAllRequestsTo>,
     /// Any number of blocks.
+    /// Conflicts with `routing_rules`.
     #[tf(block)]
     pub routing_rule: Vec<RoutingRule>,
     /// Read-only.
@@ -75,6 +86,8 @@ pub struct RedirectAllRequestsTo {
     #[tf(required)]
     pub host_name: String,
     /// Optional.
+    /// Allowed: `http`, `https`.
+    #[tf(one_of = ["http", "https"])]
     pub protocol: Option<String>,
 }
 
@@ -103,6 +116,8 @@ pub mod routing_rule {
         /// Optional.
         pub http_redirect_code: Option<String>,
         /// Optional.
+        /// Allowed: `http`, `https`.
+        #[tf(one_of = ["http", "https"])]
         pub protocol: Option<String>,
         /// Optional.
         pub replace_key_prefix_with: Option<String>,

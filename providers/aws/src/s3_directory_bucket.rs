@@ -19,6 +19,8 @@ pub struct S3DirectoryBucket {
     #[tf(required)]
     pub bucket: String,
     /// Optional; computed when unset.
+    /// Allowed: `SingleAvailabilityZone`, `SingleLocalZone`; also `""`.
+    #[tf(one_of = ["SingleAvailabilityZone", "SingleLocalZone"], also = [""])]
     pub data_redundancy: Option<String>,
     /// Optional; computed when unset.
     pub force_destroy: Option<bool>,
@@ -27,6 +29,8 @@ pub struct S3DirectoryBucket {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `Directory`; also `""`.
+    #[tf(one_of = ["Directory"], also = [""])]
     pub r#type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -51,5 +55,7 @@ pub struct Location {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `AvailabilityZone`, `LocalZone`; also `""`.
+    #[tf(one_of = ["AvailabilityZone", "LocalZone"], also = [""])]
     pub r#type: Option<String>,
 }

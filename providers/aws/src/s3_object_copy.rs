@@ -25,12 +25,30 @@ pub struct S3ObjectCopy {
     #[tf(required)]
     pub source: String,
     /// Optional; computed when unset.
+    /// Allowed: `authenticated-read`, `aws-exec-read`, `bucket-owner-full-control`,
+    /// `bucket-owner-read`, `private`, `public-read`, `public-read-write`.
+    /// Conflicts with `grant`.
+    #[tf(
+        one_of = [
+            "authenticated-read", "aws-exec-read", "bucket-owner-full-control",
+            "bucket-owner-read", "private", "public-read", "public-read-write"
+        ],
+        conflicts_with = [grant]
+    )]
     pub acl: Option<String>,
     /// Optional; computed when unset.
     pub bucket_key_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub cache_control: Option<String>,
     /// Optional.
+    /// Allowed: `CRC32`, `CRC32C`, `CRC64NVME`, `MD5`, `SHA1`, `SHA256`, `SHA512`, `XXHASH128`,
+    /// `XXHASH3`, `XXHASH64`.
+    #[tf(
+        one_of = [
+            "CRC32", "CRC32C", "CRC64NVME", "MD5", "SHA1", "SHA256", "SHA512",
+            "XXHASH128", "XXHASH3", "XXHASH64"
+        ]
+    )]
     pub checksum_algorithm: Option<String>,
     /// Optional; computed when unset.
     pub content_disposition: Option<String>,
@@ -64,26 +82,38 @@ pub struct S3ObjectCopy {
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional; computed when unset. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(sensitive, format = "arn", also = [""])]
     pub kms_encryption_context: Option<String>,
     /// Optional; computed when unset. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(sensitive, format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub metadata: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `COPY`, `REPLACE`.
+    #[tf(one_of = ["COPY", "REPLACE"])]
     pub metadata_directive: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `OFF`, `ON`.
+    #[tf(one_of = ["OFF", "ON"])]
     pub object_lock_legal_hold_status: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `COMPLIANCE`, `GOVERNANCE`.
+    #[tf(one_of = ["COMPLIANCE", "GOVERNANCE"])]
     pub object_lock_mode: Option<String>,
     /// Optional; computed when unset.
     pub object_lock_retain_until_date: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `requester`.
+    #[tf(one_of = ["requester"])]
     pub request_payer: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AES256`, `aws:fsx`, `aws:kms`, `aws:kms:dsse`.
+    #[tf(one_of = ["AES256", "aws:fsx", "aws:kms", "aws:kms:dsse"])]
     pub server_side_encryption: Option<String>,
     /// Optional.
     pub source_customer_algorithm: Option<String>,
@@ -93,8 +123,20 @@ pub struct S3ObjectCopy {
     /// Optional.
     pub source_customer_key_md5: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DEEP_ARCHIVE`, `EXPRESS_ONEZONE`, `FSX_ONTAP`, `FSX_OPENZFS`, `GLACIER`,
+    /// `GLACIER_IR`, `INTELLIGENT_TIERING`, `ONEZONE_IA`, `OUTPOSTS`, `REDUCED_REDUNDANCY`,
+    /// `SNOW`, `STANDARD`, `STANDARD_IA`.
+    #[tf(
+        one_of = [
+            "DEEP_ARCHIVE", "EXPRESS_ONEZONE", "FSX_ONTAP", "FSX_OPENZFS", "GLACIER",
+            "GLACIER_IR", "INTELLIGENT_TIERING", "ONEZONE_IA", "OUTPOSTS",
+            "REDUCED_REDUNDANCY", "SNOW", "STANDARD", "STANDARD_IA"
+        ]
+    )]
     pub storage_class: Option<String>,
     /// Optional.
+    /// Allowed: `COPY`, `REPLACE`.
+    #[tf(one_of = ["COPY", "REPLACE"])]
     pub tagging_directive: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -103,6 +145,7 @@ pub struct S3ObjectCopy {
     /// Optional; computed when unset.
     pub website_redirect: Option<String>,
     /// Any number of blocks.
+    /// Conflicts with `acl`.
     #[tf(block, set)]
     pub grant: Vec<Grant>,
     /// An optional block.
@@ -155,10 +198,12 @@ pub struct S3ObjectCopy {
 #[non_exhaustive]
 pub struct Grant {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FULL_CONTROL`, `READ`, `READ_ACP`, `WRITE_ACP`.
+    #[tf(required, one_of = ["FULL_CONTROL", "READ", "READ_ACP", "WRITE_ACP"])]
     pub permissions: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AmazonCustomerByEmail`, `CanonicalUser`, `Group`.
+    #[tf(required, one_of = ["AmazonCustomerByEmail", "CanonicalUser", "Group"])]
     pub r#type: String,
     /// Optional.
     pub email: Option<String>,

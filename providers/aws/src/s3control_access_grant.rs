@@ -19,13 +19,16 @@ pub struct S3controlAccessGrant {
     #[tf(required)]
     pub access_grants_location_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `READ`, `READWRITE`, `WRITE`; also `""`.
+    #[tf(required, one_of = ["READ", "READWRITE", "WRITE"], also = [""])]
     pub permission: String,
     /// Optional; computed when unset.
     pub account_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `Object`; also `""`.
+    #[tf(one_of = ["Object"], also = [""])]
     pub s3_prefix_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -70,6 +73,11 @@ pub struct Grantee {
     #[tf(required)]
     pub grantee_identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DIRECTORY_GROUP`, `DIRECTORY_USER`, `IAM`; also `""`.
+    #[tf(
+        required,
+        one_of = ["DIRECTORY_GROUP", "DIRECTORY_USER", "IAM"],
+        also = [""]
+    )]
     pub grantee_type: String,
 }

@@ -18,6 +18,8 @@ pub struct S3controlAccessGrantsInstance {
     /// Optional; computed when unset.
     pub account_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub identity_center_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

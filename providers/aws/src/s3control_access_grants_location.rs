@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct S3controlAccessGrantsLocation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub iam_role_arn: String,
     /// Required.
     #[tf(required)]

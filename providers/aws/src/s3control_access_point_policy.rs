@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct S3controlAccessPointPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub access_point_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

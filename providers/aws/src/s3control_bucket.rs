@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct S3controlBucket {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub outpost_id: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

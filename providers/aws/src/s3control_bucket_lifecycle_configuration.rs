@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct S3controlBucketLifecycleConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub bucket: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]

@@ -32,6 +32,15 @@ pub struct S3controlDirectoryBucketAccessPointScope {
 #[non_exhaustive]
 pub struct Scope {
     /// Optional.
+    /// Allowed: `AbortMultipartUpload`, `DeleteObject`, `GetObject`, `GetObjectAttributes`,
+    /// `ListBucket`, `ListBucketMultipartUploads`, `ListMultipartUploadParts`, `PutObject`.
+    #[tf(
+        one_of = [
+            "AbortMultipartUpload", "DeleteObject", "GetObject",
+            "GetObjectAttributes", "ListBucket", "ListBucketMultipartUploads",
+            "ListMultipartUploadParts", "PutObject"
+        ]
+    )]
     pub permissions: Option<Vec<String>>,
     /// Optional.
     pub prefixes: Option<Vec<String>>,

@@ -67,7 +67,8 @@ pub mod details {
     #[non_exhaustive]
     pub struct Region {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 3 to 255 characters.
+        #[tf(required, length = 3..=255)]
         pub bucket: String,
         /// Optional; computed when unset.
         pub bucket_account_id: Option<String>,

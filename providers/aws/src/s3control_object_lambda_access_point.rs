@@ -42,12 +42,21 @@ pub struct S3controlObjectLambdaAccessPoint {
 #[non_exhaustive]
 pub struct Configuration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub supporting_access_point: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
     pub transformation_configuration: Vec<configuration::TransformationConfiguration>,
     /// Optional.
+    /// Allowed: `GetObject-PartNumber`, `GetObject-Range`, `HeadObject-PartNumber`,
+    /// `HeadObject-Range`.
+    #[tf(
+        one_of = [
+            "GetObject-PartNumber", "GetObject-Range", "HeadObject-PartNumber",
+            "HeadObject-Range"
+        ]
+    )]
     pub allowed_features: Option<Set<String>>,
     /// Optional.
     pub cloud_watch_metrics_enabled: Option<bool>,
@@ -63,7 +72,11 @@ pub mod configuration {
     #[non_exhaustive]
     pub struct TransformationConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GetObject`, `HeadObject`, `ListObjects`, `ListObjectsV2`.
+        #[tf(
+            required,
+            one_of = ["GetObject", "HeadObject", "ListObjects", "ListObjectsV2"]
+        )]
         pub actions: Set<String>,
         /// A required block.
         #[tf(required, block, list)]
@@ -90,7 +103,8 @@ pub mod configuration {
             #[non_exhaustive]
             pub struct AwsLambda {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: an ARN; also `""`.
+                #[tf(required, format = "arn", also = [""])]
                 pub function_arn: String,
                 /// Optional.
                 pub function_payload: Option<String>,

@@ -17,7 +17,8 @@ pub struct S3controlObjectLambdaAccessPointPolicy {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional; computed when unset.
     pub account_id: Option<String>,

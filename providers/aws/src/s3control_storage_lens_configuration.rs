@@ -104,7 +104,8 @@ pub mod storage_lens_configuration {
     #[non_exhaustive]
     pub struct AwsOrg {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub arn: String,
     }
 
@@ -130,6 +131,8 @@ pub mod storage_lens_configuration {
     #[non_exhaustive]
     pub struct Exclude {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub buckets: Option<Set<String>>,
         /// Optional.
         pub regions: Option<Set<String>>,
@@ -286,7 +289,8 @@ pub mod storage_lens_configuration {
             #[tf(required)]
             pub account_id: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub arn: String,
             /// Required.
             #[tf(required)]
@@ -380,7 +384,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct SseKms {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub key_id: String,
     }
 
@@ -400,6 +405,8 @@ pub mod deeply_nested {
         /// Optional.
         pub max_depth: Option<Number>,
         /// Optional.
+        /// Allowed: a number from 1 to 100.
+        #[tf(range = 1..=100)]
         pub min_storage_bytes_percentage: Option<Number>,
     }
 }

@@ -19,11 +19,14 @@ pub struct S3filesFileSystem {
     #[tf(required)]
     pub bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
     pub accept_bucket_warning: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_id: Option<String>,
     /// Optional.
     pub prefix: Option<String>,

@@ -22,6 +22,8 @@ pub struct S3filesMountTarget {
     #[tf(required)]
     pub subnet_id: String,
     /// Optional.
+    /// Allowed: `DUAL_STACK`, `IPV4_ONLY`, `IPV6_ONLY`; also `""`.
+    #[tf(one_of = ["DUAL_STACK", "IPV4_ONLY", "IPV6_ONLY"], also = [""])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
     pub ipv4_address: Option<String>,

@@ -19,6 +19,8 @@ pub struct S3filesSynchronizationConfiguration {
     #[tf(required)]
     pub file_system_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub latest_version_number: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -52,6 +54,11 @@ pub struct ImportDataRule {
     #[tf(required)]
     pub size_less_than: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ON_DIRECTORY_FIRST_ACCESS`, `ON_FILE_ACCESS`; also `""`.
+    #[tf(
+        required,
+        one_of = ["ON_DIRECTORY_FIRST_ACCESS", "ON_FILE_ACCESS"],
+        also = [""]
+    )]
     pub trigger: String,
 }

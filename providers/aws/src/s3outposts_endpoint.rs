@@ -25,6 +25,8 @@ pub struct S3outpostsEndpoint {
     #[tf(required)]
     pub subnet_id: String,
     /// Optional; computed when unset.
+    /// Allowed: `CustomerOwnedIp`, `Private`.
+    #[tf(one_of = ["CustomerOwnedIp", "Private"])]
     pub access_type: Option<String>,
     /// Optional.
     pub customer_owned_ipv4_pool: Option<String>,

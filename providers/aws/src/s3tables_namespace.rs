@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct S3tablesNamespace {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub namespace: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub table_bucket_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,16 +16,20 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct S3tablesTable {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ICEBERG`; also `""`.
+    #[tf(required, one_of = ["ICEBERG"], also = [""])]
     pub format: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub namespace: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub table_bucket_arn: String,
     /// Optional; computed when unset.
     #[tf(object)]

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct S3tablesTableBucketReplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub table_bucket_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -47,7 +49,8 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Destination {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub destination_table_bucket_arn: String,
     }
 }

@@ -23,7 +23,8 @@ pub struct S3tablesTablePolicy {
     #[tf(required)]
     pub resource_policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub table_bucket_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

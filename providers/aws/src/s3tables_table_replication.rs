@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct S3tablesTableReplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub table_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,16 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct S3vectorsIndex {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `float32`; also `""`.
+    #[tf(required, one_of = ["float32"], also = [""])]
     pub data_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub dimension: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cosine`, `euclidean`; also `""`.
+    #[tf(required, one_of = ["cosine", "euclidean"], also = [""])]
     pub distance_metric: String,
     /// Required.
     #[tf(required)]

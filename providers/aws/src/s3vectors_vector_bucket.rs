@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct S3vectorsVectorBucket {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub vector_bucket_name: String,
     /// Optional; computed when unset.
     #[tf(object)]

@@ -17,7 +17,8 @@ pub struct S3vectorsVectorBucketPolicy {
     #[tf(required)]
     pub policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub vector_bucket_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,9 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SagemakerAlgorithm {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub algorithm_name: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub algorithm_description: Option<String>,
     /// Optional; computed when unset.
     pub certify_for_marketplace: Option<bool>,
@@ -61,12 +64,131 @@ pub struct SagemakerAlgorithm {
 #[non_exhaustive]
 pub struct InferenceSpecification {
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub supported_content_types: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.large`,
+    /// `ml.c4.xlarge`, `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`,
+    /// `ml.c5.large`, `ml.c5.xlarge`, `ml.c5d.18xlarge`, `ml.c5d.2xlarge`, `ml.c5d.4xlarge`,
+    /// `ml.c5d.9xlarge`, `ml.c5d.large`, `ml.c5d.xlarge`, `ml.c6g.12xlarge`, `ml.c6g.16xlarge`,
+    /// `ml.c6g.2xlarge` and 251 more.
+    #[tf(
+        one_of = [
+            "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.large",
+            "ml.c4.xlarge", "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge",
+            "ml.c5.9xlarge", "ml.c5.large", "ml.c5.xlarge", "ml.c5d.18xlarge",
+            "ml.c5d.2xlarge", "ml.c5d.4xlarge", "ml.c5d.9xlarge", "ml.c5d.large",
+            "ml.c5d.xlarge", "ml.c6g.12xlarge", "ml.c6g.16xlarge", "ml.c6g.2xlarge",
+            "ml.c6g.4xlarge", "ml.c6g.8xlarge", "ml.c6g.large", "ml.c6g.xlarge",
+            "ml.c6gd.12xlarge", "ml.c6gd.16xlarge", "ml.c6gd.2xlarge",
+            "ml.c6gd.4xlarge", "ml.c6gd.8xlarge", "ml.c6gd.large", "ml.c6gd.xlarge",
+            "ml.c6gn.12xlarge", "ml.c6gn.16xlarge", "ml.c6gn.2xlarge",
+            "ml.c6gn.4xlarge", "ml.c6gn.8xlarge", "ml.c6gn.large", "ml.c6gn.xlarge",
+            "ml.c6i.12xlarge", "ml.c6i.16xlarge", "ml.c6i.24xlarge", "ml.c6i.2xlarge",
+            "ml.c6i.32xlarge", "ml.c6i.4xlarge", "ml.c6i.8xlarge", "ml.c6i.large",
+            "ml.c6i.xlarge", "ml.c6in.12xlarge", "ml.c6in.16xlarge",
+            "ml.c6in.24xlarge", "ml.c6in.2xlarge", "ml.c6in.32xlarge",
+            "ml.c6in.4xlarge", "ml.c6in.8xlarge", "ml.c6in.large", "ml.c6in.xlarge",
+            "ml.c7g.12xlarge", "ml.c7g.16xlarge", "ml.c7g.2xlarge", "ml.c7g.4xlarge",
+            "ml.c7g.8xlarge", "ml.c7g.large", "ml.c7g.xlarge", "ml.c7i.12xlarge",
+            "ml.c7i.16xlarge", "ml.c7i.24xlarge", "ml.c7i.2xlarge", "ml.c7i.48xlarge",
+            "ml.c7i.4xlarge", "ml.c7i.8xlarge", "ml.c7i.large", "ml.c7i.xlarge",
+            "ml.c8g.12xlarge", "ml.c8g.16xlarge", "ml.c8g.24xlarge", "ml.c8g.2xlarge",
+            "ml.c8g.48xlarge", "ml.c8g.4xlarge", "ml.c8g.8xlarge", "ml.c8g.large",
+            "ml.c8g.medium", "ml.c8g.xlarge", "ml.dl1.24xlarge", "ml.g4dn.12xlarge",
+            "ml.g4dn.16xlarge", "ml.g4dn.2xlarge", "ml.g4dn.4xlarge",
+            "ml.g4dn.8xlarge", "ml.g4dn.xlarge", "ml.g5.12xlarge", "ml.g5.16xlarge",
+            "ml.g5.24xlarge", "ml.g5.2xlarge", "ml.g5.48xlarge", "ml.g5.4xlarge",
+            "ml.g5.8xlarge", "ml.g5.xlarge", "ml.g6.12xlarge", "ml.g6.16xlarge",
+            "ml.g6.24xlarge", "ml.g6.2xlarge", "ml.g6.48xlarge", "ml.g6.4xlarge",
+            "ml.g6.8xlarge", "ml.g6.xlarge", "ml.g6e.12xlarge", "ml.g6e.16xlarge",
+            "ml.g6e.24xlarge", "ml.g6e.2xlarge", "ml.g6e.48xlarge", "ml.g6e.4xlarge",
+            "ml.g6e.8xlarge", "ml.g6e.xlarge", "ml.g7e.12xlarge", "ml.g7e.24xlarge",
+            "ml.g7e.2xlarge", "ml.g7e.48xlarge", "ml.g7e.4xlarge", "ml.g7e.8xlarge",
+            "ml.inf1.24xlarge", "ml.inf1.2xlarge", "ml.inf1.6xlarge",
+            "ml.inf1.xlarge", "ml.inf2.24xlarge", "ml.inf2.48xlarge",
+            "ml.inf2.8xlarge", "ml.inf2.xlarge", "ml.m4.10xlarge", "ml.m4.16xlarge",
+            "ml.m4.2xlarge", "ml.m4.4xlarge", "ml.m4.xlarge", "ml.m5.12xlarge",
+            "ml.m5.24xlarge", "ml.m5.2xlarge", "ml.m5.4xlarge", "ml.m5.large",
+            "ml.m5.xlarge", "ml.m5d.12xlarge", "ml.m5d.24xlarge", "ml.m5d.2xlarge",
+            "ml.m5d.4xlarge", "ml.m5d.large", "ml.m5d.xlarge", "ml.m6g.12xlarge",
+            "ml.m6g.16xlarge", "ml.m6g.2xlarge", "ml.m6g.4xlarge", "ml.m6g.8xlarge",
+            "ml.m6g.large", "ml.m6g.xlarge", "ml.m6gd.12xlarge", "ml.m6gd.16xlarge",
+            "ml.m6gd.2xlarge", "ml.m6gd.4xlarge", "ml.m6gd.8xlarge", "ml.m6gd.large",
+            "ml.m6gd.xlarge", "ml.m6i.12xlarge", "ml.m6i.16xlarge", "ml.m6i.24xlarge",
+            "ml.m6i.2xlarge", "ml.m6i.32xlarge", "ml.m6i.4xlarge", "ml.m6i.8xlarge",
+            "ml.m6i.large", "ml.m6i.xlarge", "ml.m7i.12xlarge", "ml.m7i.16xlarge",
+            "ml.m7i.24xlarge", "ml.m7i.2xlarge", "ml.m7i.48xlarge", "ml.m7i.4xlarge",
+            "ml.m7i.8xlarge", "ml.m7i.large", "ml.m7i.xlarge", "ml.m8g.12xlarge",
+            "ml.m8g.16xlarge", "ml.m8g.24xlarge", "ml.m8g.2xlarge", "ml.m8g.48xlarge",
+            "ml.m8g.4xlarge", "ml.m8g.8xlarge", "ml.m8g.large", "ml.m8g.medium",
+            "ml.m8g.xlarge", "ml.p2.16xlarge", "ml.p2.8xlarge", "ml.p2.xlarge",
+            "ml.p3.16xlarge", "ml.p3.2xlarge", "ml.p3.8xlarge", "ml.p4d.24xlarge",
+            "ml.p4de.24xlarge", "ml.p5.48xlarge", "ml.p5.4xlarge", "ml.p5e.48xlarge",
+            "ml.p5en.48xlarge", "ml.p6-b200.48xlarge", "ml.p6-b300.48xlarge",
+            "ml.p6e-gb200.36xlarge", "ml.r5.12xlarge", "ml.r5.24xlarge",
+            "ml.r5.2xlarge", "ml.r5.4xlarge", "ml.r5.large", "ml.r5.xlarge",
+            "ml.r5d.12xlarge", "ml.r5d.24xlarge", "ml.r5d.2xlarge", "ml.r5d.4xlarge",
+            "ml.r5d.large", "ml.r5d.xlarge", "ml.r6g.12xlarge", "ml.r6g.16xlarge",
+            "ml.r6g.2xlarge", "ml.r6g.4xlarge", "ml.r6g.8xlarge", "ml.r6g.large",
+            "ml.r6g.xlarge", "ml.r6gd.12xlarge", "ml.r6gd.16xlarge",
+            "ml.r6gd.2xlarge", "ml.r6gd.4xlarge", "ml.r6gd.8xlarge", "ml.r6gd.large",
+            "ml.r6gd.xlarge", "ml.r6i.12xlarge", "ml.r6i.16xlarge", "ml.r6i.24xlarge",
+            "ml.r6i.2xlarge", "ml.r6i.32xlarge", "ml.r6i.4xlarge", "ml.r6i.8xlarge",
+            "ml.r6i.large", "ml.r6i.xlarge", "ml.r7gd.12xlarge", "ml.r7gd.16xlarge",
+            "ml.r7gd.2xlarge", "ml.r7gd.4xlarge", "ml.r7gd.8xlarge", "ml.r7gd.large",
+            "ml.r7gd.medium", "ml.r7gd.xlarge", "ml.r7i.12xlarge", "ml.r7i.16xlarge",
+            "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge", "ml.r7i.4xlarge",
+            "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge", "ml.r8g.12xlarge",
+            "ml.r8g.16xlarge", "ml.r8g.24xlarge", "ml.r8g.2xlarge", "ml.r8g.48xlarge",
+            "ml.r8g.4xlarge", "ml.r8g.8xlarge", "ml.r8g.large", "ml.r8g.medium",
+            "ml.r8g.xlarge", "ml.t2.2xlarge", "ml.t2.large", "ml.t2.medium",
+            "ml.t2.xlarge", "ml.trn1.2xlarge", "ml.trn1.32xlarge",
+            "ml.trn1n.32xlarge", "ml.trn2.48xlarge"
+        ]
+    )]
     pub supported_realtime_inference_instance_types: Option<Vec<String>>,
     /// Optional.
     pub supported_response_mime_types: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.xlarge`,
+    /// `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`, `ml.c5.xlarge`,
+    /// `ml.c6i.12xlarge`, `ml.c6i.16xlarge`, `ml.c6i.24xlarge`, `ml.c6i.2xlarge`,
+    /// `ml.c6i.32xlarge`, `ml.c6i.4xlarge`, `ml.c6i.8xlarge`, `ml.c6i.large`, `ml.c6i.xlarge`,
+    /// `ml.c7i.12xlarge`, `ml.c7i.16xlarge` and 88 more.
+    #[tf(
+        one_of = [
+            "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.xlarge",
+            "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge", "ml.c5.9xlarge",
+            "ml.c5.xlarge", "ml.c6i.12xlarge", "ml.c6i.16xlarge", "ml.c6i.24xlarge",
+            "ml.c6i.2xlarge", "ml.c6i.32xlarge", "ml.c6i.4xlarge", "ml.c6i.8xlarge",
+            "ml.c6i.large", "ml.c6i.xlarge", "ml.c7i.12xlarge", "ml.c7i.16xlarge",
+            "ml.c7i.24xlarge", "ml.c7i.2xlarge", "ml.c7i.48xlarge", "ml.c7i.4xlarge",
+            "ml.c7i.8xlarge", "ml.c7i.large", "ml.c7i.xlarge", "ml.g4dn.12xlarge",
+            "ml.g4dn.16xlarge", "ml.g4dn.2xlarge", "ml.g4dn.4xlarge",
+            "ml.g4dn.8xlarge", "ml.g4dn.xlarge", "ml.g5.12xlarge", "ml.g5.16xlarge",
+            "ml.g5.24xlarge", "ml.g5.2xlarge", "ml.g5.48xlarge", "ml.g5.4xlarge",
+            "ml.g5.8xlarge", "ml.g5.xlarge", "ml.g6.12xlarge", "ml.g6.16xlarge",
+            "ml.g6.24xlarge", "ml.g6.2xlarge", "ml.g6.48xlarge", "ml.g6.4xlarge",
+            "ml.g6.8xlarge", "ml.g6.xlarge", "ml.inf2.24xlarge", "ml.inf2.48xlarge",
+            "ml.inf2.8xlarge", "ml.inf2.xlarge", "ml.m4.10xlarge", "ml.m4.16xlarge",
+            "ml.m4.2xlarge", "ml.m4.4xlarge", "ml.m4.xlarge", "ml.m5.12xlarge",
+            "ml.m5.24xlarge", "ml.m5.2xlarge", "ml.m5.4xlarge", "ml.m5.large",
+            "ml.m5.xlarge", "ml.m6i.12xlarge", "ml.m6i.16xlarge", "ml.m6i.24xlarge",
+            "ml.m6i.2xlarge", "ml.m6i.32xlarge", "ml.m6i.4xlarge", "ml.m6i.8xlarge",
+            "ml.m6i.large", "ml.m6i.xlarge", "ml.m7i.12xlarge", "ml.m7i.16xlarge",
+            "ml.m7i.24xlarge", "ml.m7i.2xlarge", "ml.m7i.48xlarge", "ml.m7i.4xlarge",
+            "ml.m7i.8xlarge", "ml.m7i.large", "ml.m7i.xlarge", "ml.p2.16xlarge",
+            "ml.p2.8xlarge", "ml.p2.xlarge", "ml.p3.16xlarge", "ml.p3.2xlarge",
+            "ml.p3.8xlarge", "ml.r6i.12xlarge", "ml.r6i.16xlarge", "ml.r6i.24xlarge",
+            "ml.r6i.2xlarge", "ml.r6i.32xlarge", "ml.r6i.4xlarge", "ml.r6i.8xlarge",
+            "ml.r6i.large", "ml.r6i.xlarge", "ml.r7i.12xlarge", "ml.r7i.16xlarge",
+            "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge", "ml.r7i.4xlarge",
+            "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge", "ml.trn1.2xlarge",
+            "ml.trn1.32xlarge"
+        ]
+    )]
     pub supported_transform_instance_types: Option<Vec<String>>,
     /// Any number of blocks.
     #[tf(block)]
@@ -79,10 +201,58 @@ pub struct InferenceSpecification {
 #[non_exhaustive]
 pub struct TrainingSpecification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.xlarge`,
+    /// `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`, `ml.c5.xlarge`,
+    /// `ml.c5n.18xlarge`, `ml.c5n.2xlarge`, `ml.c5n.4xlarge`, `ml.c5n.9xlarge`,
+    /// `ml.c5n.xlarge`, `ml.c6i.12xlarge`, `ml.c6i.16xlarge`, `ml.c6i.24xlarge`,
+    /// `ml.c6i.2xlarge`, `ml.c6i.32xlarge`, `ml.c6i.4xlarge` and 125 more.
+    #[tf(
+        required,
+        one_of = [
+            "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.xlarge",
+            "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge", "ml.c5.9xlarge",
+            "ml.c5.xlarge", "ml.c5n.18xlarge", "ml.c5n.2xlarge", "ml.c5n.4xlarge",
+            "ml.c5n.9xlarge", "ml.c5n.xlarge", "ml.c6i.12xlarge", "ml.c6i.16xlarge",
+            "ml.c6i.24xlarge", "ml.c6i.2xlarge", "ml.c6i.32xlarge", "ml.c6i.4xlarge",
+            "ml.c6i.8xlarge", "ml.c6i.xlarge", "ml.c7i.12xlarge", "ml.c7i.16xlarge",
+            "ml.c7i.24xlarge", "ml.c7i.2xlarge", "ml.c7i.48xlarge", "ml.c7i.4xlarge",
+            "ml.c7i.8xlarge", "ml.c7i.large", "ml.c7i.xlarge", "ml.g4dn.12xlarge",
+            "ml.g4dn.16xlarge", "ml.g4dn.2xlarge", "ml.g4dn.4xlarge",
+            "ml.g4dn.8xlarge", "ml.g4dn.xlarge", "ml.g5.12xlarge", "ml.g5.16xlarge",
+            "ml.g5.24xlarge", "ml.g5.2xlarge", "ml.g5.48xlarge", "ml.g5.4xlarge",
+            "ml.g5.8xlarge", "ml.g5.xlarge", "ml.g6.12xlarge", "ml.g6.16xlarge",
+            "ml.g6.24xlarge", "ml.g6.2xlarge", "ml.g6.48xlarge", "ml.g6.4xlarge",
+            "ml.g6.8xlarge", "ml.g6.xlarge", "ml.g6e.12xlarge", "ml.g6e.16xlarge",
+            "ml.g6e.24xlarge", "ml.g6e.2xlarge", "ml.g6e.48xlarge", "ml.g6e.4xlarge",
+            "ml.g6e.8xlarge", "ml.g6e.xlarge", "ml.g7e.12xlarge", "ml.g7e.24xlarge",
+            "ml.g7e.2xlarge", "ml.g7e.48xlarge", "ml.g7e.4xlarge", "ml.g7e.8xlarge",
+            "ml.m4.10xlarge", "ml.m4.16xlarge", "ml.m4.2xlarge", "ml.m4.4xlarge",
+            "ml.m4.xlarge", "ml.m5.12xlarge", "ml.m5.24xlarge", "ml.m5.2xlarge",
+            "ml.m5.4xlarge", "ml.m5.large", "ml.m5.xlarge", "ml.m6i.12xlarge",
+            "ml.m6i.16xlarge", "ml.m6i.24xlarge", "ml.m6i.2xlarge", "ml.m6i.32xlarge",
+            "ml.m6i.4xlarge", "ml.m6i.8xlarge", "ml.m6i.large", "ml.m6i.xlarge",
+            "ml.m7i.12xlarge", "ml.m7i.16xlarge", "ml.m7i.24xlarge", "ml.m7i.2xlarge",
+            "ml.m7i.48xlarge", "ml.m7i.4xlarge", "ml.m7i.8xlarge", "ml.m7i.large",
+            "ml.m7i.xlarge", "ml.p2.16xlarge", "ml.p2.8xlarge", "ml.p2.xlarge",
+            "ml.p3.16xlarge", "ml.p3.2xlarge", "ml.p3.8xlarge", "ml.p3dn.24xlarge",
+            "ml.p4d.24xlarge", "ml.p4de.24xlarge", "ml.p5.48xlarge", "ml.p5.4xlarge",
+            "ml.p5e.48xlarge", "ml.p5en.48xlarge", "ml.p6-b200.48xlarge",
+            "ml.p6-b300.48xlarge", "ml.p6e-gb200.36xlarge", "ml.r5.12xlarge",
+            "ml.r5.16xlarge", "ml.r5.24xlarge", "ml.r5.2xlarge", "ml.r5.4xlarge",
+            "ml.r5.8xlarge", "ml.r5.large", "ml.r5.xlarge", "ml.r5d.12xlarge",
+            "ml.r5d.16xlarge", "ml.r5d.24xlarge", "ml.r5d.2xlarge", "ml.r5d.4xlarge",
+            "ml.r5d.8xlarge", "ml.r5d.large", "ml.r5d.xlarge", "ml.r7i.12xlarge",
+            "ml.r7i.16xlarge", "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge",
+            "ml.r7i.4xlarge", "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge",
+            "ml.t3.2xlarge", "ml.t3.large", "ml.t3.medium", "ml.t3.xlarge",
+            "ml.trn1.2xlarge", "ml.trn1.32xlarge", "ml.trn1n.32xlarge",
+            "ml.trn2.48xlarge"
+        ]
+    )]
     pub supported_training_instance_types: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 255 characters.
+    #[tf(required, length = ..=255)]
     pub training_image: String,
     /// Optional; computed when unset.
     pub supports_distributed_training: Option<bool>,
@@ -134,12 +304,16 @@ pub mod inference_specification {
         /// Optional.
         pub container_hostname: Option<String>,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub environment: Option<Map<String>>,
         /// Optional.
         pub framework: Option<String>,
         /// Optional.
         pub framework_version: Option<String>,
         /// Optional.
+        /// Allowed: at most 255 characters.
+        #[tf(length = ..=255)]
         pub image: Option<String>,
         /// Optional; computed when unset.
         pub image_digest: Option<String>,
@@ -152,6 +326,8 @@ pub mod inference_specification {
         /// Optional.
         pub nearest_model_name: Option<String>,
         /// Optional.
+        /// Allowed: at most 256 characters.
+        #[tf(length = ..=256)]
         pub product_id: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -175,10 +351,14 @@ pub mod inference_specification {
         #[non_exhaustive]
         pub struct BaseModel {
             /// Optional.
+            /// Allowed: at most 63 characters.
+            #[tf(length = ..=63)]
             pub hub_content_name: Option<String>,
             /// Optional.
             pub hub_content_version: Option<String>,
             /// Optional.
+            /// Allowed: at most 255 characters.
+            #[tf(length = ..=255)]
             pub recipe_name: Option<String>,
         }
 
@@ -198,6 +378,8 @@ pub mod inference_specification {
         #[non_exhaustive]
         pub struct ModelInput {
             /// Optional.
+            /// Allowed: 1 to 63 characters.
+            #[tf(length = 1..=63)]
             pub data_input_config: Option<String>,
         }
 
@@ -214,10 +396,12 @@ pub mod inference_specification {
             #[non_exhaustive]
             pub struct S3DataSource {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `Gzip`, `None`; also `""`.
+                #[tf(required, one_of = ["Gzip", "None"], also = [""])]
                 pub compression_type: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `S3Object`, `S3Prefix`; also `""`.
+                #[tf(required, one_of = ["S3Object", "S3Prefix"], also = [""])]
                 pub s3_data_type: String,
                 /// Required.
                 #[tf(required)]
@@ -247,12 +431,15 @@ pub mod training_specification {
     #[non_exhaustive]
     pub struct AdditionalS3DataSource {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `S3Object`, `S3Prefix`; also `""`.
+        #[tf(required, one_of = ["S3Object", "S3Prefix"], also = [""])]
         pub s3_data_type: String,
         /// Required.
         #[tf(required)]
         pub s3_uri: String,
         /// Optional.
+        /// Allowed: `Gzip`, `None`; also `""`.
+        #[tf(one_of = ["Gzip", "None"], also = [""])]
         pub compression_type: Option<String>,
         /// Optional.
         pub etag: Option<String>,
@@ -264,10 +451,12 @@ pub mod training_specification {
     #[non_exhaustive]
     pub struct MetricDefinitions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 500 characters.
+        #[tf(required, length = 1..=500)]
         pub regex: String,
     }
 
@@ -277,14 +466,24 @@ pub mod training_specification {
     #[non_exhaustive]
     pub struct SupportedHyperParameters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 256 characters.
+        #[tf(required, length = ..=256)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Categorical`, `Continuous`, `FreeText`, `Integer`; also `""`.
+        #[tf(
+            required,
+            one_of = ["Categorical", "Continuous", "FreeText", "Integer"],
+            also = [""]
+        )]
         pub r#type: String,
         /// Optional.
+        /// Allowed: at most 2500 characters.
+        #[tf(length = ..=2500)]
         pub default_value: Option<String>,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub description: Option<String>,
         /// Optional; computed when unset.
         pub is_required: Option<bool>,
@@ -301,10 +500,12 @@ pub mod training_specification {
     #[non_exhaustive]
     pub struct SupportedTuningJobObjectiveMetrics {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub metric_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Maximize`, `Minimize`; also `""`.
+        #[tf(required, one_of = ["Maximize", "Minimize"], also = [""])]
         pub r#type: String,
     }
 
@@ -314,19 +515,26 @@ pub mod training_specification {
     #[non_exhaustive]
     pub struct TrainingChannels {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 64 characters.
+        #[tf(required, length = 1..=64)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 256 characters.
+        #[tf(required, length = ..=256)]
         pub supported_content_types: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FastFile`, `File`, `Pipe`.
+        #[tf(required, one_of = ["FastFile", "File", "Pipe"])]
         pub supported_input_modes: Vec<String>,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub description: Option<String>,
         /// Optional; computed when unset.
         pub is_required: Option<bool>,
         /// Optional.
+        /// Allowed: `Gzip`, `None`.
+        #[tf(one_of = ["Gzip", "None"])]
         pub supported_compression_types: Option<Vec<String>>,
     }
 
@@ -359,7 +567,8 @@ pub mod training_specification {
             #[non_exhaustive]
             pub struct CategoricalParameterRangeSpecification {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: at most 256 characters.
+                #[tf(required, length = ..=256)]
                 pub values: Vec<String>,
             }
 
@@ -369,10 +578,12 @@ pub mod training_specification {
             #[non_exhaustive]
             pub struct ContinuousParameterRangeSpecification {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: at most 256 characters.
+                #[tf(required, length = ..=256)]
                 pub max_value: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: at most 256 characters.
+                #[tf(required, length = ..=256)]
                 pub min_value: String,
             }
 
@@ -394,7 +605,8 @@ pub mod validation_specification {
     #[non_exhaustive]
     pub struct ValidationProfiles {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 63 characters.
+        #[tf(required, length = 1..=63)]
         pub profile_name: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -414,9 +626,12 @@ pub mod validation_specification {
         #[non_exhaustive]
         pub struct TrainingJobDefinition {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `FastFile`, `File`, `Pipe`; also `""`.
+            #[tf(required, one_of = ["FastFile", "File", "Pipe"], also = [""])]
             pub training_input_mode: String,
             /// Optional.
+            /// Allowed: at most 2500 characters.
+            #[tf(length = ..=2500)]
             pub hyper_parameters: Option<Map<String>>,
             /// Any number of blocks.
             #[tf(block)]
@@ -438,12 +653,18 @@ pub mod validation_specification {
         #[non_exhaustive]
         pub struct TransformJobDefinition {
             /// Optional.
+            /// Allowed: `MultiRecord`, `SingleRecord`; also `""`.
+            #[tf(one_of = ["MultiRecord", "SingleRecord"], also = [""])]
             pub batch_strategy: Option<String>,
             /// Optional.
             pub environment: Option<Map<String>>,
             /// Optional.
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub max_concurrent_transforms: Option<Number>,
             /// Optional.
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub max_payload_in_mb: Option<Number>,
             /// Any number of blocks.
             #[tf(block)]
@@ -466,15 +687,24 @@ pub mod validation_specification {
             #[non_exhaustive]
             pub struct InputDataConfig {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 64 characters.
+                #[tf(required, length = 1..=64)]
                 pub channel_name: String,
                 /// Optional.
+                /// Allowed: `Gzip`, `None`; also `""`.
+                #[tf(one_of = ["Gzip", "None"], also = [""])]
                 pub compression_type: Option<String>,
                 /// Optional.
+                /// Allowed: at most 256 characters.
+                #[tf(length = ..=256)]
                 pub content_type: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `FastFile`, `File`, `Pipe`; also `""`.
+                #[tf(one_of = ["FastFile", "File", "Pipe"], also = [""])]
                 pub input_mode: Option<String>,
                 /// Optional.
+                /// Allowed: `None`, `RecordIO`; also `""`.
+                #[tf(one_of = ["None", "RecordIO"], also = [""])]
                 pub record_wrapper_type: Option<String>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -493,8 +723,12 @@ pub mod validation_specification {
                 #[tf(required)]
                 pub s3_output_path: String,
                 /// Optional; computed when unset.
+                /// Allowed: `GZIP`, `NONE`; also `""`.
+                #[tf(one_of = ["GZIP", "NONE"], also = [""])]
                 pub compression_type: Option<String>,
                 /// Optional.
+                /// Allowed: at most 2048 characters.
+                #[tf(length = ..=2048)]
                 pub kms_key_id: Option<String>,
             }
 
@@ -504,16 +738,72 @@ pub mod validation_specification {
             #[non_exhaustive]
             pub struct ResourceConfig {
                 /// Optional.
+                /// Allowed: a number of at least 0.
+                #[tf(range = 0..)]
                 pub instance_count: Option<Number>,
                 /// Optional.
+                /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.xlarge`,
+                /// `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`, `ml.c5.xlarge`,
+                /// `ml.c5n.18xlarge`, `ml.c5n.2xlarge`, `ml.c5n.4xlarge`, `ml.c5n.9xlarge`,
+                /// `ml.c5n.xlarge`, `ml.c6i.12xlarge`, `ml.c6i.16xlarge`, `ml.c6i.24xlarge`,
+                /// `ml.c6i.2xlarge`, `ml.c6i.32xlarge`, `ml.c6i.4xlarge` and 125 more; also `""`.
+                #[tf(
+                    one_of = [
+                        "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.xlarge",
+                        "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge", "ml.c5.9xlarge",
+                        "ml.c5.xlarge", "ml.c5n.18xlarge", "ml.c5n.2xlarge", "ml.c5n.4xlarge",
+                        "ml.c5n.9xlarge", "ml.c5n.xlarge", "ml.c6i.12xlarge", "ml.c6i.16xlarge",
+                        "ml.c6i.24xlarge", "ml.c6i.2xlarge", "ml.c6i.32xlarge", "ml.c6i.4xlarge",
+                        "ml.c6i.8xlarge", "ml.c6i.xlarge", "ml.c7i.12xlarge", "ml.c7i.16xlarge",
+                        "ml.c7i.24xlarge", "ml.c7i.2xlarge", "ml.c7i.48xlarge", "ml.c7i.4xlarge",
+                        "ml.c7i.8xlarge", "ml.c7i.large", "ml.c7i.xlarge", "ml.g4dn.12xlarge",
+                        "ml.g4dn.16xlarge", "ml.g4dn.2xlarge", "ml.g4dn.4xlarge",
+                        "ml.g4dn.8xlarge", "ml.g4dn.xlarge", "ml.g5.12xlarge", "ml.g5.16xlarge",
+                        "ml.g5.24xlarge", "ml.g5.2xlarge", "ml.g5.48xlarge", "ml.g5.4xlarge",
+                        "ml.g5.8xlarge", "ml.g5.xlarge", "ml.g6.12xlarge", "ml.g6.16xlarge",
+                        "ml.g6.24xlarge", "ml.g6.2xlarge", "ml.g6.48xlarge", "ml.g6.4xlarge",
+                        "ml.g6.8xlarge", "ml.g6.xlarge", "ml.g6e.12xlarge", "ml.g6e.16xlarge",
+                        "ml.g6e.24xlarge", "ml.g6e.2xlarge", "ml.g6e.48xlarge", "ml.g6e.4xlarge",
+                        "ml.g6e.8xlarge", "ml.g6e.xlarge", "ml.g7e.12xlarge", "ml.g7e.24xlarge",
+                        "ml.g7e.2xlarge", "ml.g7e.48xlarge", "ml.g7e.4xlarge", "ml.g7e.8xlarge",
+                        "ml.m4.10xlarge", "ml.m4.16xlarge", "ml.m4.2xlarge", "ml.m4.4xlarge",
+                        "ml.m4.xlarge", "ml.m5.12xlarge", "ml.m5.24xlarge", "ml.m5.2xlarge",
+                        "ml.m5.4xlarge", "ml.m5.large", "ml.m5.xlarge", "ml.m6i.12xlarge",
+                        "ml.m6i.16xlarge", "ml.m6i.24xlarge", "ml.m6i.2xlarge", "ml.m6i.32xlarge",
+                        "ml.m6i.4xlarge", "ml.m6i.8xlarge", "ml.m6i.large", "ml.m6i.xlarge",
+                        "ml.m7i.12xlarge", "ml.m7i.16xlarge", "ml.m7i.24xlarge", "ml.m7i.2xlarge",
+                        "ml.m7i.48xlarge", "ml.m7i.4xlarge", "ml.m7i.8xlarge", "ml.m7i.large",
+                        "ml.m7i.xlarge", "ml.p2.16xlarge", "ml.p2.8xlarge", "ml.p2.xlarge",
+                        "ml.p3.16xlarge", "ml.p3.2xlarge", "ml.p3.8xlarge", "ml.p3dn.24xlarge",
+                        "ml.p4d.24xlarge", "ml.p4de.24xlarge", "ml.p5.48xlarge", "ml.p5.4xlarge",
+                        "ml.p5e.48xlarge", "ml.p5en.48xlarge", "ml.p6-b200.48xlarge",
+                        "ml.p6-b300.48xlarge", "ml.p6e-gb200.36xlarge", "ml.r5.12xlarge",
+                        "ml.r5.16xlarge", "ml.r5.24xlarge", "ml.r5.2xlarge", "ml.r5.4xlarge",
+                        "ml.r5.8xlarge", "ml.r5.large", "ml.r5.xlarge", "ml.r5d.12xlarge",
+                        "ml.r5d.16xlarge", "ml.r5d.24xlarge", "ml.r5d.2xlarge", "ml.r5d.4xlarge",
+                        "ml.r5d.8xlarge", "ml.r5d.large", "ml.r5d.xlarge", "ml.r7i.12xlarge",
+                        "ml.r7i.16xlarge", "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge",
+                        "ml.r7i.4xlarge", "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge",
+                        "ml.t3.2xlarge", "ml.t3.large", "ml.t3.medium", "ml.t3.xlarge",
+                        "ml.trn1.2xlarge", "ml.trn1.32xlarge", "ml.trn1n.32xlarge",
+                        "ml.trn2.48xlarge"
+                    ],
+                    also = [""]
+                )]
                 pub instance_type: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: a number from 0 to 3600.
+                #[tf(range = 0..=3600)]
                 pub keep_alive_period_in_seconds: Option<Number>,
                 /// Optional.
                 pub training_plan_arn: Option<String>,
                 /// Optional.
+                /// Allowed: at most 2048 characters.
+                #[tf(length = ..=2048)]
                 pub volume_kms_key_id: Option<String>,
                 /// Optional.
+                /// Allowed: a number of at least 0.
+                #[tf(range = 0..)]
                 pub volume_size_in_gb: Option<Number>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -530,10 +820,16 @@ pub mod validation_specification {
             #[non_exhaustive]
             pub struct StoppingCondition {
                 /// Optional; computed when unset.
+                /// Allowed: a number from 7200 to 2419200.
+                #[tf(range = 7200..=2419200)]
                 pub max_pending_time_in_seconds: Option<Number>,
                 /// Optional.
+                /// Allowed: a number of at least 1.
+                #[tf(range = 1..)]
                 pub max_runtime_in_seconds: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: a number of at least 1.
+                #[tf(range = 1..)]
                 pub max_wait_time_in_seconds: Option<Number>,
             }
         }
@@ -548,10 +844,16 @@ pub mod validation_specification {
             #[non_exhaustive]
             pub struct TransformInput {
                 /// Optional.
+                /// Allowed: `Gzip`, `None`; also `""`.
+                #[tf(one_of = ["Gzip", "None"], also = [""])]
                 pub compression_type: Option<String>,
                 /// Optional.
+                /// Allowed: at most 256 characters.
+                #[tf(length = ..=256)]
                 pub content_type: Option<String>,
                 /// Optional.
+                /// Allowed: `Line`, `None`, `RecordIO`, `TFRecord`; also `""`.
+                #[tf(one_of = ["Line", "None", "RecordIO", "TFRecord"], also = [""])]
                 pub split_type: Option<String>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -567,10 +869,16 @@ pub mod validation_specification {
                 #[tf(required)]
                 pub s3_output_path: String,
                 /// Optional.
+                /// Allowed: at most 256 characters.
+                #[tf(length = ..=256)]
                 pub accept: Option<String>,
                 /// Optional.
+                /// Allowed: `Line`, `None`; also `""`.
+                #[tf(one_of = ["Line", "None"], also = [""])]
                 pub assemble_with: Option<String>,
                 /// Optional.
+                /// Allowed: at most 2048 characters.
+                #[tf(length = ..=2048)]
                 pub kms_key_id: Option<String>,
             }
 
@@ -580,14 +888,57 @@ pub mod validation_specification {
             #[non_exhaustive]
             pub struct TransformResources {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number from 1 to 100.
+                #[tf(required, range = 1..=100)]
                 pub instance_count: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.xlarge`,
+                /// `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`, `ml.c5.xlarge`,
+                /// `ml.c6i.12xlarge`, `ml.c6i.16xlarge`, `ml.c6i.24xlarge`, `ml.c6i.2xlarge`,
+                /// `ml.c6i.32xlarge`, `ml.c6i.4xlarge`, `ml.c6i.8xlarge`, `ml.c6i.large`, `ml.c6i.xlarge`,
+                /// `ml.c7i.12xlarge`, `ml.c7i.16xlarge` and 88 more; also `""`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.xlarge",
+                        "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge", "ml.c5.9xlarge",
+                        "ml.c5.xlarge", "ml.c6i.12xlarge", "ml.c6i.16xlarge", "ml.c6i.24xlarge",
+                        "ml.c6i.2xlarge", "ml.c6i.32xlarge", "ml.c6i.4xlarge", "ml.c6i.8xlarge",
+                        "ml.c6i.large", "ml.c6i.xlarge", "ml.c7i.12xlarge", "ml.c7i.16xlarge",
+                        "ml.c7i.24xlarge", "ml.c7i.2xlarge", "ml.c7i.48xlarge", "ml.c7i.4xlarge",
+                        "ml.c7i.8xlarge", "ml.c7i.large", "ml.c7i.xlarge", "ml.g4dn.12xlarge",
+                        "ml.g4dn.16xlarge", "ml.g4dn.2xlarge", "ml.g4dn.4xlarge",
+                        "ml.g4dn.8xlarge", "ml.g4dn.xlarge", "ml.g5.12xlarge", "ml.g5.16xlarge",
+                        "ml.g5.24xlarge", "ml.g5.2xlarge", "ml.g5.48xlarge", "ml.g5.4xlarge",
+                        "ml.g5.8xlarge", "ml.g5.xlarge", "ml.g6.12xlarge", "ml.g6.16xlarge",
+                        "ml.g6.24xlarge", "ml.g6.2xlarge", "ml.g6.48xlarge", "ml.g6.4xlarge",
+                        "ml.g6.8xlarge", "ml.g6.xlarge", "ml.inf2.24xlarge", "ml.inf2.48xlarge",
+                        "ml.inf2.8xlarge", "ml.inf2.xlarge", "ml.m4.10xlarge", "ml.m4.16xlarge",
+                        "ml.m4.2xlarge", "ml.m4.4xlarge", "ml.m4.xlarge", "ml.m5.12xlarge",
+                        "ml.m5.24xlarge", "ml.m5.2xlarge", "ml.m5.4xlarge", "ml.m5.large",
+                        "ml.m5.xlarge", "ml.m6i.12xlarge", "ml.m6i.16xlarge", "ml.m6i.24xlarge",
+                        "ml.m6i.2xlarge", "ml.m6i.32xlarge", "ml.m6i.4xlarge", "ml.m6i.8xlarge",
+                        "ml.m6i.large", "ml.m6i.xlarge", "ml.m7i.12xlarge", "ml.m7i.16xlarge",
+                        "ml.m7i.24xlarge", "ml.m7i.2xlarge", "ml.m7i.48xlarge", "ml.m7i.4xlarge",
+                        "ml.m7i.8xlarge", "ml.m7i.large", "ml.m7i.xlarge", "ml.p2.16xlarge",
+                        "ml.p2.8xlarge", "ml.p2.xlarge", "ml.p3.16xlarge", "ml.p3.2xlarge",
+                        "ml.p3.8xlarge", "ml.r6i.12xlarge", "ml.r6i.16xlarge", "ml.r6i.24xlarge",
+                        "ml.r6i.2xlarge", "ml.r6i.32xlarge", "ml.r6i.4xlarge", "ml.r6i.8xlarge",
+                        "ml.r6i.large", "ml.r6i.xlarge", "ml.r7i.12xlarge", "ml.r7i.16xlarge",
+                        "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge", "ml.r7i.4xlarge",
+                        "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge", "ml.trn1.2xlarge",
+                        "ml.trn1.32xlarge"
+                    ],
+                    also = [""]
+                )]
                 pub instance_type: String,
                 /// Optional.
+                /// Allowed: 1 to 63 characters.
+                #[tf(length = 1..=63)]
                 pub transform_ami_version: Option<String>,
                 /// Optional.
+                /// Allowed: at most 2048 characters.
+                #[tf(length = ..=2048)]
                 pub volume_kms_key_id: Option<String>,
             }
         }
@@ -683,16 +1034,19 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct FileSystemDataSource {
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 4096 characters.
+        #[tf(required, length = ..=4096)]
         pub directory_path: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ro`, `rw`; also `""`.
+        #[tf(required, one_of = ["ro", "rw"], also = [""])]
         pub file_system_access_mode: String,
         /// Required.
         #[tf(required)]
         pub file_system_id: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `EFS`, `FSxLustre`; also `""`.
+        #[tf(required, one_of = ["EFS", "FSxLustre"], also = [""])]
         pub file_system_type: String,
     }
 
@@ -702,16 +1056,27 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct S3DataSource {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AugmentedManifestFile`, `Converse`, `ManifestFile`, `S3Prefix`; also `""`.
+        #[tf(
+            required,
+            one_of = ["AugmentedManifestFile", "Converse", "ManifestFile", "S3Prefix"],
+            also = [""]
+        )]
         pub s3_data_type: String,
         /// Required.
         #[tf(required)]
         pub s3_uri: String,
         /// Optional.
+        /// Allowed: 1 to 256 characters.
+        #[tf(length = 1..=256)]
         pub attribute_names: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub instance_group_names: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `FullyReplicated`, `ShardedByS3Key`; also `""`.
+        #[tf(one_of = ["FullyReplicated", "ShardedByS3Key"], also = [""])]
         pub s3_data_distribution_type: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -739,7 +1104,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct S3DataSource2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AugmentedManifestFile`, `Converse`, `ManifestFile`, `S3Prefix`; also `""`.
+        #[tf(
+            required,
+            one_of = ["AugmentedManifestFile", "Converse", "ManifestFile", "S3Prefix"],
+            also = [""]
+        )]
         pub s3_data_type: String,
         /// Required.
         #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SagemakerAppImageConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub app_image_config_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -99,8 +100,12 @@ pub mod code_editor_app_image_config {
     #[non_exhaustive]
     pub struct FileSystemConfig {
         /// Optional.
+        /// Allowed: `0`, `100`.
+        #[tf(one_of = [0, 100])]
         pub default_gid: Option<Number>,
         /// Optional.
+        /// Allowed: `0`, `1000`.
+        #[tf(one_of = [0, 1000])]
         pub default_uid: Option<Number>,
         /// Optional.
         pub mount_path: Option<String>,
@@ -115,9 +120,12 @@ pub mod kernel_gateway_image_config {
     #[non_exhaustive]
     pub struct KernelSpec {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 1024 characters.
+        #[tf(required, length = 1..=1024)]
         pub name: String,
         /// Optional.
+        /// Allowed: 1 to 1024 characters.
+        #[tf(length = 1..=1024)]
         pub display_name: Option<String>,
     }
 

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SagemakerCodeRepository {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub code_repository_name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -44,7 +45,11 @@ pub struct GitConfig {
     #[tf(required)]
     pub repository_url: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub branch: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub secret_arn: Option<String>,
 }

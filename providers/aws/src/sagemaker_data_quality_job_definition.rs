@@ -28,7 +28,8 @@ pub struct SagemakerDataQualityJobDefinition {
     #[tf(required, block, list)]
     pub job_resources: JobResources,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional; computed when unset.
     pub name: Option<String>,
@@ -93,6 +94,8 @@ pub struct DataQualityJobOutputConfig {
     #[tf(required, block, list)]
     pub monitoring_outputs: data_quality_job_output_config::MonitoringOutputs,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
 }
 
@@ -139,6 +142,8 @@ pub struct NetworkConfig {
 #[non_exhaustive]
 pub struct StoppingCondition {
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 86400.
+    #[tf(range = 1..=86400, whole)]
     pub max_runtime_in_seconds: Option<Number>,
 }
 
@@ -158,8 +163,12 @@ pub mod data_quality_job_input {
         /// Optional.
         pub local_path: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `FullyReplicated`, `ShardedByS3Key`.
+        #[tf(one_of = ["FullyReplicated", "ShardedByS3Key"])]
         pub s3_data_distribution_type: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `File`, `Pipe`.
+        #[tf(one_of = ["File", "Pipe"])]
         pub s3_input_mode: Option<String>,
     }
 
@@ -174,8 +183,12 @@ pub mod data_quality_job_input {
         /// Optional.
         pub local_path: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `FullyReplicated`, `ShardedByS3Key`.
+        #[tf(one_of = ["FullyReplicated", "ShardedByS3Key"])]
         pub s3_data_distribution_type: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `File`, `Pipe`.
+        #[tf(one_of = ["File", "Pipe"])]
         pub s3_input_mode: Option<String>,
     }
 
@@ -257,15 +270,19 @@ pub mod job_resources {
     #[non_exhaustive]
     pub struct ClusterConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub instance_count: Number,
         /// Required.
         #[tf(required)]
         pub instance_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 16384.
+        #[tf(required, range = 1..=16384, whole)]
         pub volume_size_in_gb: Number,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub volume_kms_key_id: Option<String>,
     }
 }

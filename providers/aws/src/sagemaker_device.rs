@@ -38,10 +38,15 @@ pub struct SagemakerDevice {
 #[non_exhaustive]
 pub struct Device {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub device_name: String,
     /// Optional.
+    /// Allowed: 1 to 40 characters.
+    #[tf(length = 1..=40)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub iot_thing_name: Option<String>,
 }

@@ -22,9 +22,12 @@ pub struct SagemakerDeviceFleet {
     #[tf(required, block, list)]
     pub output_config: OutputConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: 1 to 800 characters.
+    #[tf(length = 1..=800)]
     pub description: Option<String>,
     /// Optional.
     pub enable_iot_role_alias: Option<bool>,
@@ -51,8 +54,11 @@ pub struct SagemakerDeviceFleet {
 #[non_exhaustive]
 pub struct OutputConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub s3_output_location: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
 }

@@ -16,13 +16,15 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct SagemakerDomain {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IAM`, `SSO`.
+    #[tf(required, one_of = ["IAM", "SSO"])]
     pub auth_mode: String,
     /// A required block.
     #[tf(required, block, list)]
     pub default_user_settings: DefaultUserSettings,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub domain_name: String,
     /// Required.
     #[tf(required)]
@@ -31,14 +33,20 @@ pub struct SagemakerDomain {
     #[tf(required)]
     pub vpc_id: String,
     /// Optional.
+    /// Allowed: `PublicInternetOnly`, `VpcOnly`.
+    #[tf(one_of = ["PublicInternetOnly", "VpcOnly"])]
     pub app_network_access_type: Option<String>,
     /// Optional.
+    /// Allowed: `Customer`, `Service`.
+    #[tf(one_of = ["Customer", "Service"])]
     pub app_security_group_management: Option<String>,
     /// Optional.
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub tag_propagation: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -82,15 +90,20 @@ pub struct SagemakerDomain {
 #[non_exhaustive]
 pub struct DefaultUserSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub execution_role: String,
     /// Optional; computed when unset.
+    /// Allowed: `DefaultAsDomain`, `Disabled`, `Enabled`.
+    #[tf(one_of = ["DefaultAsDomain", "Disabled", "Enabled"])]
     pub auto_mount_home_efs: Option<String>,
     /// Optional; computed when unset.
     pub default_landing_uri: Option<String>,
     /// Optional.
     pub security_groups: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub studio_web_portal: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -140,7 +153,8 @@ pub struct DefaultUserSettings {
 #[non_exhaustive]
 pub struct DefaultSpaceSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub execution_role: String,
     /// Optional.
     pub security_groups: Option<Set<String>>,
@@ -170,6 +184,8 @@ pub struct DefaultSpaceSettings {
 #[non_exhaustive]
 pub struct DomainSettings {
     /// Optional.
+    /// Allowed: `DISABLED`, `USER_PROFILE_NAME`.
+    #[tf(one_of = ["DISABLED", "USER_PROFILE_NAME"])]
     pub execution_role_identity_config: Option<String>,
     /// Optional.
     pub security_group_ids: Option<Set<String>>,
@@ -192,6 +208,8 @@ pub struct DomainSettings {
 #[non_exhaustive]
 pub struct RetentionPolicy {
     /// Optional.
+    /// Allowed: `Delete`, `Retain`.
+    #[tf(one_of = ["Delete", "Retain"])]
     pub home_efs_file_system: Option<String>,
 }
 
@@ -238,8 +256,12 @@ pub mod default_user_settings {
     #[non_exhaustive]
     pub struct CodeEditorAppSettings {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub built_in_lifecycle_config_arn: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub lifecycle_config_arns: Option<Set<String>>,
         /// An optional block.
         #[tf(block, list)]
@@ -268,10 +290,12 @@ pub mod default_user_settings {
     #[non_exhaustive]
     pub struct CustomPosixUserConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1001.
+        #[tf(required, range = 1001.., whole)]
         pub gid: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 10000.
+        #[tf(required, range = 10000.., whole)]
         pub uid: Number,
     }
 
@@ -281,8 +305,12 @@ pub mod default_user_settings {
     #[non_exhaustive]
     pub struct JupyterLabAppSettings {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub built_in_lifecycle_config_arn: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub lifecycle_config_arns: Option<Set<String>>,
         /// An optional block.
         #[tf(block, list)]
@@ -307,6 +335,8 @@ pub mod default_user_settings {
     #[non_exhaustive]
     pub struct JupyterServerAppSettings {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub lifecycle_config_arns: Option<Set<String>>,
         /// Up to 10 blocks.
         #[tf(block, set, max_items = 10)]
@@ -322,6 +352,8 @@ pub mod default_user_settings {
     #[non_exhaustive]
     pub struct KernelGatewayAppSettings {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub lifecycle_config_arns: Option<Set<String>>,
         /// Up to 200 blocks.
         #[tf(block, max_items = 200)]
@@ -350,8 +382,12 @@ pub mod default_user_settings {
     #[non_exhaustive]
     pub struct RStudioServerProAppSettings {
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub access_status: Option<String>,
         /// Optional.
+        /// Allowed: `R_STUDIO_ADMIN`, `R_STUDIO_USER`.
+        #[tf(one_of = ["R_STUDIO_ADMIN", "R_STUDIO_USER"])]
         pub user_group: Option<String>,
     }
 
@@ -361,6 +397,8 @@ pub mod default_user_settings {
     #[non_exhaustive]
     pub struct SharingSettings {
         /// Optional.
+        /// Allowed: `Allowed`, `Disabled`.
+        #[tf(one_of = ["Allowed", "Disabled"])]
         pub notebook_output_option: Option<String>,
         /// Optional.
         pub s3_kms_key_id: Option<String>,
@@ -384,10 +422,85 @@ pub mod default_user_settings {
     #[non_exhaustive]
     pub struct StudioWebPortalSettings {
         /// Optional.
+        /// Allowed: `Canvas`, `CodeEditor`, `DetailedProfiler`, `JupyterLab`, `JupyterServer`,
+        /// `KernelGateway`, `RSessionGateway`, `RStudioServerPro`, `TensorBoard`.
+        #[tf(
+            one_of = [
+                "Canvas", "CodeEditor", "DetailedProfiler", "JupyterLab", "JupyterServer",
+                "KernelGateway", "RSessionGateway", "RStudioServerPro", "TensorBoard"
+            ]
+        )]
         pub hidden_app_types: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `ml.c5.12xlarge`, `ml.c5.18xlarge`, `ml.c5.24xlarge`, `ml.c5.2xlarge`,
+        /// `ml.c5.4xlarge`, `ml.c5.9xlarge`, `ml.c5.large`, `ml.c5.xlarge`, `ml.c6i.12xlarge`,
+        /// `ml.c6i.16xlarge`, `ml.c6i.24xlarge`, `ml.c6i.2xlarge`, `ml.c6i.32xlarge`,
+        /// `ml.c6i.4xlarge`, `ml.c6i.8xlarge`, `ml.c6i.large`, `ml.c6i.xlarge`, `ml.c6id.12xlarge`,
+        /// `ml.c6id.16xlarge`, `ml.c6id.24xlarge` and 144 more.
+        #[tf(
+            one_of = [
+                "ml.c5.12xlarge", "ml.c5.18xlarge", "ml.c5.24xlarge", "ml.c5.2xlarge",
+                "ml.c5.4xlarge", "ml.c5.9xlarge", "ml.c5.large", "ml.c5.xlarge",
+                "ml.c6i.12xlarge", "ml.c6i.16xlarge", "ml.c6i.24xlarge", "ml.c6i.2xlarge",
+                "ml.c6i.32xlarge", "ml.c6i.4xlarge", "ml.c6i.8xlarge", "ml.c6i.large",
+                "ml.c6i.xlarge", "ml.c6id.12xlarge", "ml.c6id.16xlarge",
+                "ml.c6id.24xlarge", "ml.c6id.2xlarge", "ml.c6id.32xlarge",
+                "ml.c6id.4xlarge", "ml.c6id.8xlarge", "ml.c6id.large", "ml.c6id.xlarge",
+                "ml.c7i.12xlarge", "ml.c7i.16xlarge", "ml.c7i.24xlarge", "ml.c7i.2xlarge",
+                "ml.c7i.48xlarge", "ml.c7i.4xlarge", "ml.c7i.8xlarge", "ml.c7i.large",
+                "ml.c7i.xlarge", "ml.g4dn.12xlarge", "ml.g4dn.16xlarge",
+                "ml.g4dn.2xlarge", "ml.g4dn.4xlarge", "ml.g4dn.8xlarge", "ml.g4dn.xlarge",
+                "ml.g5.12xlarge", "ml.g5.16xlarge", "ml.g5.24xlarge", "ml.g5.2xlarge",
+                "ml.g5.48xlarge", "ml.g5.4xlarge", "ml.g5.8xlarge", "ml.g5.xlarge",
+                "ml.g6.12xlarge", "ml.g6.16xlarge", "ml.g6.24xlarge", "ml.g6.2xlarge",
+                "ml.g6.48xlarge", "ml.g6.4xlarge", "ml.g6.8xlarge", "ml.g6.xlarge",
+                "ml.g6e.12xlarge", "ml.g6e.16xlarge", "ml.g6e.24xlarge", "ml.g6e.2xlarge",
+                "ml.g6e.48xlarge", "ml.g6e.4xlarge", "ml.g6e.8xlarge", "ml.g6e.xlarge",
+                "ml.geospatial.interactive", "ml.m5.12xlarge", "ml.m5.16xlarge",
+                "ml.m5.24xlarge", "ml.m5.2xlarge", "ml.m5.4xlarge", "ml.m5.8xlarge",
+                "ml.m5.large", "ml.m5.xlarge", "ml.m5d.12xlarge", "ml.m5d.16xlarge",
+                "ml.m5d.24xlarge", "ml.m5d.2xlarge", "ml.m5d.4xlarge", "ml.m5d.8xlarge",
+                "ml.m5d.large", "ml.m5d.xlarge", "ml.m6i.12xlarge", "ml.m6i.16xlarge",
+                "ml.m6i.24xlarge", "ml.m6i.2xlarge", "ml.m6i.32xlarge", "ml.m6i.4xlarge",
+                "ml.m6i.8xlarge", "ml.m6i.large", "ml.m6i.xlarge", "ml.m6id.12xlarge",
+                "ml.m6id.16xlarge", "ml.m6id.24xlarge", "ml.m6id.2xlarge",
+                "ml.m6id.32xlarge", "ml.m6id.4xlarge", "ml.m6id.8xlarge", "ml.m6id.large",
+                "ml.m6id.xlarge", "ml.m7i.12xlarge", "ml.m7i.16xlarge", "ml.m7i.24xlarge",
+                "ml.m7i.2xlarge", "ml.m7i.48xlarge", "ml.m7i.4xlarge", "ml.m7i.8xlarge",
+                "ml.m7i.large", "ml.m7i.xlarge", "ml.p3.16xlarge", "ml.p3.2xlarge",
+                "ml.p3.8xlarge", "ml.p3dn.24xlarge", "ml.p4d.24xlarge",
+                "ml.p4de.24xlarge", "ml.p5.48xlarge", "ml.p5.4xlarge", "ml.p5en.48xlarge",
+                "ml.p6-b200.48xlarge", "ml.r5.12xlarge", "ml.r5.16xlarge",
+                "ml.r5.24xlarge", "ml.r5.2xlarge", "ml.r5.4xlarge", "ml.r5.8xlarge",
+                "ml.r5.large", "ml.r5.xlarge", "ml.r6i.12xlarge", "ml.r6i.16xlarge",
+                "ml.r6i.24xlarge", "ml.r6i.2xlarge", "ml.r6i.32xlarge", "ml.r6i.4xlarge",
+                "ml.r6i.8xlarge", "ml.r6i.large", "ml.r6i.xlarge", "ml.r6id.12xlarge",
+                "ml.r6id.16xlarge", "ml.r6id.24xlarge", "ml.r6id.2xlarge",
+                "ml.r6id.32xlarge", "ml.r6id.4xlarge", "ml.r6id.8xlarge", "ml.r6id.large",
+                "ml.r6id.xlarge", "ml.r7i.12xlarge", "ml.r7i.16xlarge", "ml.r7i.24xlarge",
+                "ml.r7i.2xlarge", "ml.r7i.48xlarge", "ml.r7i.4xlarge", "ml.r7i.8xlarge",
+                "ml.r7i.large", "ml.r7i.xlarge", "ml.t3.2xlarge", "ml.t3.large",
+                "ml.t3.medium", "ml.t3.micro", "ml.t3.small", "ml.t3.xlarge",
+                "ml.trn1.2xlarge", "ml.trn1.32xlarge", "ml.trn1n.32xlarge", "system"
+            ]
+        )]
         pub hidden_instance_types: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `AutoMl`, `Comet`, `DataWrangler`, `Datasets`, `DeepchecksLLMEvaluation`,
+        /// `EmrClusters`, `Endpoints`, `Evaluators`, `Experiments`, `FeatureStore`, `Fiddler`,
+        /// `HyperPodClusters`, `InferenceOptimization`, `InferenceRecommender`, `JumpStart`,
+        /// `LakeraGuard`, `ModelEvaluation`, `Models`, `PerformanceEvaluation`, `Pipelines` and 3
+        /// more.
+        #[tf(
+            one_of = [
+                "AutoMl", "Comet", "DataWrangler", "Datasets", "DeepchecksLLMEvaluation",
+                "EmrClusters", "Endpoints", "Evaluators", "Experiments", "FeatureStore",
+                "Fiddler", "HyperPodClusters", "InferenceOptimization",
+                "InferenceRecommender", "JumpStart", "LakeraGuard", "ModelEvaluation",
+                "Models", "PerformanceEvaluation", "Pipelines", "Projects",
+                "RunningInstances", "Training"
+            ]
+        )]
         pub hidden_ml_tools: Option<Set<String>>,
     }
 
@@ -409,6 +522,8 @@ pub mod default_user_settings {
         #[non_exhaustive]
         pub struct DirectDeploySettings {
             /// Optional.
+            /// Allowed: `DISABLED`, `ENABLED`.
+            #[tf(one_of = ["DISABLED", "ENABLED"])]
             pub status: Option<String>,
         }
 
@@ -418,8 +533,12 @@ pub mod default_user_settings {
         #[non_exhaustive]
         pub struct EmrServerlessSettings {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub execution_role_arn: Option<String>,
             /// Optional.
+            /// Allowed: `DISABLED`, `ENABLED`, in any case; also `""`.
+            #[tf(one_of = ["DISABLED", "ENABLED"], ignore_case, also = [""])]
             pub status: Option<String>,
         }
 
@@ -429,6 +548,8 @@ pub mod default_user_settings {
         #[non_exhaustive]
         pub struct GenerativeAiSettings {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub amazon_bedrock_role_arn: Option<String>,
         }
 
@@ -438,11 +559,14 @@ pub mod default_user_settings {
         #[non_exhaustive]
         pub struct IdentityProviderOauthSettings {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub secret_arn: String,
             /// Optional.
             pub data_source_name: Option<String>,
             /// Optional.
+            /// Allowed: `DISABLED`, `ENABLED`, in any case; also `""`, `*`, `-1`.
+            #[tf(one_of = ["DISABLED", "ENABLED"], ignore_case, also = ["", "*", "-1"])]
             pub status: Option<String>,
         }
 
@@ -452,8 +576,12 @@ pub mod default_user_settings {
         #[non_exhaustive]
         pub struct ModelRegisterSettings {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub cross_account_model_register_role_arn: Option<String>,
             /// Optional.
+            /// Allowed: `DISABLED`, `ENABLED`, in any case.
+            #[tf(one_of = ["DISABLED", "ENABLED"], ignore_case)]
             pub status: Option<String>,
         }
 
@@ -463,8 +591,12 @@ pub mod default_user_settings {
         #[non_exhaustive]
         pub struct TimeSeriesForecastingSettings {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub amazon_forecast_role_arn: Option<String>,
             /// Optional.
+            /// Allowed: `DISABLED`, `ENABLED`.
+            #[tf(one_of = ["DISABLED", "ENABLED"])]
             pub status: Option<String>,
         }
 
@@ -524,12 +656,18 @@ pub mod default_user_settings {
             /// Optional.
             pub instance_type: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub lifecycle_config_arn: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub sagemaker_image_arn: Option<String>,
             /// Optional.
             pub sagemaker_image_version_alias: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub sagemaker_image_version_arn: Option<String>,
         }
 
@@ -543,12 +681,20 @@ pub mod default_user_settings {
             #[non_exhaustive]
             pub struct IdleSettings {
                 /// Optional.
+                /// Allowed: a whole number from 60 to 525600.
+                #[tf(range = 60..=525600, whole)]
                 pub idle_timeout_in_minutes: Option<Number>,
                 /// Optional.
+                /// Allowed: `DISABLED`, `ENABLED`.
+                #[tf(one_of = ["DISABLED", "ENABLED"])]
                 pub lifecycle_management: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number from 60 to 525600.
+                #[tf(range = 60..=525600, whole)]
                 pub max_idle_timeout_in_minutes: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number from 60 to 525600.
+                #[tf(range = 60..=525600, whole)]
                 pub min_idle_timeout_in_minutes: Option<Number>,
             }
         }
@@ -580,7 +726,8 @@ pub mod default_user_settings {
         #[non_exhaustive]
         pub struct CodeRepository {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 1024 characters.
+            #[tf(required, length = 1..=1024)]
             pub repository_url: String,
         }
 
@@ -590,8 +737,12 @@ pub mod default_user_settings {
         #[non_exhaustive]
         pub struct EmrSettings {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub assumable_role_arns: Option<Set<String>>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub execution_role_arns: Option<Set<String>>,
         }
 
@@ -665,7 +816,8 @@ pub mod default_user_settings {
             #[tf(required)]
             pub default_ebs_volume_size_in_gb: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number.
+            #[tf(required, whole)]
             pub maximum_ebs_volume_size_in_gb: Number,
         }
     }
@@ -732,6 +884,8 @@ pub mod domain_settings {
     #[non_exhaustive]
     pub struct DockerSettings {
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub enable_docker_access: Option<String>,
         /// Optional.
         pub vpc_only_trusted_accounts: Option<Set<String>>,
@@ -743,7 +897,8 @@ pub mod domain_settings {
     #[non_exhaustive]
     pub struct RStudioServerProDomainSettings {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub domain_execution_role_arn: String,
         /// Optional.
         pub r_studio_connect_url: Option<String>,
@@ -760,7 +915,8 @@ pub mod domain_settings {
     #[non_exhaustive]
     pub struct TrustedIdentityPropagationSettings {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(required, one_of = ["DISABLED", "ENABLED"])]
         pub status: String,
     }
 

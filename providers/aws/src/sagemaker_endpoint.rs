@@ -46,9 +46,15 @@ pub struct DeploymentConfig {
     #[tf(block, list)]
     pub auto_rollback_configuration: Option<deployment_config::AutoRollbackConfiguration>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `blue_green_update_policy`, `rolling_update_policy`.
+    #[tf(
+        block,
+        list,
+        exactly_one_of = [blue_green_update_policy, rolling_update_policy]
+    )]
     pub blue_green_update_policy: Option<deployment_config::BlueGreenUpdatePolicy>,
     /// An optional block.
+    /// Exactly one is needed of `blue_green_update_policy`, `rolling_update_policy`.
     #[tf(block, list)]
     pub rolling_update_policy: Option<deployment_config::RollingUpdatePolicy>,
 }
@@ -76,8 +82,12 @@ pub mod deployment_config {
         #[tf(required, block, list)]
         pub traffic_routing_configuration: blue_green_update_policy::TrafficRoutingConfiguration,
         /// Optional.
+        /// Allowed: a whole number from 600 to 14400.
+        #[tf(range = 600..=14400, whole)]
         pub maximum_execution_timeout_in_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 3600.
+        #[tf(range = 0..=3600, whole)]
         pub termination_wait_in_seconds: Option<Number>,
     }
 
@@ -90,9 +100,12 @@ pub mod deployment_config {
         #[tf(required, block, list)]
         pub maximum_batch_size: rolling_update_policy::MaximumBatchSize,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 3600.
+        #[tf(required, range = 0..=3600, whole)]
         pub wait_interval_in_seconds: Number,
         /// Optional.
+        /// Allowed: a whole number from 600 to 14400.
+        #[tf(range = 600..=14400, whole)]
         pub maximum_execution_timeout_in_seconds: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -125,7 +138,8 @@ pub mod deployment_config {
             #[tf(required)]
             pub r#type: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number from 0 to 3600.
+            #[tf(required, range = 0..=3600, whole)]
             pub wait_interval_in_seconds: Number,
             /// An optional block.
             #[tf(block, list)]
@@ -165,7 +179,8 @@ pub mod deployment_config {
             #[tf(required)]
             pub r#type: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number of at least 1.
+            #[tf(required, range = 1.., whole)]
             pub value: Number,
         }
 

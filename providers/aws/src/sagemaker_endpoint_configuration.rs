@@ -19,12 +19,19 @@ pub struct SagemakerEndpointConfiguration {
     #[tf(required, block, max_items = 10)]
     pub production_variants: Vec<ProductionVariants>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub execution_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -55,26 +62,136 @@ pub struct SagemakerEndpointConfiguration {
 #[non_exhaustive]
 pub struct ProductionVariants {
     /// Optional.
+    /// Allowed: `ml.eia1.large`, `ml.eia1.medium`, `ml.eia1.xlarge`, `ml.eia2.large`,
+    /// `ml.eia2.medium`, `ml.eia2.xlarge`.
+    #[tf(
+        one_of = [
+            "ml.eia1.large", "ml.eia1.medium", "ml.eia1.xlarge", "ml.eia2.large",
+            "ml.eia2.medium", "ml.eia2.xlarge"
+        ]
+    )]
     pub accelerator_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 3600.
+    #[tf(range = 60..=3600, whole)]
     pub container_startup_health_check_timeout_in_seconds: Option<Number>,
     /// Optional.
     pub enable_ssm_access: Option<bool>,
     /// Optional.
+    /// Allowed: `al2-ami-sagemaker-inference-gpu-2`, `al2-ami-sagemaker-inference-gpu-2-1`,
+    /// `al2-ami-sagemaker-inference-gpu-3-1`, `al2-ami-sagemaker-inference-neuron-2`,
+    /// `al2023-ami-sagemaker-inference-gpu-4-1`.
+    #[tf(
+        one_of = [
+            "al2-ami-sagemaker-inference-gpu-2",
+            "al2-ami-sagemaker-inference-gpu-2-1",
+            "al2-ami-sagemaker-inference-gpu-3-1",
+            "al2-ami-sagemaker-inference-neuron-2",
+            "al2023-ami-sagemaker-inference-gpu-4-1"
+        ]
+    )]
     pub inference_ami_version: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub initial_instance_count: Option<Number>,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub initial_variant_weight: Option<Number>,
     /// Optional.
+    /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.large`,
+    /// `ml.c4.xlarge`, `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`,
+    /// `ml.c5.large`, `ml.c5.xlarge`, `ml.c5d.18xlarge`, `ml.c5d.2xlarge`, `ml.c5d.4xlarge`,
+    /// `ml.c5d.9xlarge`, `ml.c5d.large`, `ml.c5d.xlarge`, `ml.c6g.12xlarge`, `ml.c6g.16xlarge`,
+    /// `ml.c6g.2xlarge` and 251 more.
+    #[tf(
+        one_of = [
+            "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.large",
+            "ml.c4.xlarge", "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge",
+            "ml.c5.9xlarge", "ml.c5.large", "ml.c5.xlarge", "ml.c5d.18xlarge",
+            "ml.c5d.2xlarge", "ml.c5d.4xlarge", "ml.c5d.9xlarge", "ml.c5d.large",
+            "ml.c5d.xlarge", "ml.c6g.12xlarge", "ml.c6g.16xlarge", "ml.c6g.2xlarge",
+            "ml.c6g.4xlarge", "ml.c6g.8xlarge", "ml.c6g.large", "ml.c6g.xlarge",
+            "ml.c6gd.12xlarge", "ml.c6gd.16xlarge", "ml.c6gd.2xlarge",
+            "ml.c6gd.4xlarge", "ml.c6gd.8xlarge", "ml.c6gd.large", "ml.c6gd.xlarge",
+            "ml.c6gn.12xlarge", "ml.c6gn.16xlarge", "ml.c6gn.2xlarge",
+            "ml.c6gn.4xlarge", "ml.c6gn.8xlarge", "ml.c6gn.large", "ml.c6gn.xlarge",
+            "ml.c6i.12xlarge", "ml.c6i.16xlarge", "ml.c6i.24xlarge", "ml.c6i.2xlarge",
+            "ml.c6i.32xlarge", "ml.c6i.4xlarge", "ml.c6i.8xlarge", "ml.c6i.large",
+            "ml.c6i.xlarge", "ml.c6in.12xlarge", "ml.c6in.16xlarge",
+            "ml.c6in.24xlarge", "ml.c6in.2xlarge", "ml.c6in.32xlarge",
+            "ml.c6in.4xlarge", "ml.c6in.8xlarge", "ml.c6in.large", "ml.c6in.xlarge",
+            "ml.c7g.12xlarge", "ml.c7g.16xlarge", "ml.c7g.2xlarge", "ml.c7g.4xlarge",
+            "ml.c7g.8xlarge", "ml.c7g.large", "ml.c7g.xlarge", "ml.c7i.12xlarge",
+            "ml.c7i.16xlarge", "ml.c7i.24xlarge", "ml.c7i.2xlarge", "ml.c7i.48xlarge",
+            "ml.c7i.4xlarge", "ml.c7i.8xlarge", "ml.c7i.large", "ml.c7i.xlarge",
+            "ml.c8g.12xlarge", "ml.c8g.16xlarge", "ml.c8g.24xlarge", "ml.c8g.2xlarge",
+            "ml.c8g.48xlarge", "ml.c8g.4xlarge", "ml.c8g.8xlarge", "ml.c8g.large",
+            "ml.c8g.medium", "ml.c8g.xlarge", "ml.dl1.24xlarge", "ml.g4dn.12xlarge",
+            "ml.g4dn.16xlarge", "ml.g4dn.2xlarge", "ml.g4dn.4xlarge",
+            "ml.g4dn.8xlarge", "ml.g4dn.xlarge", "ml.g5.12xlarge", "ml.g5.16xlarge",
+            "ml.g5.24xlarge", "ml.g5.2xlarge", "ml.g5.48xlarge", "ml.g5.4xlarge",
+            "ml.g5.8xlarge", "ml.g5.xlarge", "ml.g6.12xlarge", "ml.g6.16xlarge",
+            "ml.g6.24xlarge", "ml.g6.2xlarge", "ml.g6.48xlarge", "ml.g6.4xlarge",
+            "ml.g6.8xlarge", "ml.g6.xlarge", "ml.g6e.12xlarge", "ml.g6e.16xlarge",
+            "ml.g6e.24xlarge", "ml.g6e.2xlarge", "ml.g6e.48xlarge", "ml.g6e.4xlarge",
+            "ml.g6e.8xlarge", "ml.g6e.xlarge", "ml.g7e.12xlarge", "ml.g7e.24xlarge",
+            "ml.g7e.2xlarge", "ml.g7e.48xlarge", "ml.g7e.4xlarge", "ml.g7e.8xlarge",
+            "ml.inf1.24xlarge", "ml.inf1.2xlarge", "ml.inf1.6xlarge",
+            "ml.inf1.xlarge", "ml.inf2.24xlarge", "ml.inf2.48xlarge",
+            "ml.inf2.8xlarge", "ml.inf2.xlarge", "ml.m4.10xlarge", "ml.m4.16xlarge",
+            "ml.m4.2xlarge", "ml.m4.4xlarge", "ml.m4.xlarge", "ml.m5.12xlarge",
+            "ml.m5.24xlarge", "ml.m5.2xlarge", "ml.m5.4xlarge", "ml.m5.large",
+            "ml.m5.xlarge", "ml.m5d.12xlarge", "ml.m5d.24xlarge", "ml.m5d.2xlarge",
+            "ml.m5d.4xlarge", "ml.m5d.large", "ml.m5d.xlarge", "ml.m6g.12xlarge",
+            "ml.m6g.16xlarge", "ml.m6g.2xlarge", "ml.m6g.4xlarge", "ml.m6g.8xlarge",
+            "ml.m6g.large", "ml.m6g.xlarge", "ml.m6gd.12xlarge", "ml.m6gd.16xlarge",
+            "ml.m6gd.2xlarge", "ml.m6gd.4xlarge", "ml.m6gd.8xlarge", "ml.m6gd.large",
+            "ml.m6gd.xlarge", "ml.m6i.12xlarge", "ml.m6i.16xlarge", "ml.m6i.24xlarge",
+            "ml.m6i.2xlarge", "ml.m6i.32xlarge", "ml.m6i.4xlarge", "ml.m6i.8xlarge",
+            "ml.m6i.large", "ml.m6i.xlarge", "ml.m7i.12xlarge", "ml.m7i.16xlarge",
+            "ml.m7i.24xlarge", "ml.m7i.2xlarge", "ml.m7i.48xlarge", "ml.m7i.4xlarge",
+            "ml.m7i.8xlarge", "ml.m7i.large", "ml.m7i.xlarge", "ml.m8g.12xlarge",
+            "ml.m8g.16xlarge", "ml.m8g.24xlarge", "ml.m8g.2xlarge", "ml.m8g.48xlarge",
+            "ml.m8g.4xlarge", "ml.m8g.8xlarge", "ml.m8g.large", "ml.m8g.medium",
+            "ml.m8g.xlarge", "ml.p2.16xlarge", "ml.p2.8xlarge", "ml.p2.xlarge",
+            "ml.p3.16xlarge", "ml.p3.2xlarge", "ml.p3.8xlarge", "ml.p4d.24xlarge",
+            "ml.p4de.24xlarge", "ml.p5.48xlarge", "ml.p5.4xlarge", "ml.p5e.48xlarge",
+            "ml.p5en.48xlarge", "ml.p6-b200.48xlarge", "ml.p6-b300.48xlarge",
+            "ml.p6e-gb200.36xlarge", "ml.r5.12xlarge", "ml.r5.24xlarge",
+            "ml.r5.2xlarge", "ml.r5.4xlarge", "ml.r5.large", "ml.r5.xlarge",
+            "ml.r5d.12xlarge", "ml.r5d.24xlarge", "ml.r5d.2xlarge", "ml.r5d.4xlarge",
+            "ml.r5d.large", "ml.r5d.xlarge", "ml.r6g.12xlarge", "ml.r6g.16xlarge",
+            "ml.r6g.2xlarge", "ml.r6g.4xlarge", "ml.r6g.8xlarge", "ml.r6g.large",
+            "ml.r6g.xlarge", "ml.r6gd.12xlarge", "ml.r6gd.16xlarge",
+            "ml.r6gd.2xlarge", "ml.r6gd.4xlarge", "ml.r6gd.8xlarge", "ml.r6gd.large",
+            "ml.r6gd.xlarge", "ml.r6i.12xlarge", "ml.r6i.16xlarge", "ml.r6i.24xlarge",
+            "ml.r6i.2xlarge", "ml.r6i.32xlarge", "ml.r6i.4xlarge", "ml.r6i.8xlarge",
+            "ml.r6i.large", "ml.r6i.xlarge", "ml.r7gd.12xlarge", "ml.r7gd.16xlarge",
+            "ml.r7gd.2xlarge", "ml.r7gd.4xlarge", "ml.r7gd.8xlarge", "ml.r7gd.large",
+            "ml.r7gd.medium", "ml.r7gd.xlarge", "ml.r7i.12xlarge", "ml.r7i.16xlarge",
+            "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge", "ml.r7i.4xlarge",
+            "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge", "ml.r8g.12xlarge",
+            "ml.r8g.16xlarge", "ml.r8g.24xlarge", "ml.r8g.2xlarge", "ml.r8g.48xlarge",
+            "ml.r8g.4xlarge", "ml.r8g.8xlarge", "ml.r8g.large", "ml.r8g.medium",
+            "ml.r8g.xlarge", "ml.t2.2xlarge", "ml.t2.large", "ml.t2.medium",
+            "ml.t2.xlarge", "ml.trn1.2xlarge", "ml.trn1.32xlarge",
+            "ml.trn1n.32xlarge", "ml.trn2.48xlarge"
+        ]
+    )]
     pub instance_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 3600.
+    #[tf(range = 60..=3600, whole)]
     pub model_data_download_timeout_in_seconds: Option<Number>,
     /// Optional.
     pub model_name: Option<String>,
     /// Optional; computed when unset.
     pub variant_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 512.
+    #[tf(range = 1..=512, whole)]
     pub volume_size_in_gb: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -115,11 +232,14 @@ pub struct DataCaptureConfig {
     #[tf(required)]
     pub destination_s3_uri: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(required, range = 0..=100, whole)]
     pub initial_sampling_percentage: Number,
     /// Optional.
     pub enable_capture: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -132,26 +252,136 @@ pub struct DataCaptureConfig {
 #[non_exhaustive]
 pub struct ShadowProductionVariants {
     /// Optional.
+    /// Allowed: `ml.eia1.large`, `ml.eia1.medium`, `ml.eia1.xlarge`, `ml.eia2.large`,
+    /// `ml.eia2.medium`, `ml.eia2.xlarge`.
+    #[tf(
+        one_of = [
+            "ml.eia1.large", "ml.eia1.medium", "ml.eia1.xlarge", "ml.eia2.large",
+            "ml.eia2.medium", "ml.eia2.xlarge"
+        ]
+    )]
     pub accelerator_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 3600.
+    #[tf(range = 60..=3600, whole)]
     pub container_startup_health_check_timeout_in_seconds: Option<Number>,
     /// Optional.
     pub enable_ssm_access: Option<bool>,
     /// Optional.
+    /// Allowed: `al2-ami-sagemaker-inference-gpu-2`, `al2-ami-sagemaker-inference-gpu-2-1`,
+    /// `al2-ami-sagemaker-inference-gpu-3-1`, `al2-ami-sagemaker-inference-neuron-2`,
+    /// `al2023-ami-sagemaker-inference-gpu-4-1`.
+    #[tf(
+        one_of = [
+            "al2-ami-sagemaker-inference-gpu-2",
+            "al2-ami-sagemaker-inference-gpu-2-1",
+            "al2-ami-sagemaker-inference-gpu-3-1",
+            "al2-ami-sagemaker-inference-neuron-2",
+            "al2023-ami-sagemaker-inference-gpu-4-1"
+        ]
+    )]
     pub inference_ami_version: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub initial_instance_count: Option<Number>,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub initial_variant_weight: Option<Number>,
     /// Optional.
+    /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.large`,
+    /// `ml.c4.xlarge`, `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`,
+    /// `ml.c5.large`, `ml.c5.xlarge`, `ml.c5d.18xlarge`, `ml.c5d.2xlarge`, `ml.c5d.4xlarge`,
+    /// `ml.c5d.9xlarge`, `ml.c5d.large`, `ml.c5d.xlarge`, `ml.c6g.12xlarge`, `ml.c6g.16xlarge`,
+    /// `ml.c6g.2xlarge` and 251 more.
+    #[tf(
+        one_of = [
+            "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.large",
+            "ml.c4.xlarge", "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge",
+            "ml.c5.9xlarge", "ml.c5.large", "ml.c5.xlarge", "ml.c5d.18xlarge",
+            "ml.c5d.2xlarge", "ml.c5d.4xlarge", "ml.c5d.9xlarge", "ml.c5d.large",
+            "ml.c5d.xlarge", "ml.c6g.12xlarge", "ml.c6g.16xlarge", "ml.c6g.2xlarge",
+            "ml.c6g.4xlarge", "ml.c6g.8xlarge", "ml.c6g.large", "ml.c6g.xlarge",
+            "ml.c6gd.12xlarge", "ml.c6gd.16xlarge", "ml.c6gd.2xlarge",
+            "ml.c6gd.4xlarge", "ml.c6gd.8xlarge", "ml.c6gd.large", "ml.c6gd.xlarge",
+            "ml.c6gn.12xlarge", "ml.c6gn.16xlarge", "ml.c6gn.2xlarge",
+            "ml.c6gn.4xlarge", "ml.c6gn.8xlarge", "ml.c6gn.large", "ml.c6gn.xlarge",
+            "ml.c6i.12xlarge", "ml.c6i.16xlarge", "ml.c6i.24xlarge", "ml.c6i.2xlarge",
+            "ml.c6i.32xlarge", "ml.c6i.4xlarge", "ml.c6i.8xlarge", "ml.c6i.large",
+            "ml.c6i.xlarge", "ml.c6in.12xlarge", "ml.c6in.16xlarge",
+            "ml.c6in.24xlarge", "ml.c6in.2xlarge", "ml.c6in.32xlarge",
+            "ml.c6in.4xlarge", "ml.c6in.8xlarge", "ml.c6in.large", "ml.c6in.xlarge",
+            "ml.c7g.12xlarge", "ml.c7g.16xlarge", "ml.c7g.2xlarge", "ml.c7g.4xlarge",
+            "ml.c7g.8xlarge", "ml.c7g.large", "ml.c7g.xlarge", "ml.c7i.12xlarge",
+            "ml.c7i.16xlarge", "ml.c7i.24xlarge", "ml.c7i.2xlarge", "ml.c7i.48xlarge",
+            "ml.c7i.4xlarge", "ml.c7i.8xlarge", "ml.c7i.large", "ml.c7i.xlarge",
+            "ml.c8g.12xlarge", "ml.c8g.16xlarge", "ml.c8g.24xlarge", "ml.c8g.2xlarge",
+            "ml.c8g.48xlarge", "ml.c8g.4xlarge", "ml.c8g.8xlarge", "ml.c8g.large",
+            "ml.c8g.medium", "ml.c8g.xlarge", "ml.dl1.24xlarge", "ml.g4dn.12xlarge",
+            "ml.g4dn.16xlarge", "ml.g4dn.2xlarge", "ml.g4dn.4xlarge",
+            "ml.g4dn.8xlarge", "ml.g4dn.xlarge", "ml.g5.12xlarge", "ml.g5.16xlarge",
+            "ml.g5.24xlarge", "ml.g5.2xlarge", "ml.g5.48xlarge", "ml.g5.4xlarge",
+            "ml.g5.8xlarge", "ml.g5.xlarge", "ml.g6.12xlarge", "ml.g6.16xlarge",
+            "ml.g6.24xlarge", "ml.g6.2xlarge", "ml.g6.48xlarge", "ml.g6.4xlarge",
+            "ml.g6.8xlarge", "ml.g6.xlarge", "ml.g6e.12xlarge", "ml.g6e.16xlarge",
+            "ml.g6e.24xlarge", "ml.g6e.2xlarge", "ml.g6e.48xlarge", "ml.g6e.4xlarge",
+            "ml.g6e.8xlarge", "ml.g6e.xlarge", "ml.g7e.12xlarge", "ml.g7e.24xlarge",
+            "ml.g7e.2xlarge", "ml.g7e.48xlarge", "ml.g7e.4xlarge", "ml.g7e.8xlarge",
+            "ml.inf1.24xlarge", "ml.inf1.2xlarge", "ml.inf1.6xlarge",
+            "ml.inf1.xlarge", "ml.inf2.24xlarge", "ml.inf2.48xlarge",
+            "ml.inf2.8xlarge", "ml.inf2.xlarge", "ml.m4.10xlarge", "ml.m4.16xlarge",
+            "ml.m4.2xlarge", "ml.m4.4xlarge", "ml.m4.xlarge", "ml.m5.12xlarge",
+            "ml.m5.24xlarge", "ml.m5.2xlarge", "ml.m5.4xlarge", "ml.m5.large",
+            "ml.m5.xlarge", "ml.m5d.12xlarge", "ml.m5d.24xlarge", "ml.m5d.2xlarge",
+            "ml.m5d.4xlarge", "ml.m5d.large", "ml.m5d.xlarge", "ml.m6g.12xlarge",
+            "ml.m6g.16xlarge", "ml.m6g.2xlarge", "ml.m6g.4xlarge", "ml.m6g.8xlarge",
+            "ml.m6g.large", "ml.m6g.xlarge", "ml.m6gd.12xlarge", "ml.m6gd.16xlarge",
+            "ml.m6gd.2xlarge", "ml.m6gd.4xlarge", "ml.m6gd.8xlarge", "ml.m6gd.large",
+            "ml.m6gd.xlarge", "ml.m6i.12xlarge", "ml.m6i.16xlarge", "ml.m6i.24xlarge",
+            "ml.m6i.2xlarge", "ml.m6i.32xlarge", "ml.m6i.4xlarge", "ml.m6i.8xlarge",
+            "ml.m6i.large", "ml.m6i.xlarge", "ml.m7i.12xlarge", "ml.m7i.16xlarge",
+            "ml.m7i.24xlarge", "ml.m7i.2xlarge", "ml.m7i.48xlarge", "ml.m7i.4xlarge",
+            "ml.m7i.8xlarge", "ml.m7i.large", "ml.m7i.xlarge", "ml.m8g.12xlarge",
+            "ml.m8g.16xlarge", "ml.m8g.24xlarge", "ml.m8g.2xlarge", "ml.m8g.48xlarge",
+            "ml.m8g.4xlarge", "ml.m8g.8xlarge", "ml.m8g.large", "ml.m8g.medium",
+            "ml.m8g.xlarge", "ml.p2.16xlarge", "ml.p2.8xlarge", "ml.p2.xlarge",
+            "ml.p3.16xlarge", "ml.p3.2xlarge", "ml.p3.8xlarge", "ml.p4d.24xlarge",
+            "ml.p4de.24xlarge", "ml.p5.48xlarge", "ml.p5.4xlarge", "ml.p5e.48xlarge",
+            "ml.p5en.48xlarge", "ml.p6-b200.48xlarge", "ml.p6-b300.48xlarge",
+            "ml.p6e-gb200.36xlarge", "ml.r5.12xlarge", "ml.r5.24xlarge",
+            "ml.r5.2xlarge", "ml.r5.4xlarge", "ml.r5.large", "ml.r5.xlarge",
+            "ml.r5d.12xlarge", "ml.r5d.24xlarge", "ml.r5d.2xlarge", "ml.r5d.4xlarge",
+            "ml.r5d.large", "ml.r5d.xlarge", "ml.r6g.12xlarge", "ml.r6g.16xlarge",
+            "ml.r6g.2xlarge", "ml.r6g.4xlarge", "ml.r6g.8xlarge", "ml.r6g.large",
+            "ml.r6g.xlarge", "ml.r6gd.12xlarge", "ml.r6gd.16xlarge",
+            "ml.r6gd.2xlarge", "ml.r6gd.4xlarge", "ml.r6gd.8xlarge", "ml.r6gd.large",
+            "ml.r6gd.xlarge", "ml.r6i.12xlarge", "ml.r6i.16xlarge", "ml.r6i.24xlarge",
+            "ml.r6i.2xlarge", "ml.r6i.32xlarge", "ml.r6i.4xlarge", "ml.r6i.8xlarge",
+            "ml.r6i.large", "ml.r6i.xlarge", "ml.r7gd.12xlarge", "ml.r7gd.16xlarge",
+            "ml.r7gd.2xlarge", "ml.r7gd.4xlarge", "ml.r7gd.8xlarge", "ml.r7gd.large",
+            "ml.r7gd.medium", "ml.r7gd.xlarge", "ml.r7i.12xlarge", "ml.r7i.16xlarge",
+            "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge", "ml.r7i.4xlarge",
+            "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge", "ml.r8g.12xlarge",
+            "ml.r8g.16xlarge", "ml.r8g.24xlarge", "ml.r8g.2xlarge", "ml.r8g.48xlarge",
+            "ml.r8g.4xlarge", "ml.r8g.8xlarge", "ml.r8g.large", "ml.r8g.medium",
+            "ml.r8g.xlarge", "ml.t2.2xlarge", "ml.t2.large", "ml.t2.medium",
+            "ml.t2.xlarge", "ml.trn1.2xlarge", "ml.trn1.32xlarge",
+            "ml.trn1n.32xlarge", "ml.trn2.48xlarge"
+        ]
+    )]
     pub instance_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 3600.
+    #[tf(range = 60..=3600, whole)]
     pub model_data_download_timeout_in_seconds: Option<Number>,
     /// Optional.
     pub model_name: Option<String>,
     /// Optional; computed when unset.
     pub variant_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 512.
+    #[tf(range = 1..=512, whole)]
     pub volume_size_in_gb: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -180,6 +410,8 @@ pub mod production_variants {
         #[tf(required)]
         pub destination_s3_uri: String,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub kms_key_id: Option<String>,
     }
 
@@ -189,10 +421,16 @@ pub mod production_variants {
     #[non_exhaustive]
     pub struct ManagedInstanceScaling {
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub max_instance_count: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number of at least 0.
+        #[tf(range = 0.., whole)]
         pub min_instance_count: Option<Number>,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub status: Option<String>,
     }
 
@@ -202,7 +440,8 @@ pub mod production_variants {
     #[non_exhaustive]
     pub struct RoutingConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `LEAST_OUTSTANDING_REQUESTS`, `RANDOM`.
+        #[tf(required, one_of = ["LEAST_OUTSTANDING_REQUESTS", "RANDOM"])]
         pub routing_strategy: String,
     }
 
@@ -212,12 +451,16 @@ pub mod production_variants {
     #[non_exhaustive]
     pub struct ServerlessConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 200.
+        #[tf(required, range = 1..=200, whole)]
         pub max_concurrency: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `1024`, `2048`, `3072`, `4096`, `5120`, `6144`.
+        #[tf(required, one_of = [1024, 2048, 3072, 4096, 5120, 6144])]
         pub memory_size_in_mb: Number,
         /// Optional.
+        /// Allowed: a whole number from 1 to 200.
+        #[tf(range = 1..=200, whole)]
         pub provisioned_concurrency: Option<Number>,
     }
 }
@@ -235,6 +478,8 @@ pub mod async_inference_config {
         #[tf(required)]
         pub s3_output_path: String,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub kms_key_id: Option<String>,
         /// Optional.
         pub s3_failure_path: Option<String>,
@@ -249,6 +494,8 @@ pub mod async_inference_config {
     #[non_exhaustive]
     pub struct ClientConfig {
         /// Optional.
+        /// Allowed: a whole number from 1 to 1000.
+        #[tf(range = 1..=1000, whole)]
         pub max_concurrent_invocations_per_instance: Option<Number>,
     }
 
@@ -262,10 +509,14 @@ pub mod async_inference_config {
         #[non_exhaustive]
         pub struct NotificationConfig {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub error_topic: Option<String>,
             /// Optional.
             pub include_inference_response_in: Option<Set<String>>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub success_topic: Option<String>,
         }
     }
@@ -281,7 +532,8 @@ pub mod data_capture_config {
     #[non_exhaustive]
     pub struct CaptureOptions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Input`, `InputAndOutput`, `Output`.
+        #[tf(required, one_of = ["Input", "InputAndOutput", "Output"])]
         pub capture_mode: String,
     }
 
@@ -308,7 +560,8 @@ pub mod shadow_production_variants {
         #[tf(required)]
         pub destination_s3_uri: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub kms_key_id: String,
     }
 

@@ -16,21 +16,27 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct SagemakerFeatureGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub event_time_feature_name: String,
     /// 1 to 2500 blocks.
     #[tf(required, block, max_items = 2500)]
     pub feature_definition: Vec<FeatureDefinition>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub feature_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub record_identifier_feature_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: at most 128 characters.
+    #[tf(length = ..=128)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -61,10 +67,16 @@ pub struct SagemakerFeatureGroup {
 #[non_exhaustive]
 pub struct FeatureDefinition {
     /// Optional.
+    /// Allowed: `List`, `Set`, `Vector`.
+    #[tf(one_of = ["List", "Set", "Vector"])]
     pub collection_type: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub feature_name: Option<String>,
     /// Optional.
+    /// Allowed: `Fractional`, `Integral`, `String`.
+    #[tf(one_of = ["Fractional", "Integral", "String"])]
     pub feature_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -82,6 +94,8 @@ pub struct OfflineStoreConfig {
     /// Optional.
     pub disable_glue_table_creation: Option<bool>,
     /// Optional.
+    /// Allowed: `Default`, `Glue`, `Iceberg`.
+    #[tf(one_of = ["Default", "Glue", "Iceberg"])]
     pub table_format: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -96,6 +110,8 @@ pub struct OnlineStoreConfig {
     /// Optional.
     pub enable_online_store: Option<bool>,
     /// Optional.
+    /// Allowed: `InMemory`, `Standard`.
+    #[tf(one_of = ["InMemory", "Standard"])]
     pub storage_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -111,10 +127,16 @@ pub struct OnlineStoreConfig {
 #[non_exhaustive]
 pub struct ThroughputConfig {
     /// Optional.
+    /// Allowed: a whole number from 0 to 10000000.
+    #[tf(range = 0..=10000000, whole)]
     pub provisioned_read_capacity_units: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 10000000.
+    #[tf(range = 0..=10000000, whole)]
     pub provisioned_write_capacity_units: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `OnDemand`, `Provisioned`.
+    #[tf(one_of = ["OnDemand", "Provisioned"])]
     pub throughput_mode: Option<String>,
 }
 
@@ -140,6 +162,8 @@ pub mod feature_definition {
         #[non_exhaustive]
         pub struct VectorConfig {
             /// Optional.
+            /// Allowed: a whole number from 1 to 8192.
+            #[tf(range = 1..=8192, whole)]
             pub dimension: Option<Number>,
         }
     }
@@ -156,6 +180,8 @@ pub mod offline_store_config {
         #[tf(required)]
         pub s3_uri: String,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub kms_key_id: Option<String>,
         /// Optional; computed when unset.
         pub resolved_output_s3_uri: Option<String>,
@@ -185,6 +211,8 @@ pub mod online_store_config {
     #[non_exhaustive]
     pub struct SecurityConfig {
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub kms_key_id: Option<String>,
     }
 
@@ -194,8 +222,12 @@ pub mod online_store_config {
     #[non_exhaustive]
     pub struct TtlDuration {
         /// Optional.
+        /// Allowed: `Days`, `Hours`, `Minutes`, `Seconds`, `Weeks`.
+        #[tf(one_of = ["Days", "Hours", "Minutes", "Seconds", "Weeks"])]
         pub unit: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub value: Option<Number>,
     }
 }

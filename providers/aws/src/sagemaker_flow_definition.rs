@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct SagemakerFlowDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub flow_definition_name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -25,7 +26,8 @@ pub struct SagemakerFlowDefinition {
     #[tf(required, block, list)]
     pub output_config: OutputConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -53,25 +55,36 @@ pub struct SagemakerFlowDefinition {
 #[non_exhaustive]
 pub struct HumanLoopConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub human_task_ui_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 3.
+    #[tf(required, range = 1..=3, whole)]
     pub task_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub task_description: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub task_title: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub workteam_arn: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 864000.
+    #[tf(range = 1..=864000, whole)]
     pub task_availability_lifetime_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 30 characters.
+    #[tf(length = 1..=30)]
     pub task_keywords: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 30 to 28800.
+    #[tf(range = 30..=28800, whole)]
     pub task_time_limit_in_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -87,6 +100,8 @@ pub struct OutputConfig {
     #[tf(required)]
     pub s3_output_path: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
 }
 
@@ -107,7 +122,15 @@ pub struct HumanLoopActivationConfig {
 #[non_exhaustive]
 pub struct HumanLoopRequestSource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS/Rekognition/DetectModerationLabels/Image/V3`,
+    /// `AWS/Textract/AnalyzeDocument/Forms/V1`.
+    #[tf(
+        required,
+        one_of = [
+            "AWS/Rekognition/DetectModerationLabels/Image/V3",
+            "AWS/Textract/AnalyzeDocument/Forms/V1"
+        ]
+    )]
     pub aws_managed_human_loop_request_source: String,
 }
 
@@ -150,7 +173,8 @@ pub mod human_loop_activation_config {
     #[non_exhaustive]
     pub struct HumanLoopActivationConditionsConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: JSON, 1 to 10240 characters.
+        #[tf(required, length = 1..=10240, format = "json")]
         pub human_loop_activation_conditions: String,
     }
 }

@@ -12,12 +12,15 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct SagemakerHub {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub hub_description: String,
     /// Required.
     #[tf(required)]
     pub hub_name: String,
     /// Optional.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub hub_display_name: Option<String>,
     /// Optional.
     pub hub_search_keywords: Option<Set<String>>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SagemakerHumanTaskUi {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub human_task_ui_name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -41,6 +42,8 @@ pub struct SagemakerHumanTaskUi {
 #[non_exhaustive]
 pub struct UiTemplate {
     /// Optional.
+    /// Allowed: 1 to 128000 characters.
+    #[tf(length = 1..=128000)]
     pub content: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -60,7 +60,8 @@ pub struct SagemakerHyperParameterTuningJob {
 #[non_exhaustive]
 pub struct Autotune {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Enabled`; also `""`.
+    #[tf(required, one_of = ["Enabled"], also = [""])]
     pub mode: String,
 }
 
@@ -70,11 +71,20 @@ pub struct Autotune {
 #[non_exhaustive]
 pub struct Config {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Bayesian`, `Grid`, `Hyperband`, `Random`; also `""`.
+    #[tf(
+        required,
+        one_of = ["Bayesian", "Grid", "Hyperband", "Random"],
+        also = [""]
+    )]
     pub strategy: String,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub random_seed: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `Auto`, `Off`; also `""`.
+    #[tf(one_of = ["Auto", "Off"], also = [""])]
     pub training_job_early_stopping_type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -99,7 +109,8 @@ pub struct Config {
 #[non_exhaustive]
 pub struct TrainingJobDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
     pub definition_name: Option<String>,
@@ -110,11 +121,15 @@ pub struct TrainingJobDefinition {
     /// Optional; computed when unset.
     pub enable_network_isolation: Option<bool>,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub environment: Option<Map<String>>,
     /// Optional; computed when unset.
     #[tf(object)]
     pub retry_strategy: Option<Vec<training_job_definition::RetryStrategy>>,
     /// Optional; computed when unset.
+    /// Allowed: at most 2500 characters.
+    #[tf(length = ..=2500)]
     pub static_hyper_parameters: Option<Map<String>>,
     /// Any number of blocks.
     #[tf(block)]
@@ -155,6 +170,11 @@ pub struct TrainingJobDefinition {
 #[non_exhaustive]
 pub struct WarmStartConfig {
     /// Optional.
+    /// Allowed: `IdenticalDataAndAlgorithm`, `TransferLearning`; also `""`.
+    #[tf(
+        one_of = ["IdenticalDataAndAlgorithm", "TransferLearning"],
+        also = [""]
+    )]
     pub warm_start_type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -183,10 +203,12 @@ pub mod config {
     #[non_exhaustive]
     pub struct Objective {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 255 characters.
+        #[tf(required, length = 1..=255)]
         pub metric_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Maximize`, `Minimize`; also `""`.
+        #[tf(required, one_of = ["Maximize", "Minimize"], also = [""])]
         pub r#type: String,
     }
 
@@ -215,11 +237,16 @@ pub mod config {
     #[non_exhaustive]
     pub struct ResourceLimits {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 1.
+        #[tf(required, range = 1..)]
         pub max_parallel_training_jobs: Number,
         /// Optional; computed when unset.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub max_number_of_training_jobs: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a number from 120 to 15768000.
+        #[tf(range = 120..=15768000)]
         pub max_runtime_in_seconds: Option<Number>,
     }
 
@@ -259,10 +286,12 @@ pub mod config {
         #[non_exhaustive]
         pub struct AutoParameters {
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 256 characters.
+            #[tf(required, length = ..=256)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 256 characters.
+            #[tf(required, length = ..=256)]
             pub value_hint: String,
         }
 
@@ -272,10 +301,12 @@ pub mod config {
         #[non_exhaustive]
         pub struct CategoricalParameterRanges {
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 256 characters.
+            #[tf(required, length = ..=256)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 256 characters.
+            #[tf(required, length = ..=256)]
             pub values: Set<String>,
         }
 
@@ -285,15 +316,23 @@ pub mod config {
         #[non_exhaustive]
         pub struct ContinuousParameterRanges {
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 256 characters.
+            #[tf(required, length = ..=256)]
             pub max_value: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 256 characters.
+            #[tf(required, length = ..=256)]
             pub min_value: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 256 characters.
+            #[tf(required, length = ..=256)]
             pub name: String,
             /// Optional; computed when unset.
+            /// Allowed: `Auto`, `Linear`, `Logarithmic`, `ReverseLogarithmic`; also `""`.
+            #[tf(
+                one_of = ["Auto", "Linear", "Logarithmic", "ReverseLogarithmic"],
+                also = [""]
+            )]
             pub scaling_type: Option<String>,
         }
 
@@ -315,8 +354,12 @@ pub mod config {
         #[non_exhaustive]
         pub struct HyperbandStrategyConfig {
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub max_resource: Option<Number>,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub min_resource: Option<Number>,
         }
     }
@@ -331,6 +374,8 @@ pub mod config {
         #[non_exhaustive]
         pub struct BestObjectiveNotImproving {
             /// Optional; computed when unset.
+            /// Allowed: a number of at least 3.
+            #[tf(range = 3..)]
             pub max_number_of_training_jobs_not_improving: Option<Number>,
         }
 
@@ -340,6 +385,8 @@ pub mod config {
         #[non_exhaustive]
         pub struct ConvergenceDetected {
             /// Optional.
+            /// Allowed: `Disabled`, `Enabled`; also `""`.
+            #[tf(one_of = ["Disabled", "Enabled"], also = [""])]
             pub complete_on_convergence: Option<String>,
         }
     }
@@ -364,11 +411,14 @@ pub mod training_job_definition {
     #[non_exhaustive]
     pub struct AlgorithmSpecification {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FastFile`, `File`, `Pipe`; also `""`.
+        #[tf(required, one_of = ["FastFile", "File", "Pipe"], also = [""])]
         pub training_input_mode: String,
         /// Optional; computed when unset.
         pub algorithm_name: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: at most 255 characters.
+        #[tf(length = ..=255)]
         pub training_image: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -384,6 +434,8 @@ pub mod training_job_definition {
         #[tf(required)]
         pub s3_uri: String,
         /// Optional.
+        /// Allowed: at most 4096 characters.
+        #[tf(length = ..=4096)]
         pub local_path: Option<String>,
     }
 
@@ -413,15 +465,24 @@ pub mod training_job_definition {
     #[non_exhaustive]
     pub struct InputDataConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 64 characters.
+        #[tf(required, length = 1..=64)]
         pub channel_name: String,
         /// Optional.
+        /// Allowed: `Gzip`, `None`; also `""`.
+        #[tf(one_of = ["Gzip", "None"], also = [""])]
         pub compression_type: Option<String>,
         /// Optional.
+        /// Allowed: at most 256 characters.
+        #[tf(length = ..=256)]
         pub content_type: Option<String>,
         /// Optional.
+        /// Allowed: `FastFile`, `File`, `Pipe`; also `""`.
+        #[tf(one_of = ["FastFile", "File", "Pipe"], also = [""])]
         pub input_mode: Option<String>,
         /// Optional.
+        /// Allowed: `None`, `RecordIO`; also `""`.
+        #[tf(one_of = ["None", "RecordIO"], also = [""])]
         pub record_wrapper_type: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -440,8 +501,12 @@ pub mod training_job_definition {
         #[tf(required)]
         pub s3_output_path: String,
         /// Optional.
+        /// Allowed: `GZIP`, `NONE`; also `""`.
+        #[tf(one_of = ["GZIP", "NONE"], also = [""])]
         pub compression_type: Option<String>,
         /// Optional.
+        /// Allowed: at most 2048 characters.
+        #[tf(length = ..=2048)]
         pub kms_key_id: Option<String>,
     }
 
@@ -476,10 +541,16 @@ pub mod training_job_definition {
     #[non_exhaustive]
     pub struct StoppingCondition {
         /// Optional.
+        /// Allowed: a number from 7200 to 2419200.
+        #[tf(range = 7200..=2419200)]
         pub max_pending_time_in_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub max_runtime_in_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub max_wait_time_in_seconds: Option<Number>,
     }
 
@@ -559,16 +630,27 @@ pub mod training_job_definition {
             #[non_exhaustive]
             pub struct S3DataSource {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `AugmentedManifestFile`, `Converse`, `ManifestFile`, `S3Prefix`; also `""`.
+                #[tf(
+                    required,
+                    one_of = ["AugmentedManifestFile", "Converse", "ManifestFile", "S3Prefix"],
+                    also = [""]
+                )]
                 pub s3_data_type: String,
                 /// Required.
                 #[tf(required)]
                 pub s3_uri: String,
                 /// Optional.
+                /// Allowed: 1 to 256 characters.
+                #[tf(length = 1..=256)]
                 pub attribute_names: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: 1 to 64 characters.
+                #[tf(length = 1..=64)]
                 pub instance_group_names: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: `FullyReplicated`, `ShardedByS3Key`; also `""`.
+                #[tf(one_of = ["FullyReplicated", "ShardedByS3Key"], also = [""])]
                 pub s3_data_distribution_type: Option<String>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -636,7 +718,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct HubAccessConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub hub_content_arn: String,
     }
 

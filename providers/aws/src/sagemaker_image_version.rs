@@ -26,18 +26,26 @@ pub struct SagemakerImageVersion {
     /// Optional.
     pub horovod: Option<bool>,
     /// Optional.
+    /// Allowed: `INFERENCE`, `NOTEBOOK_KERNEL`, `TRAINING`.
+    #[tf(one_of = ["INFERENCE", "NOTEBOOK_KERNEL", "TRAINING"])]
     pub job_type: Option<String>,
     /// Optional.
     pub ml_framework: Option<String>,
     /// Optional.
+    /// Allowed: `CPU`, `GPU`.
+    #[tf(one_of = ["CPU", "GPU"])]
     pub processor: Option<String>,
     /// Optional.
     pub programming_lang: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub release_notes: Option<String>,
     /// Optional.
+    /// Allowed: `ARCHIVED`, `NOT_PROVIDED`, `STABLE`, `TO_BE_ARCHIVED`.
+    #[tf(one_of = ["ARCHIVED", "NOT_PROVIDED", "STABLE", "TO_BE_ARCHIVED"])]
     pub vendor_guidance: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -22,7 +22,8 @@ pub struct SagemakerLabelingJob {
     #[tf(required)]
     pub labeling_job_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
     pub label_category_config_s3_uri: Option<String>,
@@ -82,27 +83,37 @@ pub struct StoppingConditions {
 #[non_exhaustive]
 pub struct HumanTaskConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 9.
+    #[tf(required, range = 1..=9)]
     pub number_of_human_workers_per_data_object: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub task_description: String,
     /// Required.
     #[tf(required)]
     pub task_time_limit_in_seconds: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub task_title: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub workteam_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: a number from 1 to 5000.
+    #[tf(range = 1..=5000)]
     pub max_concurrent_task_count: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub pre_human_task_lambda_arn: Option<String>,
     /// Optional; computed when unset.
     pub task_availability_lifetime_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 30 characters.
+    #[tf(length = 1..=30)]
     pub task_keywords: Option<Set<String>>,
     /// Any number of blocks.
     #[tf(block)]
@@ -134,9 +145,12 @@ pub struct InputConfig {
 #[non_exhaustive]
 pub struct LabelingJobAlgorithmsConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub labeling_job_algorithm_specification_arn: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub initial_active_learning_model_arn: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -155,6 +169,8 @@ pub struct OutputConfig {
     /// Optional; computed when unset.
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub sns_topic_arn: Option<String>,
 }
 
@@ -187,7 +203,8 @@ pub mod human_task_config {
     #[non_exhaustive]
     pub struct AnnotationConsolidationConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub annotation_consolidation_lambda_arn: String,
     }
 
@@ -207,6 +224,8 @@ pub mod human_task_config {
     #[non_exhaustive]
     pub struct UiConfig {
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub human_task_ui_arn: Option<String>,
         /// Optional.
         pub ui_template_s3_uri: Option<String>,
@@ -231,6 +250,8 @@ pub mod input_config {
     #[non_exhaustive]
     pub struct DataAttributes {
         /// Optional.
+        /// Allowed: `FreeOfAdultContent`, `FreeOfPersonallyIdentifiableInformation`.
+        #[tf(one_of = ["FreeOfAdultContent", "FreeOfPersonallyIdentifiableInformation"])]
         pub content_classifiers: Option<Set<String>>,
     }
 
@@ -265,7 +286,8 @@ pub mod input_config {
         #[non_exhaustive]
         pub struct SnsDataSource {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN.
+            #[tf(required, format = "arn")]
             pub sns_topic_arn: String,
         }
     }

@@ -16,19 +16,28 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct SagemakerMlflowApp {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at least 1 character.
+    #[tf(required, length = 1..)]
     pub artifact_store_uri: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub account_default_status: Option<String>,
     /// Optional.
     pub default_domain_id_list: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `AutoModelRegistrationDisabled`, `AutoModelRegistrationEnabled`; also `""`.
+    #[tf(
+        one_of = ["AutoModelRegistrationDisabled", "AutoModelRegistrationEnabled"],
+        also = [""]
+    )]
     pub model_registration_mode: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

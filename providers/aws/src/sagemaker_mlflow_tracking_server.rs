@@ -19,7 +19,8 @@ pub struct SagemakerMlflowTrackingServer {
     #[tf(required)]
     pub artifact_store_uri: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -35,6 +36,8 @@ pub struct SagemakerMlflowTrackingServer {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Large`, `Medium`, `Small`.
+    #[tf(one_of = ["Large", "Medium", "Small"])]
     pub tracking_server_size: Option<String>,
     /// Optional; computed when unset.
     pub weekly_maintenance_window_start: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SagemakerModel {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub execution_role_arn: String,
     /// Optional.
     pub enable_network_isolation: Option<bool>,
@@ -62,10 +63,14 @@ pub struct Container {
     /// Optional.
     pub inference_specification_name: Option<String>,
     /// Optional.
+    /// Allowed: `MultiModel`, `SingleModel`.
+    #[tf(one_of = ["MultiModel", "SingleModel"])]
     pub mode: Option<String>,
     /// Optional.
     pub model_data_url: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub model_package_name: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -87,7 +92,8 @@ pub struct Container {
 #[non_exhaustive]
 pub struct InferenceExecutionConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Direct`, `Serial`.
+    #[tf(required, one_of = ["Direct", "Serial"])]
     pub mode: String,
 }
 
@@ -125,7 +131,8 @@ pub mod container {
     #[non_exhaustive]
     pub struct ImageConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Platform`, `Vpc`.
+        #[tf(required, one_of = ["Platform", "Vpc"])]
         pub repository_access_mode: String,
         /// An optional block.
         #[tf(block, list)]
@@ -148,6 +155,8 @@ pub mod container {
     #[non_exhaustive]
     pub struct MultiModelConfig {
         /// Optional.
+        /// Allowed: `Disabled`, `Enabled`.
+        #[tf(one_of = ["Disabled", "Enabled"])]
         pub model_cache_setting: Option<String>,
     }
 
@@ -189,7 +198,8 @@ pub mod container {
         #[non_exhaustive]
         pub struct RepositoryAuthConfig {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub repository_credentials_provider_arn: String,
         }
     }

@@ -16,13 +16,19 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SagemakerModelCard {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub content: String,
     /// Required.
     #[tf(required)]
     pub model_card_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Approved`, `Archived`, `Draft`, `PendingReview`; also `""`.
+    #[tf(
+        required,
+        one_of = ["Approved", "Archived", "Draft", "PendingReview"],
+        also = [""]
+    )]
     pub model_card_status: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -48,7 +54,8 @@ pub struct SagemakerModelCard {
 #[non_exhaustive]
 pub struct SecurityConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub kms_key_id: String,
 }
 

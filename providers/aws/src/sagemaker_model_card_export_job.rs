@@ -22,6 +22,8 @@ pub struct SagemakerModelCardExportJob {
     #[tf(required)]
     pub model_card_name: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub model_card_version: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,6 +19,8 @@ pub struct SagemakerModelPackageGroup {
     #[tf(required)]
     pub model_package_group_name: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub model_package_group_description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

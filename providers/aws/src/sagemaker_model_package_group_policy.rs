@@ -17,7 +17,8 @@ pub struct SagemakerModelPackageGroupPolicy {
     #[tf(required)]
     pub model_package_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub resource_policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

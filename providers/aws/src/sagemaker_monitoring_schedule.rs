@@ -40,7 +40,11 @@ pub struct SagemakerMonitoringSchedule {
 #[non_exhaustive]
 pub struct MonitoringScheduleConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DataQuality`, `ModelBias`, `ModelExplainability`, `ModelQuality`.
+    #[tf(
+        required,
+        one_of = ["DataQuality", "ModelBias", "ModelExplainability", "ModelQuality"]
+    )]
     pub monitoring_type: String,
     /// Optional.
     pub monitoring_job_definition_name: Option<String>,
@@ -74,7 +78,8 @@ pub mod monitoring_schedule_config {
         #[tf(required, block, list)]
         pub monitoring_resources: monitoring_job_definition::MonitoringResources,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub role_arn: String,
         /// Optional.
         pub environment: Option<Map<String>>,
@@ -95,7 +100,8 @@ pub mod monitoring_schedule_config {
     #[non_exhaustive]
     pub struct ScheduleConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub schedule_expression: String,
     }
 
@@ -141,6 +147,8 @@ pub mod monitoring_schedule_config {
             #[tf(required, block, list)]
             pub monitoring_outputs: monitoring_output_config::MonitoringOutputs,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub kms_key_id: Option<String>,
         }
 
@@ -197,7 +205,8 @@ pub mod monitoring_schedule_config {
                 #[tf(required, block, list)]
                 pub dataset_format: super::super::super::super::sagemaker_data_quality_job_definition::data_quality_job_input::batch_transform_input::DatasetFormat,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 256 characters.
+                #[tf(required, length = 1..=256)]
                 pub local_path: String,
                 /// Optional.
                 pub end_time_offset: Option<String>,
@@ -208,12 +217,20 @@ pub mod monitoring_schedule_config {
                 /// Optional.
                 pub inference_attribute: Option<String>,
                 /// Optional.
+                /// Allowed: 1 to 256 characters.
+                #[tf(length = 1..=256)]
                 pub probability_attribute: Option<String>,
                 /// Optional.
+                /// Allowed: a number from 0 to 1.
+                #[tf(range = 0..=1)]
                 pub probability_threshold_attribute: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `FullyReplicated`, `ShardedByS3Key`.
+                #[tf(one_of = ["FullyReplicated", "ShardedByS3Key"])]
                 pub s3_data_distribution_type: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `File`, `Pipe`.
+                #[tf(one_of = ["File", "Pipe"])]
                 pub s3_input_mode: Option<String>,
                 /// Optional.
                 pub start_time_offset: Option<String>,
@@ -225,10 +242,12 @@ pub mod monitoring_schedule_config {
             #[non_exhaustive]
             pub struct EndpointInput {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 63 characters.
+                #[tf(required, length = 1..=63)]
                 pub endpoint_name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 256 characters.
+                #[tf(required, length = 1..=256)]
                 pub local_path: String,
                 /// Optional.
                 pub end_time_offset: Option<String>,
@@ -243,8 +262,12 @@ pub mod monitoring_schedule_config {
                 /// Optional.
                 pub probability_threshold_attribute: Option<Number>,
                 /// Optional; computed when unset.
+                /// Allowed: `FullyReplicated`, `ShardedByS3Key`.
+                #[tf(one_of = ["FullyReplicated", "ShardedByS3Key"])]
                 pub s3_data_distribution_type: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `File`, `Pipe`.
+                #[tf(one_of = ["File", "Pipe"])]
                 pub s3_input_mode: Option<String>,
                 /// Optional.
                 pub start_time_offset: Option<String>,

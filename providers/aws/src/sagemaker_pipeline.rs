@@ -16,18 +16,31 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct SagemakerPipeline {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub pipeline_display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub pipeline_name: String,
     /// Optional.
+    /// Allowed: JSON, at least 1 character.
+    /// Exactly one is needed of `pipeline_definition`, `pipeline_definition_s3_location`.
+    #[tf(
+        length = 1..,
+        format = "json",
+        exactly_one_of = [pipeline_definition, pipeline_definition_s3_location]
+    )]
     pub pipeline_definition: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 3072 characters.
+    #[tf(length = 1..=3072)]
     pub pipeline_description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role_arn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -37,6 +50,7 @@ pub struct SagemakerPipeline {
     #[tf(block, list)]
     pub parallelism_configuration: Option<ParallelismConfiguration>,
     /// An optional block.
+    /// Exactly one is needed of `pipeline_definition`, `pipeline_definition_s3_location`.
     #[tf(block, list)]
     pub pipeline_definition_s3_location: Option<PipelineDefinitionS3Location>,
     /// Read-only.
@@ -53,7 +67,8 @@ pub struct SagemakerPipeline {
 #[non_exhaustive]
 pub struct ParallelismConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub max_parallel_execution_steps: Number,
 }
 

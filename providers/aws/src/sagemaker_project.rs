@@ -22,6 +22,8 @@ pub struct SagemakerProject {
     #[tf(required, block, list)]
     pub service_catalog_provisioning_details: ServiceCatalogProvisioningDetails,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub project_description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SagemakerServicecatalogPortfolioStatus {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(required, one_of = ["Disabled", "Enabled"])]
     pub status: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

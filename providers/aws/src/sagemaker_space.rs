@@ -19,11 +19,14 @@ pub struct SagemakerSpace {
     #[tf(required)]
     pub domain_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub space_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: at most 64 characters.
+    #[tf(length = ..=64)]
     pub space_display_name: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -68,6 +71,14 @@ pub struct OwnershipSettings {
 #[non_exhaustive]
 pub struct SpaceSettings {
     /// Optional.
+    /// Allowed: `Canvas`, `CodeEditor`, `DetailedProfiler`, `JupyterLab`, `JupyterServer`,
+    /// `KernelGateway`, `RSessionGateway`, `RStudioServerPro`, `TensorBoard`.
+    #[tf(
+        one_of = [
+            "Canvas", "CodeEditor", "DetailedProfiler", "JupyterLab", "JupyterServer",
+            "KernelGateway", "RSessionGateway", "RStudioServerPro", "TensorBoard"
+        ]
+    )]
     pub app_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -95,7 +106,8 @@ pub struct SpaceSettings {
 #[non_exhaustive]
 pub struct SpaceSharingSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Private`, `Shared`.
+    #[tf(required, one_of = ["Private", "Shared"])]
     pub sharing_type: String,
 }
 
@@ -151,6 +163,8 @@ pub mod space_settings {
         #[tf(required, block, list)]
         pub default_resource_spec: jupyter_server_app_settings::DefaultResourceSpec,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub lifecycle_config_arns: Option<Set<String>>,
         /// Up to 10 blocks.
         #[tf(block, set, max_items = 10)]
@@ -166,6 +180,8 @@ pub mod space_settings {
         #[tf(required, block, list)]
         pub default_resource_spec: kernel_gateway_app_settings::DefaultResourceSpec,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub lifecycle_config_arns: Option<Set<String>>,
         /// Up to 200 blocks.
         #[tf(block, max_items = 200)]
@@ -209,6 +225,8 @@ pub mod space_settings {
             #[non_exhaustive]
             pub struct IdleSettings {
                 /// Optional.
+                /// Allowed: a whole number from 60 to 525600.
+                #[tf(range = 60..=525600, whole)]
                 pub idle_timeout_in_minutes: Option<Number>,
             }
         }
@@ -283,7 +301,8 @@ pub mod space_settings {
         #[non_exhaustive]
         pub struct EbsStorageSettings {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number from 5 to 16384.
+            #[tf(required, range = 5..=16384, whole)]
             pub ebs_volume_size_in_gb: Number,
         }
     }

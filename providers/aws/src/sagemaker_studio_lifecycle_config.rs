@@ -16,13 +16,19 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SagemakerStudioLifecycleConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CodeEditor`, `JupyterLab`, `JupyterServer`, `KernelGateway`.
+    #[tf(
+        required,
+        one_of = ["CodeEditor", "JupyterLab", "JupyterServer", "KernelGateway"]
+    )]
     pub studio_lifecycle_config_app_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 16384 characters.
+    #[tf(required, length = 1..=16384)]
     pub studio_lifecycle_config_content: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub studio_lifecycle_config_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct SagemakerTrainingJob {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// Required.
     #[tf(required)]
@@ -28,31 +29,42 @@ pub struct SagemakerTrainingJob {
     /// Optional; computed when unset.
     pub enable_inter_container_traffic_encryption: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `serverless_job_config`.
+    #[tf(conflicts_with = [serverless_job_config])]
     pub enable_managed_spot_training: Option<bool>,
     /// Optional; computed when unset.
     pub enable_network_isolation: Option<bool>,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    /// Conflicts with `serverless_job_config`.
+    #[tf(length = ..=512, conflicts_with = [serverless_job_config])]
     pub environment: Option<Map<String>>,
     /// Optional.
+    /// Allowed: at most 2500 characters.
+    #[tf(length = ..=2500)]
     pub hyper_parameters: Option<Map<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `serverless_job_config`.
+    #[tf(block, conflicts_with = [serverless_job_config])]
     pub algorithm_specification: Vec<AlgorithmSpecification>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `serverless_job_config`.
+    #[tf(block, conflicts_with = [serverless_job_config])]
     pub checkpoint_config: Vec<CheckpointConfig>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `serverless_job_config`.
+    #[tf(block, conflicts_with = [serverless_job_config])]
     pub debug_hook_config: Vec<DebugHookConfig>,
     /// Any number of blocks.
     #[tf(block)]
     pub debug_rule_configurations: Vec<DebugRuleConfigurations>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `serverless_job_config`.
+    #[tf(block, conflicts_with = [serverless_job_config])]
     pub experiment_config: Vec<ExperimentConfig>,
     /// Any number of blocks.
     #[tf(block)]
@@ -70,10 +82,12 @@ pub struct SagemakerTrainingJob {
     #[tf(block)]
     pub output_data_config: Vec<OutputDataConfig>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `serverless_job_config`.
+    #[tf(block, conflicts_with = [serverless_job_config])]
     pub profiler_config: Vec<ProfilerConfig>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `serverless_job_config`.
+    #[tf(block, conflicts_with = [serverless_job_config])]
     pub profiler_rule_configurations: Vec<ProfilerRuleConfigurations>,
     /// Any number of blocks.
     #[tf(block)]
@@ -82,10 +96,14 @@ pub struct SagemakerTrainingJob {
     #[tf(block)]
     pub resource_config: Vec<ResourceConfig>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `serverless_job_config`.
+    #[tf(block, conflicts_with = [serverless_job_config])]
     pub retry_strategy: Vec<RetryStrategy>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `enable_managed_spot_training`, `environment`, `algorithm_specification`,
+    /// `checkpoint_config`, `debug_hook_config`, `experiment_config`, `profiler_config`,
+    /// `profiler_rule_configurations`, `retry_strategy`, `tensor_board_output_config`.
+    #[tf(block, conflicts_with = [tensor_board_output_config])]
     pub serverless_job_config: Vec<ServerlessJobConfig>,
     /// Any number of blocks.
     #[tf(block)]
@@ -94,6 +112,7 @@ pub struct SagemakerTrainingJob {
     #[tf(block)]
     pub stopping_condition: Vec<StoppingCondition>,
     /// Any number of blocks.
+    /// Conflicts with `serverless_job_config`.
     #[tf(block)]
     pub tensor_board_output_config: Vec<TensorBoardOutputConfig>,
     /// An optional block.
@@ -116,16 +135,26 @@ pub struct SagemakerTrainingJob {
 #[non_exhaustive]
 pub struct AlgorithmSpecification {
     /// Optional.
+    /// Allowed: 1 to 170 characters.
+    #[tf(length = 1..=170)]
     pub algorithm_name: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub container_arguments: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub container_entrypoint: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub enable_sagemaker_metrics_time_series: Option<bool>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub training_image: Option<String>,
     /// Optional.
+    /// Allowed: `FastFile`, `File`, `Pipe`; also `""`.
+    #[tf(one_of = ["FastFile", "File", "Pipe"], also = [""])]
     pub training_input_mode: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -144,8 +173,12 @@ pub struct DebugHookConfig {
     #[tf(required)]
     pub s3_output_path: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub hook_parameters: Option<Map<String>>,
     /// Optional.
+    /// Allowed: at most 4096 characters.
+    #[tf(length = ..=4096)]
     pub local_path: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -158,20 +191,70 @@ pub struct DebugHookConfig {
 #[non_exhaustive]
 pub struct DebugRuleConfigurations {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub rule_configuration_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 255 characters.
+    #[tf(required, length = ..=255)]
     pub rule_evaluator_image: String,
     /// Optional.
+    /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.xlarge`,
+    /// `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`, `ml.c5.xlarge`,
+    /// `ml.c6i.12xlarge`, `ml.c6i.16xlarge`, `ml.c6i.24xlarge`, `ml.c6i.2xlarge`,
+    /// `ml.c6i.32xlarge`, `ml.c6i.4xlarge`, `ml.c6i.8xlarge`, `ml.c6i.xlarge`,
+    /// `ml.c7i.12xlarge`, `ml.c7i.16xlarge`, `ml.c7i.24xlarge` and 107 more; also `""`.
+    #[tf(
+        one_of = [
+            "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.xlarge",
+            "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge", "ml.c5.9xlarge",
+            "ml.c5.xlarge", "ml.c6i.12xlarge", "ml.c6i.16xlarge", "ml.c6i.24xlarge",
+            "ml.c6i.2xlarge", "ml.c6i.32xlarge", "ml.c6i.4xlarge", "ml.c6i.8xlarge",
+            "ml.c6i.xlarge", "ml.c7i.12xlarge", "ml.c7i.16xlarge", "ml.c7i.24xlarge",
+            "ml.c7i.2xlarge", "ml.c7i.48xlarge", "ml.c7i.4xlarge", "ml.c7i.8xlarge",
+            "ml.c7i.large", "ml.c7i.xlarge", "ml.g4dn.12xlarge", "ml.g4dn.16xlarge",
+            "ml.g4dn.2xlarge", "ml.g4dn.4xlarge", "ml.g4dn.8xlarge", "ml.g4dn.xlarge",
+            "ml.g5.12xlarge", "ml.g5.16xlarge", "ml.g5.24xlarge", "ml.g5.2xlarge",
+            "ml.g5.48xlarge", "ml.g5.4xlarge", "ml.g5.8xlarge", "ml.g5.xlarge",
+            "ml.g6.12xlarge", "ml.g6.16xlarge", "ml.g6.24xlarge", "ml.g6.2xlarge",
+            "ml.g6.48xlarge", "ml.g6.4xlarge", "ml.g6.8xlarge", "ml.g6.xlarge",
+            "ml.g6e.12xlarge", "ml.g6e.16xlarge", "ml.g6e.24xlarge", "ml.g6e.2xlarge",
+            "ml.g6e.48xlarge", "ml.g6e.4xlarge", "ml.g6e.8xlarge", "ml.g6e.xlarge",
+            "ml.g7e.12xlarge", "ml.g7e.24xlarge", "ml.g7e.2xlarge", "ml.g7e.48xlarge",
+            "ml.g7e.4xlarge", "ml.g7e.8xlarge", "ml.m4.10xlarge", "ml.m4.16xlarge",
+            "ml.m4.2xlarge", "ml.m4.4xlarge", "ml.m4.xlarge", "ml.m5.12xlarge",
+            "ml.m5.24xlarge", "ml.m5.2xlarge", "ml.m5.4xlarge", "ml.m5.large",
+            "ml.m5.xlarge", "ml.m6i.12xlarge", "ml.m6i.16xlarge", "ml.m6i.24xlarge",
+            "ml.m6i.2xlarge", "ml.m6i.32xlarge", "ml.m6i.4xlarge", "ml.m6i.8xlarge",
+            "ml.m6i.large", "ml.m6i.xlarge", "ml.m7i.12xlarge", "ml.m7i.16xlarge",
+            "ml.m7i.24xlarge", "ml.m7i.2xlarge", "ml.m7i.48xlarge", "ml.m7i.4xlarge",
+            "ml.m7i.8xlarge", "ml.m7i.large", "ml.m7i.xlarge", "ml.p2.16xlarge",
+            "ml.p2.8xlarge", "ml.p2.xlarge", "ml.p3.16xlarge", "ml.p3.2xlarge",
+            "ml.p3.8xlarge", "ml.p5.4xlarge", "ml.r5.12xlarge", "ml.r5.16xlarge",
+            "ml.r5.24xlarge", "ml.r5.2xlarge", "ml.r5.4xlarge", "ml.r5.8xlarge",
+            "ml.r5.large", "ml.r5.xlarge", "ml.r5d.12xlarge", "ml.r5d.16xlarge",
+            "ml.r5d.24xlarge", "ml.r5d.2xlarge", "ml.r5d.4xlarge", "ml.r5d.8xlarge",
+            "ml.r5d.large", "ml.r5d.xlarge", "ml.r7i.12xlarge", "ml.r7i.16xlarge",
+            "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge", "ml.r7i.4xlarge",
+            "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge", "ml.t3.2xlarge",
+            "ml.t3.large", "ml.t3.medium", "ml.t3.xlarge"
+        ],
+        also = [""]
+    )]
     pub instance_type: Option<String>,
     /// Optional.
+    /// Allowed: at most 4096 characters.
+    #[tf(length = ..=4096)]
     pub local_path: Option<String>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub rule_parameters: Option<Map<String>>,
     /// Optional.
     pub s3_output_path: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub volume_size_in_gb: Option<Number>,
 }
 
@@ -205,15 +288,24 @@ pub struct InfraCheckConfig {
 #[non_exhaustive]
 pub struct InputDataConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub channel_name: String,
     /// Optional; computed when unset.
+    /// Allowed: `Gzip`, `None`; also `""`.
+    #[tf(one_of = ["Gzip", "None"], also = [""])]
     pub compression_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub content_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `FastFile`, `File`, `Pipe`; also `""`.
+    #[tf(one_of = ["FastFile", "File", "Pipe"], also = [""])]
     pub input_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `None`, `RecordIO`; also `""`.
+    #[tf(one_of = ["None", "RecordIO"], also = [""])]
     pub record_wrapper_type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -229,11 +321,16 @@ pub struct InputDataConfig {
 #[non_exhaustive]
 pub struct MlflowConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub mlflow_resource_arn: String,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub mlflow_experiment_name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub mlflow_run_name: Option<String>,
 }
 
@@ -243,9 +340,12 @@ pub struct MlflowConfig {
 #[non_exhaustive]
 pub struct ModelPackageConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub model_package_group_arn: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub source_model_package_arn: Option<String>,
 }
 
@@ -258,8 +358,12 @@ pub struct OutputDataConfig {
     #[tf(required)]
     pub s3_output_path: String,
     /// Optional; computed when unset.
+    /// Allowed: `GZIP`, `NONE`; also `""`.
+    #[tf(one_of = ["GZIP", "NONE"], also = [""])]
     pub compression_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub kms_key_id: Option<String>,
 }
 
@@ -271,8 +375,12 @@ pub struct ProfilerConfig {
     /// Optional.
     pub disable_profiler: Option<bool>,
     /// Optional.
+    /// Allowed: `100`, `200`, `500`, `1000`, `5000`, `60000`.
+    #[tf(one_of = [100, 200, 500, 1000, 5000, 60000])]
     pub profiling_interval_in_milliseconds: Option<Number>,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub profiling_parameters: Option<Map<String>>,
     /// Optional.
     pub s3_output_path: Option<String>,
@@ -293,18 +401,77 @@ pub struct RemoteDebugConfig {
 #[non_exhaustive]
 pub struct ResourceConfig {
     /// Optional; computed when unset.
+    /// Allowed: a number of at least 0.
+    /// Conflicts with `instance_groups`.
+    #[tf(range = 0.., conflicts_with = [instance_groups])]
     pub instance_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.xlarge`,
+    /// `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`, `ml.c5.xlarge`,
+    /// `ml.c5n.18xlarge`, `ml.c5n.2xlarge`, `ml.c5n.4xlarge`, `ml.c5n.9xlarge`,
+    /// `ml.c5n.xlarge`, `ml.c6i.12xlarge`, `ml.c6i.16xlarge`, `ml.c6i.24xlarge`,
+    /// `ml.c6i.2xlarge`, `ml.c6i.32xlarge`, `ml.c6i.4xlarge` and 125 more; also `""`.
+    #[tf(
+        one_of = [
+            "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.xlarge",
+            "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge", "ml.c5.9xlarge",
+            "ml.c5.xlarge", "ml.c5n.18xlarge", "ml.c5n.2xlarge", "ml.c5n.4xlarge",
+            "ml.c5n.9xlarge", "ml.c5n.xlarge", "ml.c6i.12xlarge", "ml.c6i.16xlarge",
+            "ml.c6i.24xlarge", "ml.c6i.2xlarge", "ml.c6i.32xlarge", "ml.c6i.4xlarge",
+            "ml.c6i.8xlarge", "ml.c6i.xlarge", "ml.c7i.12xlarge", "ml.c7i.16xlarge",
+            "ml.c7i.24xlarge", "ml.c7i.2xlarge", "ml.c7i.48xlarge", "ml.c7i.4xlarge",
+            "ml.c7i.8xlarge", "ml.c7i.large", "ml.c7i.xlarge", "ml.g4dn.12xlarge",
+            "ml.g4dn.16xlarge", "ml.g4dn.2xlarge", "ml.g4dn.4xlarge",
+            "ml.g4dn.8xlarge", "ml.g4dn.xlarge", "ml.g5.12xlarge", "ml.g5.16xlarge",
+            "ml.g5.24xlarge", "ml.g5.2xlarge", "ml.g5.48xlarge", "ml.g5.4xlarge",
+            "ml.g5.8xlarge", "ml.g5.xlarge", "ml.g6.12xlarge", "ml.g6.16xlarge",
+            "ml.g6.24xlarge", "ml.g6.2xlarge", "ml.g6.48xlarge", "ml.g6.4xlarge",
+            "ml.g6.8xlarge", "ml.g6.xlarge", "ml.g6e.12xlarge", "ml.g6e.16xlarge",
+            "ml.g6e.24xlarge", "ml.g6e.2xlarge", "ml.g6e.48xlarge", "ml.g6e.4xlarge",
+            "ml.g6e.8xlarge", "ml.g6e.xlarge", "ml.g7e.12xlarge", "ml.g7e.24xlarge",
+            "ml.g7e.2xlarge", "ml.g7e.48xlarge", "ml.g7e.4xlarge", "ml.g7e.8xlarge",
+            "ml.m4.10xlarge", "ml.m4.16xlarge", "ml.m4.2xlarge", "ml.m4.4xlarge",
+            "ml.m4.xlarge", "ml.m5.12xlarge", "ml.m5.24xlarge", "ml.m5.2xlarge",
+            "ml.m5.4xlarge", "ml.m5.large", "ml.m5.xlarge", "ml.m6i.12xlarge",
+            "ml.m6i.16xlarge", "ml.m6i.24xlarge", "ml.m6i.2xlarge", "ml.m6i.32xlarge",
+            "ml.m6i.4xlarge", "ml.m6i.8xlarge", "ml.m6i.large", "ml.m6i.xlarge",
+            "ml.m7i.12xlarge", "ml.m7i.16xlarge", "ml.m7i.24xlarge", "ml.m7i.2xlarge",
+            "ml.m7i.48xlarge", "ml.m7i.4xlarge", "ml.m7i.8xlarge", "ml.m7i.large",
+            "ml.m7i.xlarge", "ml.p2.16xlarge", "ml.p2.8xlarge", "ml.p2.xlarge",
+            "ml.p3.16xlarge", "ml.p3.2xlarge", "ml.p3.8xlarge", "ml.p3dn.24xlarge",
+            "ml.p4d.24xlarge", "ml.p4de.24xlarge", "ml.p5.48xlarge", "ml.p5.4xlarge",
+            "ml.p5e.48xlarge", "ml.p5en.48xlarge", "ml.p6-b200.48xlarge",
+            "ml.p6-b300.48xlarge", "ml.p6e-gb200.36xlarge", "ml.r5.12xlarge",
+            "ml.r5.16xlarge", "ml.r5.24xlarge", "ml.r5.2xlarge", "ml.r5.4xlarge",
+            "ml.r5.8xlarge", "ml.r5.large", "ml.r5.xlarge", "ml.r5d.12xlarge",
+            "ml.r5d.16xlarge", "ml.r5d.24xlarge", "ml.r5d.2xlarge", "ml.r5d.4xlarge",
+            "ml.r5d.8xlarge", "ml.r5d.large", "ml.r5d.xlarge", "ml.r7i.12xlarge",
+            "ml.r7i.16xlarge", "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge",
+            "ml.r7i.4xlarge", "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge",
+            "ml.t3.2xlarge", "ml.t3.large", "ml.t3.medium", "ml.t3.xlarge",
+            "ml.trn1.2xlarge", "ml.trn1.32xlarge", "ml.trn1n.32xlarge",
+            "ml.trn2.48xlarge"
+        ],
+        also = [""]
+    )]
     pub instance_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a number from 0 to 3600.
+    /// Conflicts with `instance_groups`.
+    #[tf(range = 0..=3600, conflicts_with = [instance_groups])]
     pub keep_alive_period_in_seconds: Option<Number>,
     /// Optional.
     pub training_plan_arn: Option<String>,
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub volume_kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub volume_size_in_gb: Option<Number>,
     /// Any number of blocks.
+    /// Conflicts with `instance_count`, `keep_alive_period_in_seconds`.
     #[tf(block)]
     pub instance_groups: Vec<resource_config::InstanceGroups>,
     /// Any number of blocks.
@@ -318,7 +485,8 @@ pub struct ResourceConfig {
 #[non_exhaustive]
 pub struct RetryStrategy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 30.
+    #[tf(required, range = 1..=30)]
     pub maximum_retry_attempts: Number,
 }
 
@@ -360,10 +528,16 @@ pub struct SessionChainingConfig {
 #[non_exhaustive]
 pub struct StoppingCondition {
     /// Optional; computed when unset.
+    /// Allowed: a number from 7200 to 2419200.
+    #[tf(range = 7200..=2419200)]
     pub max_pending_time_in_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a number of at least 1.
+    #[tf(range = 1..)]
     pub max_runtime_in_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a number of at least 1.
+    #[tf(range = 1..)]
     pub max_wait_time_in_seconds: Option<Number>,
 }
 
@@ -376,6 +550,8 @@ pub struct TensorBoardOutputConfig {
     #[tf(required)]
     pub s3_output_path: String,
     /// Optional.
+    /// Allowed: at most 4096 characters.
+    #[tf(length = ..=4096)]
     pub local_path: Option<String>,
 }
 
@@ -385,10 +561,12 @@ pub struct TensorBoardOutputConfig {
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 32 characters.
+    #[tf(required, length = ..=32)]
     pub security_group_ids: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 32 characters.
+    #[tf(required, length = ..=32)]
     pub subnets: Vec<String>,
 }
 
@@ -490,16 +668,27 @@ pub mod input_data_config {
         #[non_exhaustive]
         pub struct S3DataSource {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `AugmentedManifestFile`, `Converse`, `ManifestFile`, `S3Prefix`; also `""`.
+            #[tf(
+                required,
+                one_of = ["AugmentedManifestFile", "Converse", "ManifestFile", "S3Prefix"],
+                also = [""]
+            )]
             pub s3_data_type: String,
             /// Required.
             #[tf(required)]
             pub s3_uri: String,
             /// Optional.
+            /// Allowed: 1 to 256 characters.
+            #[tf(length = 1..=256)]
             pub attribute_names: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: 1 to 64 characters.
+            #[tf(length = 1..=64)]
             pub instance_group_names: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: `FullyReplicated`, `ShardedByS3Key`; also `""`.
+            #[tf(one_of = ["FullyReplicated", "ShardedByS3Key"], also = [""])]
             pub s3_data_distribution_type: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -539,10 +728,60 @@ pub mod resource_config {
     #[non_exhaustive]
     pub struct InstanceGroups {
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub instance_count: Option<Number>,
         /// Optional.
         pub instance_group_name: Option<String>,
         /// Optional.
+        /// Allowed: `ml.c4.2xlarge`, `ml.c4.4xlarge`, `ml.c4.8xlarge`, `ml.c4.xlarge`,
+        /// `ml.c5.18xlarge`, `ml.c5.2xlarge`, `ml.c5.4xlarge`, `ml.c5.9xlarge`, `ml.c5.xlarge`,
+        /// `ml.c5n.18xlarge`, `ml.c5n.2xlarge`, `ml.c5n.4xlarge`, `ml.c5n.9xlarge`,
+        /// `ml.c5n.xlarge`, `ml.c6i.12xlarge`, `ml.c6i.16xlarge`, `ml.c6i.24xlarge`,
+        /// `ml.c6i.2xlarge`, `ml.c6i.32xlarge`, `ml.c6i.4xlarge` and 125 more; also `""`.
+        #[tf(
+            one_of = [
+                "ml.c4.2xlarge", "ml.c4.4xlarge", "ml.c4.8xlarge", "ml.c4.xlarge",
+                "ml.c5.18xlarge", "ml.c5.2xlarge", "ml.c5.4xlarge", "ml.c5.9xlarge",
+                "ml.c5.xlarge", "ml.c5n.18xlarge", "ml.c5n.2xlarge", "ml.c5n.4xlarge",
+                "ml.c5n.9xlarge", "ml.c5n.xlarge", "ml.c6i.12xlarge", "ml.c6i.16xlarge",
+                "ml.c6i.24xlarge", "ml.c6i.2xlarge", "ml.c6i.32xlarge", "ml.c6i.4xlarge",
+                "ml.c6i.8xlarge", "ml.c6i.xlarge", "ml.c7i.12xlarge", "ml.c7i.16xlarge",
+                "ml.c7i.24xlarge", "ml.c7i.2xlarge", "ml.c7i.48xlarge", "ml.c7i.4xlarge",
+                "ml.c7i.8xlarge", "ml.c7i.large", "ml.c7i.xlarge", "ml.g4dn.12xlarge",
+                "ml.g4dn.16xlarge", "ml.g4dn.2xlarge", "ml.g4dn.4xlarge",
+                "ml.g4dn.8xlarge", "ml.g4dn.xlarge", "ml.g5.12xlarge", "ml.g5.16xlarge",
+                "ml.g5.24xlarge", "ml.g5.2xlarge", "ml.g5.48xlarge", "ml.g5.4xlarge",
+                "ml.g5.8xlarge", "ml.g5.xlarge", "ml.g6.12xlarge", "ml.g6.16xlarge",
+                "ml.g6.24xlarge", "ml.g6.2xlarge", "ml.g6.48xlarge", "ml.g6.4xlarge",
+                "ml.g6.8xlarge", "ml.g6.xlarge", "ml.g6e.12xlarge", "ml.g6e.16xlarge",
+                "ml.g6e.24xlarge", "ml.g6e.2xlarge", "ml.g6e.48xlarge", "ml.g6e.4xlarge",
+                "ml.g6e.8xlarge", "ml.g6e.xlarge", "ml.g7e.12xlarge", "ml.g7e.24xlarge",
+                "ml.g7e.2xlarge", "ml.g7e.48xlarge", "ml.g7e.4xlarge", "ml.g7e.8xlarge",
+                "ml.m4.10xlarge", "ml.m4.16xlarge", "ml.m4.2xlarge", "ml.m4.4xlarge",
+                "ml.m4.xlarge", "ml.m5.12xlarge", "ml.m5.24xlarge", "ml.m5.2xlarge",
+                "ml.m5.4xlarge", "ml.m5.large", "ml.m5.xlarge", "ml.m6i.12xlarge",
+                "ml.m6i.16xlarge", "ml.m6i.24xlarge", "ml.m6i.2xlarge", "ml.m6i.32xlarge",
+                "ml.m6i.4xlarge", "ml.m6i.8xlarge", "ml.m6i.large", "ml.m6i.xlarge",
+                "ml.m7i.12xlarge", "ml.m7i.16xlarge", "ml.m7i.24xlarge", "ml.m7i.2xlarge",
+                "ml.m7i.48xlarge", "ml.m7i.4xlarge", "ml.m7i.8xlarge", "ml.m7i.large",
+                "ml.m7i.xlarge", "ml.p2.16xlarge", "ml.p2.8xlarge", "ml.p2.xlarge",
+                "ml.p3.16xlarge", "ml.p3.2xlarge", "ml.p3.8xlarge", "ml.p3dn.24xlarge",
+                "ml.p4d.24xlarge", "ml.p4de.24xlarge", "ml.p5.48xlarge", "ml.p5.4xlarge",
+                "ml.p5e.48xlarge", "ml.p5en.48xlarge", "ml.p6-b200.48xlarge",
+                "ml.p6-b300.48xlarge", "ml.p6e-gb200.36xlarge", "ml.r5.12xlarge",
+                "ml.r5.16xlarge", "ml.r5.24xlarge", "ml.r5.2xlarge", "ml.r5.4xlarge",
+                "ml.r5.8xlarge", "ml.r5.large", "ml.r5.xlarge", "ml.r5d.12xlarge",
+                "ml.r5d.16xlarge", "ml.r5d.24xlarge", "ml.r5d.2xlarge", "ml.r5d.4xlarge",
+                "ml.r5d.8xlarge", "ml.r5d.large", "ml.r5d.xlarge", "ml.r7i.12xlarge",
+                "ml.r7i.16xlarge", "ml.r7i.24xlarge", "ml.r7i.2xlarge", "ml.r7i.48xlarge",
+                "ml.r7i.4xlarge", "ml.r7i.8xlarge", "ml.r7i.large", "ml.r7i.xlarge",
+                "ml.t3.2xlarge", "ml.t3.large", "ml.t3.medium", "ml.t3.xlarge",
+                "ml.trn1.2xlarge", "ml.trn1.32xlarge", "ml.trn1n.32xlarge",
+                "ml.trn2.48xlarge"
+            ],
+            also = [""]
+        )]
         pub instance_type: Option<String>,
     }
 
@@ -568,6 +807,8 @@ pub mod resource_config {
         #[non_exhaustive]
         pub struct PlacementSpecifications {
             /// Optional.
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub instance_count: Option<Number>,
             /// Optional.
             pub ultra_server_id: Option<String>,

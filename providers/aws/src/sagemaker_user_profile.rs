@@ -51,15 +51,20 @@ pub struct SagemakerUserProfile {
 #[non_exhaustive]
 pub struct UserSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub execution_role: String,
     /// Optional; computed when unset.
+    /// Allowed: `DefaultAsDomain`, `Disabled`, `Enabled`.
+    #[tf(one_of = ["DefaultAsDomain", "Disabled", "Enabled"])]
     pub auto_mount_home_efs: Option<String>,
     /// Optional.
     pub default_landing_uri: Option<String>,
     /// Optional.
     pub security_groups: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub studio_web_portal: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -16,14 +16,17 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct SagemakerWorkforce {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub workforce_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `cognito_config`, `oidc_config`.
+    #[tf(block, list, exactly_one_of = [cognito_config, oidc_config])]
     pub cognito_config: Option<CognitoConfig>,
     /// An optional block.
+    /// Exactly one is needed of `cognito_config`, `oidc_config`.
     #[tf(block, list)]
     pub oidc_config: Option<OidcConfig>,
     /// An optional block.
@@ -65,10 +68,12 @@ pub struct OidcConfig {
     #[tf(required)]
     pub authorization_endpoint: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub client_id: String,
     /// Required. Sensitive.
-    #[tf(required, sensitive)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, sensitive, length = 1..=1024)]
     pub client_secret: String,
     /// Required.
     #[tf(required)]
@@ -97,7 +102,8 @@ pub struct OidcConfig {
 #[non_exhaustive]
 pub struct SourceIpConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub cidrs: Set<String>,
 }
 

@@ -16,13 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SagemakerWorkteam {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 200 characters.
+    #[tf(required, length = 1..=200)]
     pub description: String,
     /// 1 to 10 blocks.
     #[tf(required, block, max_items = 10)]
     pub member_definition: Vec<MemberDefinition>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub workteam_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -68,6 +70,8 @@ pub struct MemberDefinition {
 #[non_exhaustive]
 pub struct NotificationConfiguration {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub notification_topic_arn: Option<String>,
 }
 
@@ -107,7 +111,8 @@ pub mod member_definition {
     #[non_exhaustive]
     pub struct OidcMemberDefinition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 63 characters.
+        #[tf(required, length = 1..=63)]
         pub groups: Set<String>,
     }
 }
@@ -132,8 +137,13 @@ pub mod worker_access_configuration {
         #[non_exhaustive]
         pub struct IamPolicyConstraints {
             /// Optional; computed when unset.
+            /// Exactly one is needed of `source_ip`, `vpc_source_ip`.
+            #[tf(exactly_one_of = [source_ip, vpc_source_ip])]
             pub source_ip: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: `Disabled`, `Enabled`.
+            /// Exactly one is needed of `source_ip`, `vpc_source_ip`.
+            #[tf(one_of = ["Disabled", "Enabled"])]
             pub vpc_source_ip: Option<String>,
         }
     }

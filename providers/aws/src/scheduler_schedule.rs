@@ -19,32 +19,51 @@ pub struct SchedulerSchedule {
     #[tf(required, block, list)]
     pub flexible_time_window: FlexibleTimeWindow,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub schedule_expression: String,
     /// A required block.
     #[tf(required, block, list)]
     pub target: Target,
     /// Optional; computed when unset.
+    /// Allowed: `DELETE`, `NONE`.
+    #[tf(one_of = ["DELETE", "NONE"])]
     pub action_after_completion: Option<String>,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub description: Option<String>,
     /// Optional.
     pub end_date: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub group_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=64, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 38 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=38)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub schedule_expression_timezone: Option<String>,
     /// Optional.
     pub start_date: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub state: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -60,9 +79,12 @@ pub struct SchedulerSchedule {
 #[non_exhaustive]
 pub struct FlexibleTimeWindow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FLEXIBLE`, `OFF`.
+    #[tf(required, one_of = ["FLEXIBLE", "OFF"])]
     pub mode: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1440.
+    #[tf(range = 1..=1440, whole)]
     pub maximum_window_in_minutes: Option<Number>,
 }
 
@@ -72,12 +94,16 @@ pub struct FlexibleTimeWindow {
 #[non_exhaustive]
 pub struct Target {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: at least 1 character.
+    #[tf(length = 1..)]
     pub input: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -112,7 +138,8 @@ pub mod target {
     #[non_exhaustive]
     pub struct DeadLetterConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub arn: String,
     }
 
@@ -122,25 +149,34 @@ pub mod target {
     #[non_exhaustive]
     pub struct EcsParameters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub task_definition_arn: String,
         /// Optional.
         pub enable_ecs_managed_tags: Option<bool>,
         /// Optional.
         pub enable_execute_command: Option<bool>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub group: Option<String>,
         /// Optional.
+        /// Allowed: `EC2`, `EXTERNAL`, `FARGATE`.
+        #[tf(one_of = ["EC2", "EXTERNAL", "FARGATE"])]
         pub launch_type: Option<String>,
         /// Optional.
         pub platform_version: Option<String>,
         /// Optional.
+        /// Allowed: `TASK_DEFINITION`.
+        #[tf(one_of = ["TASK_DEFINITION"])]
         pub propagate_tags: Option<String>,
         /// Optional.
         pub reference_id: Option<String>,
         /// Optional.
         pub tags: Option<Map<String>>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 10.
+        #[tf(range = 0..=10, whole)]
         pub task_count: Option<Number>,
         /// Up to 6 blocks.
         #[tf(block, set, max_items = 6)]
@@ -162,10 +198,12 @@ pub mod target {
     #[non_exhaustive]
     pub struct EventbridgeParameters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub detail_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub source: String,
     }
 
@@ -175,7 +213,8 @@ pub mod target {
     #[non_exhaustive]
     pub struct KinesisParameters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub partition_key: String,
     }
 
@@ -185,8 +224,12 @@ pub mod target {
     #[non_exhaustive]
     pub struct RetryPolicy {
         /// Optional.
+        /// Allowed: a whole number from 60 to 86400.
+        #[tf(range = 60..=86400, whole)]
         pub maximum_event_age_in_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 185.
+        #[tf(range = 0..=185, whole)]
         pub maximum_retry_attempts: Option<Number>,
     }
 
@@ -206,6 +249,8 @@ pub mod target {
     #[non_exhaustive]
     pub struct SqsParameters {
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub message_group_id: Option<String>,
     }
 
@@ -219,11 +264,16 @@ pub mod target {
         #[non_exhaustive]
         pub struct CapacityProviderStrategy {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 255 characters.
+            #[tf(required, length = 1..=255)]
             pub capacity_provider: String,
             /// Optional.
+            /// Allowed: a number from 0 to 100000.
+            #[tf(range = 0..=100000)]
             pub base: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 1000.
+            #[tf(range = 0..=1000)]
             pub weight: Option<Number>,
         }
 
@@ -247,9 +297,12 @@ pub mod target {
         #[non_exhaustive]
         pub struct PlacementConstraints {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `distinctInstance`, `memberOf`.
+            #[tf(required, one_of = ["distinctInstance", "memberOf"])]
             pub r#type: String,
             /// Optional.
+            /// Allowed: 1 to 2000 characters.
+            #[tf(length = 1..=2000)]
             pub expression: Option<String>,
         }
 
@@ -259,7 +312,8 @@ pub mod target {
         #[non_exhaustive]
         pub struct PlacementStrategy {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `binpack`, `random`, `spread`.
+            #[tf(required, one_of = ["binpack", "random", "spread"])]
             pub r#type: String,
             /// Optional.
             pub field: Option<String>,
@@ -274,10 +328,12 @@ pub mod target {
         #[non_exhaustive]
         pub struct PipelineParameter {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 1024 characters.
+            #[tf(required, length = 1..=1024)]
             pub value: String,
         }
     }

@@ -16,8 +16,14 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SchedulerScheduleGroup {
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=64, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 38 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=38)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,9 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SchemasDiscoverer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub source_arn: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,9 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SchemasRegistry {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,15 +19,19 @@ pub struct SchemasSchema {
     #[tf(required)]
     pub content: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 385 characters.
+    #[tf(required, length = 1..=385)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub registry_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `JSONSchemaDraft4`, `OpenApi3`.
+    #[tf(required, one_of = ["JSONSchemaDraft4", "OpenApi3"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: at most 256 characters.
+    #[tf(length = ..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

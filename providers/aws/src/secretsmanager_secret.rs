@@ -22,12 +22,19 @@ pub struct SecretsmanagerSecret {
     /// Optional.
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 7 to 30; also `0`.
+    #[tf(range = 7..=30, whole, also = ["0"])]
     pub recovery_window_in_days: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct SecretsmanagerSecretPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub secret_arn: String,
     /// Optional.
     pub block_public_policy: Option<bool>,

@@ -26,6 +26,8 @@ pub struct SecretsmanagerSecretRotation {
     /// Optional.
     pub rotate_immediately: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub rotation_lambda_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -41,9 +43,17 @@ pub struct SecretsmanagerSecretRotation {
 #[non_exhaustive]
 pub struct RotationRules {
     /// Optional.
+    /// Allowed: a whole number from 1 to 1000.
+    /// Exactly one is needed of `automatically_after_days`, `schedule_expression`.
+    #[tf(
+        range = 1..=1000,
+        whole,
+        exactly_one_of = [automatically_after_days, schedule_expression]
+    )]
     pub automatically_after_days: Option<Number>,
     /// Optional.
     pub duration: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `automatically_after_days`, `schedule_expression`.
     pub schedule_expression: Option<String>,
 }

@@ -21,15 +21,20 @@ pub struct SecretsmanagerSecretVersion {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `secret_string`, `secret_string_wo`.
+    #[tf(sensitive, conflicts_with = [secret_string, secret_string_wo])]
     pub secret_binary: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `secret_binary`, `secret_string_wo`.
+    #[tf(sensitive, conflicts_with = [secret_string_wo])]
     pub secret_string: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
+    /// Conflicts with `secret_binary`, `secret_string`.
     #[tf(sensitive, write_only)]
     pub secret_string_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub secret_string_wo_version: Option<Number>,
     /// Optional; computed when unset.
     pub version_stages: Option<Set<String>>,

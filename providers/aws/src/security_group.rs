@@ -16,6 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct SecurityGroup {
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -24,8 +26,14 @@ pub struct SecurityGroup {
     #[tf(object)]
     pub ingress: Option<Set<Ingress>>,
     /// Optional; computed when unset.
+    /// Allowed: at most 255 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = ..=255, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: at most 229 characters.
+    /// Conflicts with `name`.
+    #[tf(length = ..=229)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

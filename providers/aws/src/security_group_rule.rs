@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct SecurityGroupRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub from_port: Number,
     /// Required.
     #[tf(required)]
@@ -25,24 +26,35 @@ pub struct SecurityGroupRule {
     #[tf(required)]
     pub security_group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub to_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `egress`, `ingress`.
+    #[tf(required, one_of = ["egress", "ingress"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `self_`, `source_security_group_id`.
+    #[tf(format = "cidr", conflicts_with = [self_, source_security_group_id])]
     pub cidr_blocks: Option<Vec<String>>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `source_security_group_id`.
+    #[tf(format = "cidr", conflicts_with = [source_security_group_id])]
     pub ipv6_cidr_blocks: Option<Vec<String>>,
     /// Optional.
     pub prefix_list_ids: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Conflicts with `cidr_blocks`, `source_security_group_id`.
+    #[tf(conflicts_with = [source_security_group_id])]
     pub self_: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `cidr_blocks`, `ipv6_cidr_blocks`, `self_`.
     pub source_security_group_id: Option<String>,
     /// An optional block.
     #[tf(block)]

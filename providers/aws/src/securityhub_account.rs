@@ -16,6 +16,8 @@ pub struct SecurityhubAccount {
     /// Optional.
     pub auto_enable_controls: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `SECURITY_CONTROL`, `STANDARD_CONTROL`.
+    #[tf(one_of = ["SECURITY_CONTROL", "STANDARD_CONTROL"])]
     pub control_finding_generator: Option<String>,
     /// Optional.
     pub enable_default_standards: Option<bool>,

@@ -17,10 +17,12 @@ pub struct SecurityhubActionTarget {
     #[tf(required)]
     pub description: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 20 characters.
+    #[tf(required, length = 1..=20)]
     pub identifier: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 20 characters.
+    #[tf(required, length = 1..=20)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -22,13 +22,16 @@ pub struct SecurityhubAutomationRule {
     #[tf(required)]
     pub rule_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub rule_order: Number,
     /// Optional; computed when unset.
     pub is_terminal: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub rule_status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -55,6 +58,8 @@ pub struct SecurityhubAutomationRule {
 #[non_exhaustive]
 pub struct Actions {
     /// Optional.
+    /// Allowed: `FINDING_FIELDS_UPDATE`; also `""`.
+    #[tf(one_of = ["FINDING_FIELDS_UPDATE"], also = [""])]
     pub r#type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -200,6 +205,11 @@ pub mod actions {
         /// Optional.
         pub user_defined_fields: Option<Map<String>>,
         /// Optional.
+        /// Allowed: `BENIGN_POSITIVE`, `FALSE_POSITIVE`, `TRUE_POSITIVE`, `UNKNOWN`; also `""`.
+        #[tf(
+            one_of = ["BENIGN_POSITIVE", "FALSE_POSITIVE", "TRUE_POSITIVE", "UNKNOWN"],
+            also = [""]
+        )]
         pub verification_state: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -241,7 +251,8 @@ pub mod actions {
             #[tf(required)]
             pub id: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN.
+            #[tf(required, format = "arn")]
             pub product_arn: String,
         }
 
@@ -251,6 +262,11 @@ pub mod actions {
         #[non_exhaustive]
         pub struct Severity {
             /// Optional; computed when unset.
+            /// Allowed: `CRITICAL`, `HIGH`, `INFORMATIONAL`, `LOW`, `MEDIUM`; also `""`.
+            #[tf(
+                one_of = ["CRITICAL", "HIGH", "INFORMATIONAL", "LOW", "MEDIUM"],
+                also = [""]
+            )]
             pub label: Option<String>,
             /// Optional.
             pub product: Option<Number>,
@@ -262,6 +278,8 @@ pub mod actions {
         #[non_exhaustive]
         pub struct Workflow {
             /// Optional.
+            /// Allowed: `NEW`, `NOTIFIED`, `RESOLVED`, `SUPPRESSED`; also `""`.
+            #[tf(one_of = ["NEW", "NOTIFIED", "RESOLVED", "SUPPRESSED"], also = [""])]
             pub status: Option<String>,
         }
     }
@@ -277,7 +295,16 @@ pub mod criteria {
     #[non_exhaustive]
     pub struct AwsAccountId {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CONTAINS`, `CONTAINS_WORD`, `EQUALS`, `NOT_CONTAINS`, `NOT_EQUALS`, `PREFIX`,
+        /// `PREFIX_NOT_EQUALS`; also `""`.
+        #[tf(
+            required,
+            one_of = [
+                "CONTAINS", "CONTAINS_WORD", "EQUALS", "NOT_CONTAINS", "NOT_EQUALS",
+                "PREFIX", "PREFIX_NOT_EQUALS"
+            ],
+            also = [""]
+        )]
         pub comparison: String,
         /// Required.
         #[tf(required)]
@@ -321,7 +348,12 @@ pub mod criteria {
     #[non_exhaustive]
     pub struct ResourceDetailsOther {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CONTAINS`, `EQUALS`, `NOT_CONTAINS`, `NOT_EQUALS`; also `""`.
+        #[tf(
+            required,
+            one_of = ["CONTAINS", "EQUALS", "NOT_CONTAINS", "NOT_EQUALS"],
+            also = [""]
+        )]
         pub comparison: String,
         /// Required.
         #[tf(required)]
@@ -557,7 +589,8 @@ pub mod criteria {
         #[non_exhaustive]
         pub struct DateRange {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `DAYS`; also `""`.
+            #[tf(required, one_of = ["DAYS"], also = [""])]
             pub unit: String,
             /// Required.
             #[tf(required)]

@@ -22,11 +22,14 @@ pub struct SecurityhubAutomationRuleV2 {
     #[tf(required)]
     pub rule_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 1000.
+    #[tf(required, range = 1..=1000)]
     pub rule_order: Number,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub rule_status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -53,7 +56,12 @@ pub struct SecurityhubAutomationRuleV2 {
 #[non_exhaustive]
 pub struct Action {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EXTERNAL_INTEGRATION`, `FINDING_FIELDS_UPDATE`; also `""`.
+    #[tf(
+        required,
+        one_of = ["EXTERNAL_INTEGRATION", "FINDING_FIELDS_UPDATE"],
+        also = [""]
+    )]
     pub r#type: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -69,7 +77,8 @@ pub struct Action {
 #[non_exhaustive]
 pub struct Criteria {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub ocsf_finding_criteria_json: String,
 }
 
@@ -83,7 +92,8 @@ pub mod action {
     #[non_exhaustive]
     pub struct ExternalIntegrationConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub connector_arn: String,
     }
 

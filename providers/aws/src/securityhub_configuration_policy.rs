@@ -42,6 +42,8 @@ pub struct ConfigurationPolicy {
     #[tf(required)]
     pub service_enabled: bool,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub enabled_standard_arns: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -59,8 +61,11 @@ pub mod configuration_policy {
     #[non_exhaustive]
     pub struct SecurityControlsConfiguration {
         /// Optional.
+        /// Conflicts with `enabled_control_identifiers`.
+        #[tf(conflicts_with = [enabled_control_identifiers])]
         pub disabled_control_identifiers: Option<Set<String>>,
         /// Optional.
+        /// Conflicts with `disabled_control_identifiers`.
         pub enabled_control_identifiers: Option<Set<String>>,
         /// Any number of blocks.
         #[tf(block)]
@@ -94,7 +99,8 @@ pub mod configuration_policy {
                 #[tf(required)]
                 pub name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `CUSTOM`, `DEFAULT`.
+                #[tf(required, one_of = ["CUSTOM", "DEFAULT"])]
                 pub value_type: String,
                 /// An optional block.
                 #[tf(block, list)]

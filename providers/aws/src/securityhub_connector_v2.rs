@@ -21,6 +21,8 @@ pub struct SecurityhubConnectorV2 {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -49,9 +51,11 @@ pub struct SecurityhubConnectorV2 {
 #[non_exhaustive]
 pub struct ConnectorProvider {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `jira_cloud`, `service_now`.
+    #[tf(block, exactly_one_of = [jira_cloud, service_now])]
     pub jira_cloud: Vec<connector_provider::JiraCloud>,
     /// Any number of blocks.
+    /// Exactly one is needed of `jira_cloud`, `service_now`.
     #[tf(block)]
     pub service_now: Vec<connector_provider::ServiceNow>,
 }
@@ -104,7 +108,8 @@ pub mod connector_provider {
         #[tf(required)]
         pub instance_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub secret_arn: String,
         /// Read-only.
         #[tf(computed)]

@@ -16,7 +16,15 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct SecurityhubFindingAggregator {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL_REGIONS`, `ALL_REGIONS_EXCEPT_SPECIFIED`, `NO_REGIONS`,
+    /// `SPECIFIED_REGIONS`.
+    #[tf(
+        required,
+        one_of = [
+            "ALL_REGIONS", "ALL_REGIONS_EXCEPT_SPECIFIED", "NO_REGIONS",
+            "SPECIFIED_REGIONS"
+        ]
+    )]
     pub linking_mode: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

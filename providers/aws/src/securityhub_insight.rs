@@ -379,7 +379,11 @@ pub mod filters {
     #[non_exhaustive]
     pub struct ProductFields {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CONTAINS`, `EQUALS`, `NOT_CONTAINS`, `NOT_EQUALS`.
+        #[tf(
+            required,
+            one_of = ["CONTAINS", "EQUALS", "NOT_CONTAINS", "NOT_EQUALS"]
+        )]
         pub comparison: String,
         /// Required.
         #[tf(required)]

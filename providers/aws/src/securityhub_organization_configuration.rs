@@ -17,6 +17,8 @@ pub struct SecurityhubOrganizationConfiguration {
     #[tf(required)]
     pub auto_enable: bool,
     /// Optional; computed when unset.
+    /// Allowed: `DEFAULT`, `NONE`.
+    #[tf(one_of = ["DEFAULT", "NONE"])]
     pub auto_enable_standards: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -37,7 +39,8 @@ pub struct SecurityhubOrganizationConfiguration {
 #[non_exhaustive]
 pub struct OrganizationConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CENTRAL`, `LOCAL`.
+    #[tf(required, one_of = ["CENTRAL", "LOCAL"])]
     pub configuration_type: String,
 }
 

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct SecurityhubStandardsControl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"])]
     pub control_status: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub standards_control_arn: String,
     /// Optional; computed when unset.
     pub disabled_reason: Option<String>,

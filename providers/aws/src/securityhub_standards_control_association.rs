@@ -14,17 +14,21 @@
 #[non_exhaustive]
 pub struct SecurityhubStandardsControlAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub association_status: String,
     /// Required.
     #[tf(required)]
     pub security_control_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub standards_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: at least 1 character.
+    #[tf(length = 1..)]
     pub updated_reason: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SecurityhubStandardsSubscription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub standards_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct SecuritylakeCustomLogSource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 20 characters.
+    #[tf(required, length = ..=20)]
     pub source_name: String,
     /// Optional.
     pub event_classes: Option<Set<String>>,
@@ -86,7 +87,8 @@ pub mod configuration {
     #[non_exhaustive]
     pub struct CrawlerConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub role_arn: String,
     }
 

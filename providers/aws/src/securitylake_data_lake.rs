@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SecuritylakeDataLake {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub meta_store_manager_role_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -98,6 +99,8 @@ pub mod configuration {
         /// Optional.
         pub regions: Option<Set<String>>,
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub role_arn: Option<String>,
     }
 

@@ -16,6 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SecuritylakeSubscriber {
     /// Optional; computed when unset.
+    /// Allowed: `LAKEFORMATION`, `S3`; also `""`.
+    #[tf(one_of = ["LAKEFORMATION", "S3"], also = [""])]
     pub access_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -82,7 +84,8 @@ pub struct Source {
 #[non_exhaustive]
 pub struct SubscriberIdentity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 1224 characters.
+    #[tf(required, length = 2..=1224)]
     pub external_id: String,
     /// Required.
     #[tf(required)]
@@ -100,7 +103,16 @@ pub mod source {
     #[non_exhaustive]
     pub struct AwsLogSourceResource {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CLOUD_TRAIL_MGMT`, `EKS_AUDIT`, `LAMBDA_EXECUTION`, `ROUTE53`, `S3_DATA`,
+        /// `SH_FINDINGS`, `VPC_FLOW`, `WAF`; also `""`.
+        #[tf(
+            required,
+            one_of = [
+                "CLOUD_TRAIL_MGMT", "EKS_AUDIT", "LAMBDA_EXECUTION", "ROUTE53", "S3_DATA",
+                "SH_FINDINGS", "VPC_FLOW", "WAF"
+            ],
+            also = [""]
+        )]
         pub source_name: String,
         /// Optional; computed when unset.
         pub source_version: Option<String>,

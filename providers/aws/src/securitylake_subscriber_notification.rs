@@ -56,7 +56,8 @@ pub mod configuration {
         #[tf(required)]
         pub endpoint: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub target_role_arn: String,
         /// Optional.
         pub authorization_api_key_name: Option<String>,
@@ -64,6 +65,8 @@ pub mod configuration {
         #[tf(sensitive)]
         pub authorization_api_key_value: Option<String>,
         /// Optional.
+        /// Allowed: `POST`, `PUT`; also `""`.
+        #[tf(one_of = ["POST", "PUT"], also = [""])]
         pub http_method: Option<String>,
     }
 

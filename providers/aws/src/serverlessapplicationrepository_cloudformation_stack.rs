@@ -16,10 +16,19 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct ServerlessapplicationrepositoryCloudformationStack {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub application_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CAPABILITY_AUTO_EXPAND`, `CAPABILITY_IAM`, `CAPABILITY_NAMED_IAM`,
+    /// `CAPABILITY_RESOURCE_POLICY`.
+    #[tf(
+        required,
+        one_of = [
+            "CAPABILITY_AUTO_EXPAND", "CAPABILITY_IAM", "CAPABILITY_NAMED_IAM",
+            "CAPABILITY_RESOURCE_POLICY"
+        ]
+    )]
     pub capabilities: Set<String>,
     /// Required.
     #[tf(required)]

@@ -19,10 +19,12 @@ pub struct ServiceDiscoveryInstance {
     #[tf(required)]
     pub attributes: Map<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub service_id: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

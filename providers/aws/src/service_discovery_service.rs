@@ -31,6 +31,8 @@ pub struct ServiceDiscoveryService {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `HTTP`.
+    #[tf(one_of = ["HTTP"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -61,6 +63,8 @@ pub struct DnsConfig {
     #[tf(required)]
     pub namespace_id: String,
     /// Optional.
+    /// Allowed: `MULTIVALUE`, `WEIGHTED`.
+    #[tf(one_of = ["MULTIVALUE", "WEIGHTED"])]
     pub routing_policy: Option<String>,
 }
 
@@ -70,10 +74,14 @@ pub struct DnsConfig {
 #[non_exhaustive]
 pub struct HealthCheckConfig {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub failure_threshold: Option<Number>,
     /// Optional.
     pub resource_path: Option<String>,
     /// Optional.
+    /// Allowed: `HTTP`, `HTTPS`, `TCP`.
+    #[tf(one_of = ["HTTP", "HTTPS", "TCP"])]
     pub r#type: Option<String>,
 }
 
@@ -83,7 +91,8 @@ pub struct HealthCheckConfig {
 #[non_exhaustive]
 pub struct HealthCheckCustomConfig {
     /// Optional. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: a whole number.
+    #[tf(deprecated, whole)]
     pub failure_threshold: Option<Number>,
 }
 
@@ -97,10 +106,12 @@ pub mod dns_config {
     #[non_exhaustive]
     pub struct DnsRecords {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub ttl: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `A`, `AAAA`, `CNAME`, `SRV`.
+        #[tf(required, one_of = ["A", "AAAA", "CNAME", "SRV"])]
         pub r#type: String,
     }
 }

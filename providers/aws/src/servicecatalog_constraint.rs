@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ServicecatalogConstraint {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub parameters: String,
     /// Required.
     #[tf(required)]
@@ -23,9 +24,15 @@ pub struct ServicecatalogConstraint {
     #[tf(required)]
     pub product_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `LAUNCH`, `NOTIFICATION`, `RESOURCE_UPDATE`, `STACKSET`, `TEMPLATE`.
+    #[tf(
+        required,
+        one_of = ["LAUNCH", "NOTIFICATION", "RESOURCE_UPDATE", "STACKSET", "TEMPLATE"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional; computed when unset.
     pub description: Option<String>,

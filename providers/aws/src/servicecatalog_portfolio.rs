@@ -16,12 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ServicecatalogPortfolio {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub provider_name: String,
     /// Optional; computed when unset.
+    /// Allowed: at most 2000 characters.
+    #[tf(length = ..=2000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

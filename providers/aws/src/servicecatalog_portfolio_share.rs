@@ -20,9 +20,19 @@ pub struct ServicecatalogPortfolioShare {
     #[tf(required)]
     pub principal_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACCOUNT`, `ORGANIZATION`, `ORGANIZATIONAL_UNIT`,
+    /// `ORGANIZATION_MEMBER_ACCOUNT`.
+    #[tf(
+        required,
+        one_of = [
+            "ACCOUNT", "ORGANIZATION", "ORGANIZATIONAL_UNIT",
+            "ORGANIZATION_MEMBER_ACCOUNT"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

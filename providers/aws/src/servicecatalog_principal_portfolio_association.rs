@@ -20,8 +20,12 @@ pub struct ServicecatalogPrincipalPortfolioAssociation {
     #[tf(required)]
     pub principal_arn: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional.
+    /// Allowed: `IAM`, `IAM_PATTERN`.
+    #[tf(one_of = ["IAM", "IAM_PATTERN"])]
     pub principal_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -25,9 +25,19 @@ pub struct ServicecatalogProduct {
     #[tf(required, block, list)]
     pub provisioning_artifact_parameters: ProvisioningArtifactParameters,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUD_FORMATION_TEMPLATE`, `EXTERNAL`, `MARKETPLACE`, `TERRAFORM_CLOUD`,
+    /// `TERRAFORM_OPEN_SOURCE`.
+    #[tf(
+        required,
+        one_of = [
+            "CLOUD_FORMATION_TEMPLATE", "EXTERNAL", "MARKETPLACE", "TERRAFORM_CLOUD",
+            "TERRAFORM_OPEN_SOURCE"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional; computed when unset.
     pub description: Option<String>,
@@ -77,10 +87,21 @@ pub struct ProvisioningArtifactParameters {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `template_physical_id`, `template_url`.
+    #[tf(exactly_one_of = [template_physical_id, template_url])]
     pub template_physical_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `template_physical_id`, `template_url`.
     pub template_url: Option<String>,
     /// Optional.
+    /// Allowed: `CLOUD_FORMATION_TEMPLATE`, `EXTERNAL`, `MARKETPLACE_AMI`, `MARKETPLACE_CAR`,
+    /// `TERRAFORM_CLOUD`, `TERRAFORM_OPEN_SOURCE`.
+    #[tf(
+        one_of = [
+            "CLOUD_FORMATION_TEMPLATE", "EXTERNAL", "MARKETPLACE_AMI",
+            "MARKETPLACE_CAR", "TERRAFORM_CLOUD", "TERRAFORM_OPEN_SOURCE"
+        ]
+    )]
     pub r#type: Option<String>,
 }
 

@@ -19,22 +19,33 @@ pub struct ServicecatalogProvisionedProduct {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional.
     pub ignore_errors: Option<bool>,
     /// Optional.
     pub notification_arns: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `path_name`.
+    #[tf(conflicts_with = [path_name])]
     pub path_id: Option<String>,
     /// Optional.
+    /// Conflicts with `path_id`.
     pub path_name: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `product_id`, `product_name`.
+    #[tf(exactly_one_of = [product_id, product_name])]
     pub product_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `product_id`, `product_name`.
     pub product_name: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `provisioning_artifact_id`, `provisioning_artifact_name`.
+    #[tf(exactly_one_of = [provisioning_artifact_id, provisioning_artifact_name])]
     pub provisioning_artifact_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `provisioning_artifact_id`, `provisioning_artifact_name`.
     pub provisioning_artifact_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -113,12 +124,30 @@ pub struct StackSetProvisioningPreferences {
     /// Optional.
     pub accounts: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `failure_tolerance_count`, `failure_tolerance_percentage`.
+    #[tf(
+        whole,
+        exactly_one_of = [failure_tolerance_count, failure_tolerance_percentage]
+    )]
     pub failure_tolerance_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `failure_tolerance_count`, `failure_tolerance_percentage`.
+    #[tf(whole)]
     pub failure_tolerance_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `max_concurrency_count`, `max_concurrency_percentage`.
+    #[tf(
+        whole,
+        exactly_one_of = [max_concurrency_count, max_concurrency_percentage]
+    )]
     pub max_concurrency_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `max_concurrency_count`, `max_concurrency_percentage`.
+    #[tf(whole)]
     pub max_concurrency_percentage: Option<Number>,
     /// Optional.
     pub regions: Option<Vec<String>>,

@@ -17,6 +17,8 @@ pub struct ServicecatalogProvisioningArtifact {
     #[tf(required)]
     pub product_id: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional.
     pub active: Option<bool>,
@@ -25,16 +27,29 @@ pub struct ServicecatalogProvisioningArtifact {
     /// Optional.
     pub disable_template_validation: Option<bool>,
     /// Optional.
+    /// Allowed: `DEFAULT`, `DEPRECATED`.
+    #[tf(one_of = ["DEFAULT", "DEPRECATED"])]
     pub guidance: Option<String>,
     /// Optional; computed when unset.
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `template_physical_id`, `template_url`.
+    #[tf(exactly_one_of = [template_physical_id, template_url])]
     pub template_physical_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `template_physical_id`, `template_url`.
     pub template_url: Option<String>,
     /// Optional.
+    /// Allowed: `CLOUD_FORMATION_TEMPLATE`, `EXTERNAL`, `MARKETPLACE_AMI`, `MARKETPLACE_CAR`,
+    /// `TERRAFORM_CLOUD`, `TERRAFORM_OPEN_SOURCE`.
+    #[tf(
+        one_of = [
+            "CLOUD_FORMATION_TEMPLATE", "EXTERNAL", "MARKETPLACE_AMI",
+            "MARKETPLACE_CAR", "TERRAFORM_CLOUD", "TERRAFORM_OPEN_SOURCE"
+        ]
+    )]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -20,6 +20,8 @@ pub struct ServicecatalogServiceAction {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional; computed when unset.
     pub description: Option<String>,
@@ -47,8 +49,12 @@ pub struct Definition {
     /// Optional.
     pub assume_role: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub parameters: Option<String>,
     /// Optional.
+    /// Allowed: `SSM_AUTOMATION`.
+    #[tf(one_of = ["SSM_AUTOMATION"])]
     pub r#type: Option<String>,
 }
 

@@ -16,12 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ServicecatalogappregistryAttributeGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub attributes: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 1000 characters.
+    #[tf(length = ..=1000)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,14 +16,18 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ServicequotasAutoManagement {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ACCOUNT`; also `""`.
+    #[tf(required, one_of = ["ACCOUNT"], also = [""])]
     pub opt_in_level: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NotifyAndAdjust`, `NotifyOnly`; also `""`.
+    #[tf(required, one_of = ["NotifyAndAdjust", "NotifyOnly"], also = [""])]
     pub opt_in_type: String,
     /// Optional.
     pub exclusion_list: Option<Map<Vec<String>>>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub notification_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,10 +16,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ServicequotasServiceQuota {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub quota_code: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 63 characters.
+    #[tf(required, length = 1..=63)]
     pub service_code: String,
     /// Required.
     #[tf(required)]

@@ -25,8 +25,11 @@ pub struct ServicequotasTemplate {
     #[tf(required)]
     pub value: Number,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `aws_region`, `region`.
+    #[tf(exactly_one_of = [aws_region, region])]
     pub aws_region: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Exactly one is needed of `aws_region`, `region`.
     #[tf(deprecated)]
     pub region: Option<String>,
     /// Read-only.

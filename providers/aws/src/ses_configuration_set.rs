@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SesConfigurationSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -45,6 +46,8 @@ pub struct SesConfigurationSet {
 #[non_exhaustive]
 pub struct DeliveryOptions {
     /// Optional.
+    /// Allowed: `Optional`, `Require`.
+    #[tf(one_of = ["Optional", "Require"])]
     pub tls_policy: Option<String>,
 }
 

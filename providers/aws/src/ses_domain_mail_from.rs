@@ -20,6 +20,8 @@ pub struct SesDomainMailFrom {
     #[tf(required)]
     pub mail_from_domain: String,
     /// Optional.
+    /// Allowed: `RejectMessage`, `UseDefaultValue`.
+    #[tf(one_of = ["RejectMessage", "UseDefaultValue"])]
     pub behavior_on_mx_failure: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,22 +19,34 @@ pub struct SesEventDestination {
     #[tf(required)]
     pub configuration_set_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `bounce`, `click`, `complaint`, `delivery`, `open`, `reject`,
+    /// `renderingFailure`, `send`.
+    #[tf(
+        required,
+        one_of = [
+            "bounce", "click", "complaint", "delivery", "open", "reject",
+            "renderingFailure", "send"
+        ]
+    )]
     pub matching_types: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Any number of blocks.
-    #[tf(block, set)]
+    /// Conflicts with `kinesis_destination`, `sns_destination`.
+    #[tf(block, set, conflicts_with = [kinesis_destination, sns_destination])]
     pub cloudwatch_destination: Vec<CloudwatchDestination>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `cloudwatch_destination`, `sns_destination`.
+    #[tf(block, list, conflicts_with = [sns_destination])]
     pub kinesis_destination: Option<KinesisDestination>,
     /// An optional block.
+    /// Conflicts with `cloudwatch_destination`, `kinesis_destination`.
     #[tf(block, list)]
     pub sns_destination: Option<SnsDestination>,
     /// Read-only.
@@ -51,13 +63,16 @@ pub struct SesEventDestination {
 #[non_exhaustive]
 pub struct CloudwatchDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub default_value: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub dimension_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `emailHeader`, `linkTag`, `messageTag`.
+    #[tf(required, one_of = ["emailHeader", "linkTag", "messageTag"])]
     pub value_source: String,
 }
 
@@ -67,10 +82,12 @@ pub struct CloudwatchDestination {
 #[non_exhaustive]
 pub struct KinesisDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub stream_arn: String,
 }
 
@@ -80,6 +97,7 @@ pub struct KinesisDestination {
 #[non_exhaustive]
 pub struct SnsDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub topic_arn: String,
 }

@@ -17,13 +17,16 @@ pub struct SesIdentityNotificationTopic {
     #[tf(required)]
     pub identity: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Bounce`, `Complaint`, `Delivery`.
+    #[tf(required, one_of = ["Bounce", "Complaint", "Delivery"])]
     pub notification_type: String,
     /// Optional.
     pub include_original_headers: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub topic_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -17,10 +17,12 @@ pub struct SesIdentityPolicy {
     #[tf(required)]
     pub identity: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,10 +17,12 @@ pub struct SesReceiptFilter {
     #[tf(required)]
     pub cidr: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Block`.
+    #[tf(required, one_of = ["Allow", "Block"])]
     pub policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

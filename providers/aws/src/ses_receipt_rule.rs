@@ -16,7 +16,8 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct SesReceiptRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -32,6 +33,8 @@ pub struct SesReceiptRule {
     /// Optional.
     pub scan_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Optional`, `Require`.
+    #[tf(one_of = ["Optional", "Require"])]
     pub tls_policy: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -68,10 +71,12 @@ pub struct SesReceiptRule {
 #[non_exhaustive]
 pub struct AddHeaderAction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub header_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 2048 characters.
+    #[tf(required, length = ..=2048)]
     pub header_value: String,
     /// Required.
     #[tf(required)]
@@ -98,6 +103,8 @@ pub struct BounceAction {
     /// Optional.
     pub status_code: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub topic_arn: Option<String>,
 }
 
@@ -107,14 +114,19 @@ pub struct BounceAction {
 #[non_exhaustive]
 pub struct LambdaAction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub function_arn: String,
     /// Required.
     #[tf(required)]
     pub position: Number,
     /// Optional.
+    /// Allowed: `Event`, `RequestResponse`.
+    #[tf(one_of = ["Event", "RequestResponse"])]
     pub invocation_type: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub topic_arn: Option<String>,
 }
 
@@ -127,15 +139,22 @@ pub struct S3Action {
     #[tf(required)]
     pub bucket_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 1.
+    #[tf(required, range = 1..)]
     pub position: Number,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
     pub object_key_prefix: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub topic_arn: Option<String>,
 }
 
@@ -148,9 +167,12 @@ pub struct SnsAction {
     #[tf(required)]
     pub position: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub topic_arn: String,
     /// Optional.
+    /// Allowed: `Base64`, `UTF-8`.
+    #[tf(one_of = ["Base64", "UTF-8"])]
     pub encoding: Option<String>,
 }
 
@@ -163,9 +185,12 @@ pub struct StopAction {
     #[tf(required)]
     pub position: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `RuleSet`.
+    #[tf(required, one_of = ["RuleSet"])]
     pub scope: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub topic_arn: Option<String>,
 }
 
@@ -175,11 +200,14 @@ pub struct StopAction {
 #[non_exhaustive]
 pub struct WorkmailAction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub organization_arn: String,
     /// Required.
     #[tf(required)]
     pub position: Number,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub topic_arn: Option<String>,
 }

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SesReceiptRuleSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub rule_set_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

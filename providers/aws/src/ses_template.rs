@@ -10,7 +10,8 @@
 #[non_exhaustive]
 pub struct SesTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Optional.
     pub html: Option<String>,

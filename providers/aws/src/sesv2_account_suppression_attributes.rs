@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct Sesv2AccountSuppressionAttributes {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BOUNCE`, `COMPLAINT`.
+    #[tf(required, one_of = ["BOUNCE", "COMPLAINT"])]
     pub suppressed_reasons: Set<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

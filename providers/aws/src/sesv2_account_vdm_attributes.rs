@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct Sesv2AccountVdmAttributes {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(required, one_of = ["DISABLED", "ENABLED"])]
     pub vdm_enabled: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -35,6 +36,8 @@ pub struct Sesv2AccountVdmAttributes {
 #[non_exhaustive]
 pub struct DashboardAttributes {
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub engagement_metrics: Option<String>,
 }
 
@@ -44,5 +47,7 @@ pub struct DashboardAttributes {
 #[non_exhaustive]
 pub struct GuardianAttributes {
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub optimized_shared_delivery: Option<String>,
 }

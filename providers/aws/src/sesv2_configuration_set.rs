@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Sesv2ConfigurationSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub configuration_set_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -56,10 +57,14 @@ pub struct Sesv2ConfigurationSet {
 #[non_exhaustive]
 pub struct DeliveryOptions {
     /// Optional.
+    /// Allowed: a whole number from 300 to 50400.
+    #[tf(range = 300..=50400, whole)]
     pub max_delivery_seconds: Option<Number>,
     /// Optional.
     pub sending_pool_name: Option<String>,
     /// Optional.
+    /// Allowed: `OPTIONAL`, `REQUIRE`.
+    #[tf(one_of = ["OPTIONAL", "REQUIRE"])]
     pub tls_policy: Option<String>,
 }
 
@@ -90,6 +95,8 @@ pub struct SendingOptions {
 #[non_exhaustive]
 pub struct SuppressionOptions {
     /// Optional.
+    /// Allowed: `BOUNCE`, `COMPLAINT`.
+    #[tf(one_of = ["BOUNCE", "COMPLAINT"])]
     pub suppressed_reasons: Option<Vec<String>>,
 }
 
@@ -102,6 +109,8 @@ pub struct TrackingOptions {
     #[tf(required)]
     pub custom_redirect_domain: String,
     /// Optional.
+    /// Allowed: `OPTIONAL`, `REQUIRE`, `REQUIRE_OPEN_ONLY`.
+    #[tf(one_of = ["OPTIONAL", "REQUIRE", "REQUIRE_OPEN_ONLY"])]
     pub https_policy: Option<String>,
 }
 
@@ -126,6 +135,8 @@ pub mod vdm_options {
     #[non_exhaustive]
     pub struct DashboardOptions {
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub engagement_metrics: Option<String>,
     }
 
@@ -135,6 +146,8 @@ pub mod vdm_options {
     #[non_exhaustive]
     pub struct GuardianOptions {
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(one_of = ["DISABLED", "ENABLED"])]
         pub optimized_shared_delivery: Option<String>,
     }
 }

@@ -37,23 +37,48 @@ pub struct Sesv2ConfigurationSetEventDestination {
 #[non_exhaustive]
 pub struct EventDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BOUNCE`, `CLICK`, `COMPLAINT`, `DELIVERY`, `DELIVERY_DELAY`, `OPEN`, `REJECT`,
+    /// `RENDERING_FAILURE`, `SEND`, `SUBSCRIPTION`.
+    #[tf(
+        required,
+        one_of = [
+            "BOUNCE", "CLICK", "COMPLAINT", "DELIVERY", "DELIVERY_DELAY", "OPEN",
+            "REJECT", "RENDERING_FAILURE", "SEND", "SUBSCRIPTION"
+        ]
+    )]
     pub matching_event_types: Set<String>,
     /// Optional.
     pub enabled: Option<bool>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `cloud_watch_destination`, `event_bridge_destination`,
+    /// `kinesis_firehose_destination`, `pinpoint_destination`, `sns_destination`.
+    #[tf(
+        block,
+        list,
+        exactly_one_of = [
+            cloud_watch_destination, event_bridge_destination,
+            kinesis_firehose_destination, pinpoint_destination, sns_destination
+        ]
+    )]
     pub cloud_watch_destination: Option<event_destination::CloudWatchDestination>,
     /// An optional block.
+    /// Exactly one is needed of `cloud_watch_destination`, `event_bridge_destination`,
+    /// `kinesis_firehose_destination`, `pinpoint_destination`, `sns_destination`.
     #[tf(block, list)]
     pub event_bridge_destination: Option<event_destination::EventBridgeDestination>,
     /// An optional block.
+    /// Exactly one is needed of `cloud_watch_destination`, `event_bridge_destination`,
+    /// `kinesis_firehose_destination`, `pinpoint_destination`, `sns_destination`.
     #[tf(block, list)]
     pub kinesis_firehose_destination: Option<event_destination::KinesisFirehoseDestination>,
     /// An optional block.
+    /// Exactly one is needed of `cloud_watch_destination`, `event_bridge_destination`,
+    /// `kinesis_firehose_destination`, `pinpoint_destination`, `sns_destination`.
     #[tf(block, list)]
     pub pinpoint_destination: Option<event_destination::PinpointDestination>,
     /// An optional block.
+    /// Exactly one is needed of `cloud_watch_destination`, `event_bridge_destination`,
+    /// `kinesis_firehose_destination`, `pinpoint_destination`, `sns_destination`.
     #[tf(block, list)]
     pub sns_destination: Option<event_destination::SnsDestination>,
 }
@@ -76,7 +101,8 @@ pub mod event_destination {
     #[non_exhaustive]
     pub struct EventBridgeDestination {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub event_bus_arn: String,
     }
 
@@ -86,10 +112,12 @@ pub mod event_destination {
     #[non_exhaustive]
     pub struct KinesisFirehoseDestination {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub delivery_stream_arn: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub iam_role_arn: String,
     }
 
@@ -99,7 +127,8 @@ pub mod event_destination {
     #[non_exhaustive]
     pub struct PinpointDestination {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub application_arn: String,
     }
 
@@ -109,7 +138,8 @@ pub mod event_destination {
     #[non_exhaustive]
     pub struct SnsDestination {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub topic_arn: String,
     }
 
@@ -121,13 +151,21 @@ pub mod event_destination {
         #[non_exhaustive]
         pub struct DimensionConfiguration {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub default_dimension_value: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(required, length = 1..=256)]
             pub dimension_name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `EMAIL_HEADER`, `LINK_TAG`, `MESSAGE_TAG`, in any case; also `*`, `0`.
+            #[tf(
+                required,
+                one_of = ["EMAIL_HEADER", "LINK_TAG", "MESSAGE_TAG"],
+                ignore_case,
+                also = ["*", "0"]
+            )]
             pub dimension_value_source: String,
         }
     }

@@ -49,7 +49,8 @@ pub struct Sesv2ContactList {
 #[non_exhaustive]
 pub struct Topic {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `OPT_IN`, `OPT_OUT`.
+    #[tf(required, one_of = ["OPT_IN", "OPT_OUT"])]
     pub default_subscription_status: String,
     /// Required.
     #[tf(required)]

@@ -21,6 +21,8 @@ pub struct Sesv2DedicatedIpPool {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `MANAGED`, `STANDARD`.
+    #[tf(one_of = ["MANAGED", "STANDARD"])]
     pub scaling_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -19,6 +19,8 @@ pub struct Sesv2EmailIdentity {
     #[tf(required)]
     pub email_identity: String,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub configuration_set_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -52,11 +54,22 @@ pub struct Sesv2EmailIdentity {
 #[non_exhaustive]
 pub struct DkimSigningAttributes {
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 1 to 20480 characters.
+    /// Conflicts with `next_signing_key_length`.
+    #[tf(
+        sensitive,
+        length = 1..=20480,
+        conflicts_with = [next_signing_key_length]
+    )]
     pub domain_signing_private_key: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 63 characters.
+    #[tf(length = 1..=63)]
     pub domain_signing_selector: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `RSA_1024_BIT`, `RSA_2048_BIT`.
+    /// Conflicts with `domain_signing_private_key`.
+    #[tf(one_of = ["RSA_1024_BIT", "RSA_2048_BIT"])]
     pub next_signing_key_length: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -17,6 +17,8 @@ pub struct Sesv2EmailIdentityMailFromAttributes {
     #[tf(required)]
     pub email_identity: String,
     /// Optional.
+    /// Allowed: `REJECT_MESSAGE`, `USE_DEFAULT_VALUE`.
+    #[tf(one_of = ["REJECT_MESSAGE", "USE_DEFAULT_VALUE"])]
     pub behavior_on_mx_failure: Option<String>,
     /// Optional.
     pub mail_from_domain: Option<String>,

@@ -17,10 +17,12 @@ pub struct Sesv2EmailIdentityPolicy {
     #[tf(required)]
     pub email_identity: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub policy_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

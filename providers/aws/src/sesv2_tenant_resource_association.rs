@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct Sesv2TenantResourceAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub resource_arn: String,
     /// Required.
     #[tf(required)]

@@ -12,7 +12,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct SfnActivity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 80 characters.
+    #[tf(required, length = ..=80)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -40,9 +41,13 @@ pub struct SfnActivity {
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Optional.
+    /// Allowed: a whole number from 60 to 900.
+    #[tf(range = 60..=900, whole)]
     pub kms_data_key_reuse_period_seconds: Option<Number>,
     /// Optional.
     pub kms_key_id: Option<String>,
     /// Optional.
+    /// Allowed: `AWS_OWNED_KEY`, `CUSTOMER_MANAGED_KMS_KEY`.
+    #[tf(one_of = ["AWS_OWNED_KEY", "CUSTOMER_MANAGED_KMS_KEY"])]
     pub r#type: Option<String>,
 }

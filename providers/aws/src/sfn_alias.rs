@@ -44,7 +44,8 @@ pub struct RoutingConfiguration {
     #[tf(required)]
     pub state_machine_version_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub weight: Number,
 }
 

@@ -19,11 +19,18 @@ pub struct SfnStateMachine {
     #[tf(required)]
     pub definition: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 80 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=80, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 54 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=54)]
     pub name_prefix: Option<String>,
     /// Optional.
     pub publish: Option<bool>,
@@ -34,6 +41,8 @@ pub struct SfnStateMachine {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `EXPRESS`, `STANDARD`.
+    #[tf(one_of = ["EXPRESS", "STANDARD"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -81,6 +90,8 @@ pub struct LoggingConfiguration {
     /// Optional.
     pub include_execution_data: Option<bool>,
     /// Optional.
+    /// Allowed: `ALL`, `ERROR`, `FATAL`, `OFF`.
+    #[tf(one_of = ["ALL", "ERROR", "FATAL", "OFF"])]
     pub level: Option<String>,
     /// Optional.
     pub log_destination: Option<String>,

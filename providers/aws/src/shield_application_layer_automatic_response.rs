@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct ShieldApplicationLayerAutomaticResponse {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BLOCK`, `COUNT`; also `""`.
+    #[tf(required, one_of = ["BLOCK", "COUNT"], also = [""])]
     pub action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub resource_arn: String,
     /// An optional block.
     #[tf(block)]

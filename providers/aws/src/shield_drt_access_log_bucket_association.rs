@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ShieldDrtAccessLogBucketAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub log_bucket: String,
     /// Required.
     #[tf(required)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ShieldDrtAccessRoleArnAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub role_arn: String,
     /// An optional block.
     #[tf(block)]

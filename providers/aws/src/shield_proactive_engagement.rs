@@ -30,9 +30,12 @@ pub struct ShieldProactiveEngagement {
 #[non_exhaustive]
 pub struct EmergencyContact {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 150 characters.
+    #[tf(required, length = 1..=150)]
     pub email_address: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub contact_notes: Option<String>,
     /// Optional.
     pub phone_number: Option<String>,

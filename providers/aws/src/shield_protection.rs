@@ -19,7 +19,8 @@ pub struct ShieldProtection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_arn: String,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,17 +16,34 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ShieldProtectionGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MAX`, `MEAN`, `SUM`.
+    #[tf(required, one_of = ["MAX", "MEAN", "SUM"])]
     pub aggregation: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALL`, `ARBITRARY`, `BY_RESOURCE_TYPE`.
+    #[tf(required, one_of = ["ALL", "ARBITRARY", "BY_RESOURCE_TYPE"])]
     pub pattern: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 36 characters.
+    #[tf(required, length = 1..=36)]
     pub protection_group_id: String,
     /// Optional.
+    /// Allowed: an ARN, 1 to 2048 characters.
+    /// Conflicts with `resource_type`.
+    #[tf(length = 1..=2048, format = "arn", conflicts_with = [resource_type])]
     pub members: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `APPLICATION_LOAD_BALANCER`, `CLASSIC_LOAD_BALANCER`,
+    /// `CLOUDFRONT_DISTRIBUTION`, `ELASTIC_IP_ALLOCATION`, `GLOBAL_ACCELERATOR`,
+    /// `ROUTE_53_HOSTED_ZONE`.
+    /// Conflicts with `members`.
+    #[tf(
+        one_of = [
+            "APPLICATION_LOAD_BALANCER", "CLASSIC_LOAD_BALANCER",
+            "CLOUDFRONT_DISTRIBUTION", "ELASTIC_IP_ALLOCATION", "GLOBAL_ACCELERATOR",
+            "ROUTE_53_HOSTED_ZONE"
+        ]
+    )]
     pub resource_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -14,6 +14,8 @@
 #[non_exhaustive]
 pub struct ShieldSubscription {
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub auto_renew: Option<String>,
     /// Optional.
     pub skip_destroy: Option<bool>,

@@ -16,11 +16,23 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct SignerSigningProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWSIoTDeviceManagement-SHA256-ECDSA`, `AWSLambda-SHA384-ECDSA`,
+    /// `AmazonFreeRTOS-Default`, `AmazonFreeRTOS-TI-CC3220SF`, `Notation-OCI-SHA384-ECDSA`.
+    #[tf(
+        required,
+        one_of = [
+            "AWSIoTDeviceManagement-SHA256-ECDSA", "AWSLambda-SHA384-ECDSA",
+            "AmazonFreeRTOS-Default", "AmazonFreeRTOS-TI-CC3220SF",
+            "Notation-OCI-SHA384-ECDSA"
+        ]
+    )]
     pub platform_id: String,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -65,10 +77,12 @@ pub struct SignerSigningProfile {
 #[non_exhaustive]
 pub struct SignatureValidityPeriod {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DAYS`, `MONTHS`, `YEARS`.
+    #[tf(required, one_of = ["DAYS", "MONTHS", "YEARS"])]
     pub r#type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub value: Number,
 }
 

@@ -14,21 +14,35 @@
 #[non_exhaustive]
 pub struct SignerSigningProfilePermission {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `signer:GetSigningProfile`, `signer:RevokeSignature`, `signer:SignPayload`,
+    /// `signer:StartSigningJob`.
+    #[tf(
+        required,
+        one_of = [
+            "signer:GetSigningProfile", "signer:RevokeSignature",
+            "signer:SignPayload", "signer:StartSigningJob"
+        ]
+    )]
     pub action: String,
     /// Required.
     #[tf(required)]
     pub principal: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 64 characters.
+    #[tf(required, length = 2..=64)]
     pub profile_name: String,
     /// Optional; computed when unset.
+    /// Allowed: 10 characters.
+    #[tf(length = 10..=10)]
     pub profile_version: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `statement_id_prefix`.
+    #[tf(conflicts_with = [statement_id_prefix])]
     pub statement_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `statement_id`.
     pub statement_id_prefix: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -18,12 +18,16 @@ pub struct SnsSmsPreferences {
     /// Optional.
     pub default_sender_id: Option<String>,
     /// Optional.
+    /// Allowed: `Promotional`, `Transactional`.
+    #[tf(one_of = ["Promotional", "Transactional"])]
     pub default_sms_type: Option<String>,
     /// Optional.
     pub delivery_status_iam_role_arn: Option<String>,
     /// Optional.
     pub delivery_status_success_sampling_rate: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub monthly_spend_limit: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -12,64 +12,109 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct SnsTopic {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub application_failure_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub application_success_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub application_success_feedback_sample_rate: Option<Number>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub archive_policy: Option<String>,
     /// Optional.
     pub content_based_deduplication: Option<bool>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub delivery_policy: Option<String>,
     /// Optional.
     pub display_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `MessageGroup`, `Topic`.
+    #[tf(one_of = ["MessageGroup", "Topic"])]
     pub fifo_throughput_scope: Option<String>,
     /// Optional.
     pub fifo_topic: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub firehose_failure_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub firehose_success_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub firehose_success_feedback_sample_rate: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub http_failure_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub http_success_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub http_success_feedback_sample_rate: Option<Number>,
     /// Optional.
     pub kms_master_key_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub lambda_failure_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub lambda_success_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub lambda_success_feedback_sample_rate: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 2.
+    #[tf(range = 1..=2, whole)]
     pub signature_version: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub sqs_failure_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub sqs_success_feedback_role_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub sqs_success_feedback_sample_rate: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `Active`, `PassThrough`.
+    #[tf(one_of = ["Active", "PassThrough"])]
     pub tracing_config: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -19,30 +19,53 @@ pub struct SnsTopicSubscription {
     #[tf(required)]
     pub endpoint: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `application`, `email`, `email-json`, `firehose`, `http`, `https`, `lambda`,
+    /// `sms`, `sqs`.
+    #[tf(
+        required,
+        one_of = [
+            "application", "email", "email-json", "firehose", "http", "https",
+            "lambda", "sms", "sqs"
+        ]
+    )]
     pub protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub topic_arn: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub confirmation_timeout_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub delivery_policy: Option<String>,
     /// Optional.
     pub endpoint_auto_confirms: Option<bool>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub filter_policy: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `MessageAttributes`, `MessageBody`.
+    #[tf(one_of = ["MessageAttributes", "MessageBody"])]
     pub filter_policy_scope: Option<String>,
     /// Optional.
     pub raw_message_delivery: Option<bool>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub redrive_policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub replay_policy: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub subscription_role_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

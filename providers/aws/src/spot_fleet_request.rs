@@ -16,30 +16,52 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct SpotFleetRequest {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub iam_fleet_role: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub target_capacity: Number,
     /// Optional.
+    /// Allowed: `capacityOptimized`, `capacityOptimizedPrioritized`, `diversified`,
+    /// `lowestPrice`, `priceCapacityOptimized`.
+    #[tf(
+        one_of = [
+            "capacityOptimized", "capacityOptimizedPrioritized", "diversified",
+            "lowestPrice", "priceCapacityOptimized"
+        ]
+    )]
     pub allocation_strategy: Option<String>,
     /// Optional.
     pub context: Option<String>,
     /// Optional.
+    /// Allowed: `Default`, `NoTermination`.
+    #[tf(one_of = ["Default", "NoTermination"])]
     pub excess_capacity_termination_policy: Option<String>,
     /// Optional.
+    /// Allowed: `instant`, `maintain`, `request`.
+    #[tf(one_of = ["instant", "maintain", "request"])]
     pub fleet_type: Option<String>,
     /// Optional.
+    /// Allowed: `hibernate`, `stop`, `terminate`.
+    #[tf(one_of = ["hibernate", "stop", "terminate"])]
     pub instance_interruption_behaviour: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub instance_pools_to_use_count: Option<Number>,
     /// Optional; computed when unset.
     pub load_balancers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `lowestPrice`, `prioritized`.
+    #[tf(one_of = ["lowestPrice", "prioritized"])]
     pub on_demand_allocation_strategy: Option<String>,
     /// Optional.
     pub on_demand_max_total_price: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub on_demand_target_capacity: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -52,8 +74,12 @@ pub struct SpotFleetRequest {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `memory-mib`, `units`, `vcpu`.
+    #[tf(one_of = ["memory-mib", "units", "vcpu"])]
     pub target_capacity_unit_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub target_group_arns: Option<Set<String>>,
     /// Optional.
     pub terminate_instances_on_delete: Option<String>,
@@ -66,9 +92,15 @@ pub struct SpotFleetRequest {
     /// Optional.
     pub wait_for_fulfillment: Option<bool>,
     /// Any number of blocks.
-    #[tf(block, set)]
+    /// Exactly one is needed of `launch_specification`, `launch_template_config`.
+    #[tf(
+        block,
+        set,
+        exactly_one_of = [launch_specification, launch_template_config]
+    )]
     pub launch_specification: Vec<LaunchSpecification>,
     /// Any number of blocks.
+    /// Exactly one is needed of `launch_specification`, `launch_template_config`.
     #[tf(block, set)]
     pub launch_template_config: Vec<LaunchTemplateConfig>,
     /// An optional block.
@@ -108,6 +140,8 @@ pub struct LaunchSpecification {
     /// Optional.
     pub iam_instance_profile: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub iam_instance_profile_arn: Option<String>,
     /// Optional; computed when unset.
     pub key_name: Option<String>,
@@ -116,6 +150,8 @@ pub struct LaunchSpecification {
     /// Optional; computed when unset.
     pub placement_group: Option<String>,
     /// Optional.
+    /// Allowed: `dedicated`, `default`, `host`.
+    #[tf(one_of = ["dedicated", "default", "host"])]
     pub placement_tenancy: Option<String>,
     /// Optional.
     pub spot_price: Option<String>,
@@ -193,6 +229,8 @@ pub mod launch_specification {
         /// Optional; computed when unset.
         pub volume_size: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `gp2`, `gp3`, `io1`, `io2`, `sc1`, `st1`, `standard`.
+        #[tf(one_of = ["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"])]
         pub volume_type: Option<String>,
     }
 
@@ -214,6 +252,8 @@ pub mod launch_specification {
         /// Optional; computed when unset.
         pub volume_size: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `gp2`, `gp3`, `io1`, `io2`, `sc1`, `st1`, `standard`.
+        #[tf(one_of = ["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"])]
         pub volume_type: Option<String>,
     }
 
@@ -237,6 +277,8 @@ pub mod launch_template_config {
         /// Optional.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 255 characters.
+        #[tf(length = 1..=255)]
         pub version: Option<String>,
     }
 
@@ -272,32 +314,62 @@ pub mod launch_template_config {
         #[non_exhaustive]
         pub struct InstanceRequirements {
             /// Optional.
+            /// Allowed: `amazon-web-services`, `amd`, `habana`, `nvidia`, `xilinx`.
+            #[tf(one_of = ["amazon-web-services", "amd", "habana", "nvidia", "xilinx"])]
             pub accelerator_manufacturers: Option<Set<String>>,
             /// Optional.
+            /// Allowed: `a100`, `a10g`, `gaudi-hl-205`, `h100`, `inferentia`, `inferentia2`, `k520`,
+            /// `k80`, `l4`, `l40s`, `m60`, `radeon-pro-v520`, `t4`, `t4g`, `trainium`, `trainium2`,
+            /// `u30`, `v100`, `vu9p`.
+            #[tf(
+                one_of = [
+                    "a100", "a10g", "gaudi-hl-205", "h100", "inferentia", "inferentia2",
+                    "k520", "k80", "l4", "l40s", "m60", "radeon-pro-v520", "t4", "t4g",
+                    "trainium", "trainium2", "u30", "v100", "vu9p"
+                ]
+            )]
             pub accelerator_names: Option<Set<String>>,
             /// Optional.
+            /// Allowed: `fpga`, `gpu`, `inference`, `media`.
+            #[tf(one_of = ["fpga", "gpu", "inference", "media"])]
             pub accelerator_types: Option<Set<String>>,
             /// Optional.
             pub allowed_instance_types: Option<Set<String>>,
             /// Optional.
+            /// Allowed: `excluded`, `included`, `required`.
+            #[tf(one_of = ["excluded", "included", "required"])]
             pub bare_metal: Option<String>,
             /// Optional.
+            /// Allowed: `excluded`, `included`, `required`.
+            #[tf(one_of = ["excluded", "included", "required"])]
             pub burstable_performance: Option<String>,
             /// Optional.
+            /// Allowed: `amazon-web-services`, `amd`, `apple`, `intel`.
+            #[tf(one_of = ["amazon-web-services", "amd", "apple", "intel"])]
             pub cpu_manufacturers: Option<Set<String>>,
             /// Optional.
             pub excluded_instance_types: Option<Set<String>>,
             /// Optional.
+            /// Allowed: `current`, `previous`.
+            #[tf(one_of = ["current", "previous"])]
             pub instance_generations: Option<Set<String>>,
             /// Optional.
+            /// Allowed: `excluded`, `included`, `required`.
+            #[tf(one_of = ["excluded", "included", "required"])]
             pub local_storage: Option<String>,
             /// Optional.
+            /// Allowed: `hdd`, `ssd`.
+            #[tf(one_of = ["hdd", "ssd"])]
             pub local_storage_types: Option<Set<String>>,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub on_demand_max_price_percentage_over_lowest_price: Option<Number>,
             /// Optional.
             pub require_hibernate_support: Option<bool>,
             /// Optional.
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub spot_max_price_percentage_over_lowest_price: Option<Number>,
             /// An optional block.
             #[tf(block, list)]
@@ -402,6 +474,8 @@ pub mod spot_maintenance_strategies {
     #[non_exhaustive]
     pub struct CapacityRebalance {
         /// Optional.
+        /// Allowed: `launch`, `launch-before-terminate`.
+        #[tf(one_of = ["launch", "launch-before-terminate"])]
         pub replacement_strategy: Option<String>,
     }
 }

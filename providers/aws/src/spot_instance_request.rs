@@ -18,6 +18,8 @@ pub struct SpotInstanceRequest {
     /// Optional; computed when unset.
     pub ami: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `network_interface`.
+    #[tf(conflicts_with = [network_interface])]
     pub associate_public_ip_address: Option<bool>,
     /// Optional; computed when unset.
     pub availability_zone: Option<String>,
@@ -38,18 +40,26 @@ pub struct SpotInstanceRequest {
     /// Optional; computed when unset.
     pub host_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `placement_group`, `placement_group_id`.
+    #[tf(conflicts_with = [placement_group, placement_group_id])]
     pub host_resource_group_arn: Option<String>,
     /// Optional; computed when unset.
     pub iam_instance_profile: Option<String>,
     /// Optional; computed when unset.
     pub instance_initiated_shutdown_behavior: Option<String>,
     /// Optional.
+    /// Allowed: `hibernate`, `stop`, `terminate`.
+    #[tf(one_of = ["hibernate", "stop", "terminate"])]
     pub instance_interruption_behavior: Option<String>,
     /// Optional; computed when unset.
     pub instance_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `ipv6_addresses`, `network_interface`.
+    #[tf(whole, conflicts_with = [ipv6_addresses, network_interface])]
     pub ipv6_address_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `ipv6_address_count`.
     pub ipv6_addresses: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub key_name: Option<String>,
@@ -58,10 +68,15 @@ pub struct SpotInstanceRequest {
     /// Optional; computed when unset.
     pub monitoring: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `host_resource_group_arn`, `placement_group_id`.
+    #[tf(conflicts_with = [placement_group_id])]
     pub placement_group: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `host_resource_group_arn`, `placement_group`.
     pub placement_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub placement_partition_number: Option<Number>,
     /// Optional; computed when unset.
     pub private_ip: Option<String>,
@@ -76,6 +91,8 @@ pub struct SpotInstanceRequest {
     /// Optional; computed when unset.
     pub spot_price: Option<String>,
     /// Optional.
+    /// Allowed: `one-time`, `persistent`.
+    #[tf(one_of = ["one-time", "persistent"])]
     pub spot_type: Option<String>,
     /// Optional; computed when unset.
     pub subnet_id: Option<String>,
@@ -84,10 +101,15 @@ pub struct SpotInstanceRequest {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `dedicated`, `default`, `host`.
+    #[tf(one_of = ["dedicated", "default", "host"])]
     pub tenancy: Option<String>,
     /// Optional.
+    /// Conflicts with `user_data_base64`.
+    #[tf(conflicts_with = [user_data_base64])]
     pub user_data: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `user_data`.
     pub user_data_base64: Option<String>,
     /// Optional.
     pub user_data_replace_on_change: Option<bool>,
@@ -129,6 +151,7 @@ pub struct SpotInstanceRequest {
     #[tf(block, list)]
     pub metadata_options: Option<MetadataOptions>,
     /// Any number of blocks. Deprecated.
+    /// Conflicts with `associate_public_ip_address`, `ipv6_address_count`.
     #[tf(block, set, deprecated)]
     pub network_interface: Vec<NetworkInterface>,
     /// An optional block.

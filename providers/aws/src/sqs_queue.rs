@@ -14,42 +14,70 @@ pub struct SqsQueue {
     /// Optional.
     pub content_based_deduplication: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `messageGroup`, `queue`.
+    #[tf(one_of = ["messageGroup", "queue"])]
     pub deduplication_scope: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 900.
+    #[tf(range = 0..=900, whole)]
     pub delay_seconds: Option<Number>,
     /// Optional.
     pub fifo_queue: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `perMessageGroupId`, `perQueue`.
+    #[tf(one_of = ["perMessageGroupId", "perQueue"])]
     pub fifo_throughput_limit: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 60 to 86400.
+    #[tf(range = 60..=86400, whole)]
     pub kms_data_key_reuse_period_seconds: Option<Number>,
     /// Optional.
+    /// Conflicts with `sqs_managed_sse_enabled`.
+    #[tf(conflicts_with = [sqs_managed_sse_enabled])]
     pub kms_master_key_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1024 to 1048576.
+    #[tf(range = 1024..=1048576, whole)]
     pub max_message_size: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 1209600.
+    #[tf(range = 60..=1209600, whole)]
     pub message_retention_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `name_prefix`.
+    #[tf(conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `name`.
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub receive_wait_time_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub redrive_allow_policy: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub redrive_policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `kms_master_key_id`.
     pub sqs_managed_sse_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 43200.
+    #[tf(range = 0..=43200, whole)]
     pub visibility_timeout_seconds: Option<Number>,
     /// An optional block.
     #[tf(block)]

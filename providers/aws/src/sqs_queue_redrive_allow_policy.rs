@@ -17,7 +17,8 @@ pub struct SqsQueueRedriveAllowPolicy {
     #[tf(required)]
     pub queue_url: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub redrive_allow_policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

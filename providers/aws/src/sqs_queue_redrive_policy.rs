@@ -17,7 +17,8 @@ pub struct SqsQueueRedrivePolicy {
     #[tf(required)]
     pub queue_url: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub redrive_policy: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

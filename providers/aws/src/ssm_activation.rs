@@ -27,6 +27,8 @@ pub struct SsmActivation {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub registration_limit: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,

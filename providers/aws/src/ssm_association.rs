@@ -23,10 +23,14 @@ pub struct SsmAssociation {
     /// Optional.
     pub association_name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub automation_target_parameter_name: Option<String>,
     /// Optional.
     pub calendar_names: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `CRITICAL`, `HIGH`, `INFORMATIONAL`, `LOW`, `MEDIUM`, `UNSPECIFIED`.
+    #[tf(one_of = ["CRITICAL", "HIGH", "INFORMATIONAL", "LOW", "MEDIUM", "UNSPECIFIED"])]
     pub compliance_severity: Option<String>,
     /// Optional; computed when unset.
     pub document_version: Option<String>,
@@ -39,14 +43,20 @@ pub struct SsmAssociation {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub schedule_expression: Option<String>,
     /// Optional.
+    /// Allowed: `AUTO`, `MANUAL`.
+    #[tf(one_of = ["AUTO", "MANUAL"])]
     pub sync_compliance: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub wait_for_success_timeout_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -71,11 +81,16 @@ pub struct SsmAssociation {
 #[non_exhaustive]
 pub struct OutputLocation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub s3_bucket_name: String,
     /// Optional.
+    /// Allowed: at most 500 characters.
+    #[tf(length = ..=500)]
     pub s3_key_prefix: Option<String>,
     /// Optional.
+    /// Allowed: 3 to 20 characters.
+    #[tf(length = 3..=20)]
     pub s3_region: Option<String>,
 }
 

@@ -17,7 +17,18 @@ pub struct SsmDefaultPatchBaseline {
     #[tf(required)]
     pub baseline_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALMA_LINUX`, `AMAZON_LINUX`, `AMAZON_LINUX_2`, `AMAZON_LINUX_2022`,
+    /// `AMAZON_LINUX_2023`, `CENTOS`, `DEBIAN`, `MACOS`, `ORACLE_LINUX`, `RASPBIAN`,
+    /// `REDHAT_ENTERPRISE_LINUX`, `ROCKY_LINUX`, `SUSE`, `UBUNTU`, `WINDOWS`.
+    #[tf(
+        required,
+        one_of = [
+            "ALMA_LINUX", "AMAZON_LINUX", "AMAZON_LINUX_2", "AMAZON_LINUX_2022",
+            "AMAZON_LINUX_2023", "CENTOS", "DEBIAN", "MACOS", "ORACLE_LINUX",
+            "RASPBIAN", "REDHAT_ENTERPRISE_LINUX", "ROCKY_LINUX", "SUSE", "UBUNTU",
+            "WINDOWS"
+        ]
+    )]
     pub operating_system: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

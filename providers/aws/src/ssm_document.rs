@@ -15,12 +15,29 @@ pub struct SsmDocument {
     #[tf(required)]
     pub content: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ApplicationConfiguration`, `ApplicationConfigurationSchema`,
+    /// `AutoApprovalPolicy`, `Automation`, `Automation.ChangeTemplate`, `ChangeCalendar`,
+    /// `CloudFormation`, `Command`, `ConformancePackTemplate`, `DeploymentStrategy`,
+    /// `ManualApprovalPolicy`, `Package`, `Policy`, `ProblemAnalysis`,
+    /// `ProblemAnalysisTemplate`, `QuickSetup`, `Session`.
+    #[tf(
+        required,
+        one_of = [
+            "ApplicationConfiguration", "ApplicationConfigurationSchema",
+            "AutoApprovalPolicy", "Automation", "Automation.ChangeTemplate",
+            "ChangeCalendar", "CloudFormation", "Command", "ConformancePackTemplate",
+            "DeploymentStrategy", "ManualApprovalPolicy", "Package", "Policy",
+            "ProblemAnalysis", "ProblemAnalysisTemplate", "QuickSetup", "Session"
+        ]
+    )]
     pub document_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 128 characters.
+    #[tf(required, length = 3..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: `JSON`, `TEXT`, `YAML`.
+    #[tf(one_of = ["JSON", "TEXT", "YAML"])]
     pub document_format: Option<String>,
     /// Optional.
     pub permissions: Option<Map<String>>,
@@ -87,12 +104,16 @@ pub struct SsmDocument {
 #[non_exhaustive]
 pub struct AttachmentsSource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AttachmentReference`, `S3FileUrl`, `SourceUrl`.
+    #[tf(required, one_of = ["AttachmentReference", "S3FileUrl", "SourceUrl"])]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub values: Vec<String>,
     /// Optional.
+    /// Allowed: 3 to 128 characters.
+    #[tf(length = 3..=128)]
     pub name: Option<String>,
 }
 

@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct SsmMaintenanceWindow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub cutoff: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub duration: Number,
     /// Required.
     #[tf(required)]
@@ -38,6 +40,8 @@ pub struct SsmMaintenanceWindow {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 6.
+    #[tf(range = 1..=6, whole)]
     pub schedule_offset: Option<Number>,
     /// Optional.
     pub schedule_timezone: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SsmMaintenanceWindowTarget {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `INSTANCE`, `RESOURCE_GROUP`.
+    #[tf(required, one_of = ["INSTANCE", "RESOURCE_GROUP"])]
     pub resource_type: String,
     /// 1 to 5 blocks.
     #[tf(required, block, max_items = 5)]
@@ -23,10 +24,14 @@ pub struct SsmMaintenanceWindowTarget {
     #[tf(required)]
     pub window_id: String,
     /// Optional.
+    /// Allowed: 3 to 128 characters.
+    #[tf(length = 3..=128)]
     pub description: Option<String>,
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub owner_information: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,14 +19,22 @@ pub struct SsmMaintenanceWindowTask {
     #[tf(required)]
     pub task_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUTOMATION`, `LAMBDA`, `RUN_COMMAND`, `STEP_FUNCTIONS`.
+    #[tf(
+        required,
+        one_of = ["AUTOMATION", "LAMBDA", "RUN_COMMAND", "STEP_FUNCTIONS"]
+    )]
     pub task_type: String,
     /// Required.
     #[tf(required)]
     pub window_id: String,
     /// Optional.
+    /// Allowed: `CANCEL_TASK`, `CONTINUE_TASK`.
+    #[tf(one_of = ["CANCEL_TASK", "CONTINUE_TASK"])]
     pub cutoff_behavior: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub max_concurrency: Option<String>,
@@ -35,10 +43,14 @@ pub struct SsmMaintenanceWindowTask {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub priority: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub service_role_arn: Option<String>,
     /// Up to 5 blocks.
     #[tf(block, max_items = 5)]
@@ -101,11 +113,16 @@ pub mod task_invocation_parameters {
     #[non_exhaustive]
     pub struct LambdaParameters {
         /// Optional.
+        /// Allowed: 1 to 8000 characters.
+        #[tf(length = 1..=8000)]
         pub client_context: Option<String>,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Allowed: at most 4096 characters.
+        #[tf(sensitive, length = ..=4096)]
         pub payload: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub qualifier: Option<String>,
     }
 
@@ -115,10 +132,16 @@ pub mod task_invocation_parameters {
     #[non_exhaustive]
     pub struct RunCommandParameters {
         /// Optional.
+        /// Allowed: at most 100 characters.
+        #[tf(length = ..=100)]
         pub comment: Option<String>,
         /// Optional.
+        /// Allowed: at most 256 characters.
+        #[tf(length = ..=256)]
         pub document_hash: Option<String>,
         /// Optional.
+        /// Allowed: `Sha1`, `Sha256`.
+        #[tf(one_of = ["Sha1", "Sha256"])]
         pub document_hash_type: Option<String>,
         /// Optional.
         pub document_version: Option<String>,
@@ -127,8 +150,12 @@ pub mod task_invocation_parameters {
         /// Optional.
         pub output_s3_key_prefix: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub service_role_arn: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 30 to 2592000.
+        #[tf(range = 30..=2592000, whole)]
         pub timeout_seconds: Option<Number>,
         /// An optional block.
         #[tf(block, list)]
@@ -147,9 +174,12 @@ pub mod task_invocation_parameters {
     #[non_exhaustive]
     pub struct StepFunctionsParameters {
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Allowed: at most 4096 characters.
+        #[tf(sensitive, length = ..=4096)]
         pub input: Option<String>,
         /// Optional.
+        /// Allowed: 1 to 80 characters.
+        #[tf(length = 1..=80)]
         pub name: Option<String>,
     }
 
@@ -188,10 +218,14 @@ pub mod task_invocation_parameters {
         #[non_exhaustive]
         pub struct NotificationConfig {
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub notification_arn: Option<String>,
             /// Optional.
             pub notification_events: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: `Command`, `Invocation`, in any case.
+            #[tf(one_of = ["Command", "Invocation"], ignore_case)]
             pub notification_type: Option<String>,
         }
 

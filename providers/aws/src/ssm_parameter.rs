@@ -12,20 +12,30 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct SsmParameter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SecureString`, `String`, `StringList`.
+    #[tf(required, one_of = ["SecureString", "String", "StringList"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub allowed_pattern: Option<String>,
     /// Optional; computed when unset.
     pub arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `aws:ec2:image`, `aws:ssm:integration`, `text`.
+    #[tf(one_of = ["aws:ec2:image", "aws:ssm:integration", "text"])]
     pub data_type: Option<String>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `insecure_value`, `value`, `value_wo`.
+    #[tf(exactly_one_of = [insecure_value, value, value_wo])]
     pub insecure_value: Option<String>,
     /// Optional; computed when unset.
     pub key_id: Option<String>,
@@ -38,14 +48,20 @@ pub struct SsmParameter {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `Advanced`, `Intelligent-Tiering`, `Standard`.
+    #[tf(one_of = ["Advanced", "Intelligent-Tiering", "Standard"])]
     pub tier: Option<String>,
     /// Optional; computed when unset. Sensitive.
+    /// Exactly one is needed of `insecure_value`, `value`, `value_wo`.
     #[tf(sensitive)]
     pub value: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
+    /// Exactly one is needed of `insecure_value`, `value`, `value_wo`.
     #[tf(sensitive, write_only)]
     pub value_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub value_wo_version: Option<Number>,
     /// Read-only.
     #[tf(computed)]

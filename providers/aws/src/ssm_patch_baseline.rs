@@ -19,22 +19,45 @@ pub struct SsmPatchBaseline {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 100 characters.
+    #[tf(length = 1..=100)]
     pub approved_patches: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `CRITICAL`, `HIGH`, `INFORMATIONAL`, `LOW`, `MEDIUM`, `UNSPECIFIED`.
+    #[tf(one_of = ["CRITICAL", "HIGH", "INFORMATIONAL", "LOW", "MEDIUM", "UNSPECIFIED"])]
     pub approved_patches_compliance_level: Option<String>,
     /// Optional.
     pub approved_patches_enable_non_security: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `COMPLIANT`, `NON_COMPLIANT`.
+    #[tf(one_of = ["COMPLIANT", "NON_COMPLIANT"])]
     pub available_security_updates_compliance_status: Option<String>,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `ALMA_LINUX`, `AMAZON_LINUX`, `AMAZON_LINUX_2`, `AMAZON_LINUX_2022`,
+    /// `AMAZON_LINUX_2023`, `CENTOS`, `DEBIAN`, `MACOS`, `ORACLE_LINUX`, `RASPBIAN`,
+    /// `REDHAT_ENTERPRISE_LINUX`, `ROCKY_LINUX`, `SUSE`, `UBUNTU`, `WINDOWS`.
+    #[tf(
+        one_of = [
+            "ALMA_LINUX", "AMAZON_LINUX", "AMAZON_LINUX_2", "AMAZON_LINUX_2022",
+            "AMAZON_LINUX_2023", "CENTOS", "DEBIAN", "MACOS", "ORACLE_LINUX",
+            "RASPBIAN", "REDHAT_ENTERPRISE_LINUX", "ROCKY_LINUX", "SUSE", "UBUNTU",
+            "WINDOWS"
+        ]
+    )]
     pub operating_system: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 100 characters.
+    #[tf(length = 1..=100)]
     pub rejected_patches: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `ALLOW_AS_DEPENDENCY`, `BLOCK`.
+    #[tf(one_of = ["ALLOW_AS_DEPENDENCY", "BLOCK"])]
     pub rejected_patches_action: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -69,10 +92,14 @@ pub struct ApprovalRule {
     #[tf(required, block, max_items = 10)]
     pub patch_filter: Vec<approval_rule::PatchFilter>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 360.
+    #[tf(range = 0..=360, whole)]
     pub approve_after_days: Option<Number>,
     /// Optional.
     pub approve_until_date: Option<String>,
     /// Optional.
+    /// Allowed: `CRITICAL`, `HIGH`, `INFORMATIONAL`, `LOW`, `MEDIUM`, `UNSPECIFIED`.
+    #[tf(one_of = ["CRITICAL", "HIGH", "INFORMATIONAL", "LOW", "MEDIUM", "UNSPECIFIED"])]
     pub compliance_level: Option<String>,
     /// Optional.
     pub enable_non_security: Option<bool>,
@@ -84,10 +111,22 @@ pub struct ApprovalRule {
 #[non_exhaustive]
 pub struct GlobalFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ADVISORY_ID`, `ARCH`, `BUGZILLA_ID`, `CLASSIFICATION`, `CVE_ID`, `EPOCH`,
+    /// `MSRC_SEVERITY`, `NAME`, `PATCH_ID`, `PATCH_SET`, `PRIORITY`, `PRODUCT`,
+    /// `PRODUCT_FAMILY`, `RELEASE`, `REPOSITORY`, `SECTION`, `SECURITY`, `SEVERITY`, `VERSION`.
+    #[tf(
+        required,
+        one_of = [
+            "ADVISORY_ID", "ARCH", "BUGZILLA_ID", "CLASSIFICATION", "CVE_ID", "EPOCH",
+            "MSRC_SEVERITY", "NAME", "PATCH_ID", "PATCH_SET", "PRIORITY", "PRODUCT",
+            "PRODUCT_FAMILY", "RELEASE", "REPOSITORY", "SECTION", "SECURITY",
+            "SEVERITY", "VERSION"
+        ]
+    )]
     pub key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub values: Vec<String>,
 }
 
@@ -97,13 +136,15 @@ pub struct GlobalFilter {
 #[non_exhaustive]
 pub struct Source {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub configuration: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub products: Vec<String>,
 }
 

@@ -38,9 +38,13 @@ pub struct S3Destination {
     #[tf(required)]
     pub region: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
     pub prefix: Option<String>,
     /// Optional.
+    /// Allowed: `JsonSerDe`.
+    #[tf(one_of = ["JsonSerDe"])]
     pub sync_format: Option<String>,
 }

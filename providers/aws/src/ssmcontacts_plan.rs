@@ -34,7 +34,8 @@ pub struct SsmcontactsPlan {
 #[non_exhaustive]
 pub struct Stage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub duration_in_minutes: Number,
     /// Any number of blocks.
     #[tf(block)]
@@ -69,6 +70,8 @@ pub mod stage {
             #[tf(required)]
             pub contact_channel_id: String,
             /// Optional.
+            /// Allowed: a whole number.
+            #[tf(whole)]
             pub retry_interval_in_minutes: Option<Number>,
         }
 

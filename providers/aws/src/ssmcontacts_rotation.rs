@@ -105,7 +105,12 @@ pub mod recurrence {
     #[non_exhaustive]
     pub struct ShiftCoverages {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FRI`, `MON`, `SAT`, `SUN`, `THU`, `TUE`, `WED`; also `""`.
+        #[tf(
+            required,
+            one_of = ["FRI", "MON", "SAT", "SUN", "THU", "TUE", "WED"],
+            also = [""]
+        )]
         pub map_block_key: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -118,7 +123,12 @@ pub mod recurrence {
     #[non_exhaustive]
     pub struct WeeklySettings {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FRI`, `MON`, `SAT`, `SUN`, `THU`, `TUE`, `WED`; also `""`.
+        #[tf(
+            required,
+            one_of = ["FRI", "MON", "SAT", "SUN", "THU", "TUE", "WED"],
+            also = [""]
+        )]
         pub day_of_week: String,
         /// Any number of blocks.
         #[tf(block)]

@@ -53,7 +53,8 @@ pub struct SsmincidentsResponsePlan {
 #[non_exhaustive]
 pub struct IncidentTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub impact: Number,
     /// Required.
     #[tf(required)]

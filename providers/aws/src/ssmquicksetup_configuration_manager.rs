@@ -53,6 +53,8 @@ pub struct ConfigurationDefinition {
     #[tf(required)]
     pub r#type: String,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub local_deployment_administration_role_arn: Option<String>,
     /// Optional.
     pub local_deployment_execution_role_name: Option<String>,

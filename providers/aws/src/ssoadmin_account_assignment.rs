@@ -14,22 +14,26 @@
 #[non_exhaustive]
 pub struct SsoadminAccountAssignment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub instance_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub permission_set_arn: String,
     /// Required.
     #[tf(required)]
     pub principal_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GROUP`, `USER`.
+    #[tf(required, one_of = ["GROUP", "USER"])]
     pub principal_type: String,
     /// Required.
     #[tf(required)]
     pub target_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AWS_ACCOUNT`.
+    #[tf(required, one_of = ["AWS_ACCOUNT"])]
     pub target_type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SsoadminApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub application_provider_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub instance_arn: String,
     /// Required.
     #[tf(required)]
@@ -31,6 +33,8 @@ pub struct SsoadminApplication {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -60,6 +64,8 @@ pub struct SsoadminApplication {
 #[non_exhaustive]
 pub struct PortalOptions {
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub visibility: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -74,9 +80,12 @@ pub mod portal_options {
     #[non_exhaustive]
     pub struct SignInOptions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `APPLICATION`, `IDENTITY_CENTER`; also `""`.
+        #[tf(required, one_of = ["APPLICATION", "IDENTITY_CENTER"], also = [""])]
         pub origin: String,
         /// Optional.
+        /// Allowed: 1 to 512 characters.
+        #[tf(length = 1..=512)]
         pub application_url: Option<String>,
     }
 }

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SsoadminApplicationAccessScope {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub application_arn: String,
     /// Required.
     #[tf(required)]

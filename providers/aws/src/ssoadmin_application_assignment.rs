@@ -14,13 +14,15 @@
 #[non_exhaustive]
 pub struct SsoadminApplicationAssignment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub application_arn: String,
     /// Required.
     #[tf(required)]
     pub principal_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GROUP`, `USER`; also `""`.
+    #[tf(required, one_of = ["GROUP", "USER"], also = [""])]
     pub principal_type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -17,10 +17,12 @@ pub struct SsoadminCustomerManagedPolicyAttachment {
     #[tf(required, block, list)]
     pub customer_managed_policy_reference: CustomerManagedPolicyReference,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub instance_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub permission_set_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -38,9 +40,12 @@ pub struct SsoadminCustomerManagedPolicyAttachment {
 #[non_exhaustive]
 pub struct CustomerManagedPolicyReference {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 128 characters.
+    #[tf(required, length = ..=128)]
     pub name: String,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub path: Option<String>,
 }
 

@@ -17,7 +17,8 @@ pub struct SsoadminInstanceAccessControlAttributes {
     #[tf(required, block, set)]
     pub attribute: Vec<Attribute>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub instance_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

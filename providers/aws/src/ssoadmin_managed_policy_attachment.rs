@@ -14,13 +14,16 @@
 #[non_exhaustive]
 pub struct SsoadminManagedPolicyAttachment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub instance_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub managed_policy_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub permission_set_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,18 +16,26 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SsoadminPermissionSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub instance_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 700 characters.
+    #[tf(length = 1..=700)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 240 characters.
+    #[tf(length = 1..=240)]
     pub relay_state: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 100 characters.
+    #[tf(length = 1..=100)]
     pub session_duration: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -14,13 +14,16 @@
 #[non_exhaustive]
 pub struct SsoadminPermissionSetInlinePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub inline_policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub instance_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub permission_set_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

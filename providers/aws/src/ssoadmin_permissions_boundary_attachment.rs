@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct SsoadminPermissionsBoundaryAttachment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub instance_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub permission_set_arn: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -38,6 +40,8 @@ pub struct SsoadminPermissionsBoundaryAttachment {
 #[non_exhaustive]
 pub struct PermissionsBoundary {
     /// Optional.
+    /// Allowed: at most 2048 characters.
+    #[tf(length = ..=2048)]
     pub managed_policy_arn: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -16,13 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SsoadminTrustedTokenIssuer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub instance_arn: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `OIDC_JWT`; also `""`.
+    #[tf(required, one_of = ["OIDC_JWT"], also = [""])]
     pub trusted_token_issuer_type: String,
     /// Optional.
     pub client_token: Option<String>,
@@ -71,7 +73,8 @@ pub mod trusted_token_issuer_configuration {
         #[tf(required)]
         pub issuer_url: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `OPEN_ID_DISCOVERY`; also `""`.
+        #[tf(required, one_of = ["OPEN_ID_DISCOVERY"], also = [""])]
         pub jwks_retrieval_option: String,
     }
 }

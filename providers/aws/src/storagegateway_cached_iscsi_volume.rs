@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct StoragegatewayCachedIscsiVolume {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub gateway_arn: String,
     /// Required.
     #[tf(required)]
@@ -25,17 +26,22 @@ pub struct StoragegatewayCachedIscsiVolume {
     #[tf(required)]
     pub target_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub volume_size_in_bytes: Number,
     /// Optional.
     pub kms_encrypted: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub snapshot_id: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub source_volume_arn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,18 +16,24 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct StoragegatewayFileSystemAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub gateway_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub location_arn: String,
     /// Required. Sensitive.
-    #[tf(required, sensitive)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, sensitive, length = 1..=1024)]
     pub password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub username: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub audit_destination_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -55,6 +61,8 @@ pub struct StoragegatewayFileSystemAssociation {
 #[non_exhaustive]
 pub struct CacheAttributes {
     /// Optional.
+    /// Allowed: a whole number from 300 to 2592000; also `0`.
+    #[tf(range = 300..=2592000, whole, also = ["0"])]
     pub cache_stale_timeout_in_seconds: Option<Number>,
 }
 

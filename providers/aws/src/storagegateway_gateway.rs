@@ -16,41 +16,66 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct StoragegatewayGateway {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 255 characters.
+    #[tf(required, length = 2..=255)]
     pub gateway_name: String,
     /// Required.
     #[tf(required)]
     pub gateway_timezone: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `activation_key`, `gateway_ip_address`.
+    #[tf(exactly_one_of = [activation_key, gateway_ip_address])]
     pub activation_key: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 102400.
+    #[tf(range = 102400.., whole)]
     pub average_download_rate_limit_in_bits_per_sec: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 51200.
+    #[tf(range = 51200.., whole)]
     pub average_upload_rate_limit_in_bits_per_sec: Option<Number>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub cloudwatch_log_group_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `activation_key`, `gateway_ip_address`.
     pub gateway_ip_address: Option<String>,
     /// Optional.
+    /// Allowed: `CACHED`, `FILE_FSX_SMB`, `FILE_S3`, `STORED`, `VTL`, `VTL_SNOW`.
+    #[tf(one_of = ["CACHED", "FILE_FSX_SMB", "FILE_S3", "STORED", "VTL", "VTL_SNOW"])]
     pub gateway_type: Option<String>,
     /// Optional.
     pub gateway_vpc_endpoint: Option<String>,
     /// Optional.
+    /// Allowed: `AWS-Gateway-VTL`, `IBM-03584L32-0402`, `STK-L700`.
+    #[tf(one_of = ["AWS-Gateway-VTL", "IBM-03584L32-0402", "STK-L700"])]
     pub medium_changer_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub smb_file_share_visibility: Option<bool>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 6 to 512 characters.
+    #[tf(sensitive, length = 6..=512)]
     pub smb_guest_password: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ClientSpecified`, `MandatoryEncryption`, `MandatoryEncryptionNoAes128`,
+    /// `MandatorySigning`.
+    #[tf(
+        one_of = [
+            "ClientSpecified", "MandatoryEncryption", "MandatoryEncryptionNoAes128",
+            "MandatorySigning"
+        ]
+    )]
     pub smb_security_strategy: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `IBM-ULT3580-TD5`.
+    #[tf(one_of = ["IBM-ULT3580-TD5"])]
     pub tape_drive_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -90,13 +115,16 @@ pub struct StoragegatewayGateway {
 #[non_exhaustive]
 pub struct MaintenanceStartTime {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(required, range = 0..=23, whole)]
     pub hour_of_day: Number,
     /// Optional.
     pub day_of_month: Option<String>,
     /// Optional.
     pub day_of_week: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(range = 0..=59, whole)]
     pub minute_of_hour: Option<Number>,
 }
 
@@ -109,16 +137,24 @@ pub struct SmbActiveDirectorySettings {
     #[tf(required)]
     pub domain_name: String,
     /// Required. Sensitive.
-    #[tf(required, sensitive)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, sensitive, length = 1..=1024)]
     pub password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub username: String,
     /// Optional.
+    /// Allowed: 6 to 1024 characters.
+    #[tf(length = 6..=1024)]
     pub domain_controllers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub organizational_unit: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 3600.
+    #[tf(range = 0..=3600, whole)]
     pub timeout_in_seconds: Option<Number>,
     /// Read-only.
     #[tf(computed)]

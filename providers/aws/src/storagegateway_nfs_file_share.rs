@@ -19,31 +19,55 @@ pub struct StoragegatewayNfsFileShare {
     #[tf(required)]
     pub client_list: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub gateway_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub location_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub audit_destination_arn: Option<String>,
     /// Optional.
     pub bucket_region: Option<String>,
     /// Optional.
+    /// Allowed: `S3_INTELLIGENT_TIERING`, `S3_ONEZONE_IA`, `S3_STANDARD`, `S3_STANDARD_IA`.
+    #[tf(
+        one_of = [
+            "S3_INTELLIGENT_TIERING", "S3_ONEZONE_IA", "S3_STANDARD",
+            "S3_STANDARD_IA"
+        ]
+    )]
     pub default_storage_class: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub file_share_name: Option<String>,
     /// Optional.
     pub guess_mime_type_enabled: Option<bool>,
     /// Optional.
     pub kms_encrypted: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
     pub notification_policy: Option<String>,
     /// Optional.
+    /// Allowed: `authenticated-read`, `aws-exec-read`, `bucket-owner-full-control`,
+    /// `bucket-owner-read`, `private`, `public-read`, `public-read-write`.
+    #[tf(
+        one_of = [
+            "authenticated-read", "aws-exec-read", "bucket-owner-full-control",
+            "bucket-owner-read", "private", "public-read", "public-read-write"
+        ]
+    )]
     pub object_acl: Option<String>,
     /// Optional.
     pub read_only: Option<bool>,
@@ -52,6 +76,8 @@ pub struct StoragegatewayNfsFileShare {
     /// Optional.
     pub requester_pays: Option<bool>,
     /// Optional.
+    /// Allowed: `AllSquash`, `NoSquash`, `RootSquash`.
+    #[tf(one_of = ["AllSquash", "NoSquash", "RootSquash"])]
     pub squash: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

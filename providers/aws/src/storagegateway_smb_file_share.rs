@@ -16,27 +16,43 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct StoragegatewaySmbFileShare {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub gateway_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub location_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role_arn: String,
     /// Optional.
     pub access_based_enumeration: Option<bool>,
     /// Optional.
     pub admin_user_list: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub audit_destination_arn: Option<String>,
     /// Optional.
+    /// Allowed: `ActiveDirectory`, `GuestAccess`.
+    #[tf(one_of = ["ActiveDirectory", "GuestAccess"])]
     pub authentication: Option<String>,
     /// Optional.
     pub bucket_region: Option<String>,
     /// Optional.
+    /// Allowed: `CaseSensitive`, `ClientSpecified`.
+    #[tf(one_of = ["CaseSensitive", "ClientSpecified"])]
     pub case_sensitivity: Option<String>,
     /// Optional.
+    /// Allowed: `S3_INTELLIGENT_TIERING`, `S3_ONEZONE_IA`, `S3_STANDARD`, `S3_STANDARD_IA`.
+    #[tf(
+        one_of = [
+            "S3_INTELLIGENT_TIERING", "S3_ONEZONE_IA", "S3_STANDARD",
+            "S3_STANDARD_IA"
+        ]
+    )]
     pub default_storage_class: Option<String>,
     /// Optional; computed when unset.
     pub file_share_name: Option<String>,
@@ -47,10 +63,20 @@ pub struct StoragegatewaySmbFileShare {
     /// Optional.
     pub kms_encrypted: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
     /// Optional.
     pub notification_policy: Option<String>,
     /// Optional.
+    /// Allowed: `authenticated-read`, `aws-exec-read`, `bucket-owner-full-control`,
+    /// `bucket-owner-read`, `private`, `public-read`, `public-read-write`.
+    #[tf(
+        one_of = [
+            "authenticated-read", "aws-exec-read", "bucket-owner-full-control",
+            "bucket-owner-read", "private", "public-read", "public-read-write"
+        ]
+    )]
     pub object_acl: Option<String>,
     /// Optional; computed when unset.
     pub oplocks_enabled: Option<bool>,

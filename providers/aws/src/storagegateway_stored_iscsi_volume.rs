@@ -19,7 +19,8 @@ pub struct StoragegatewayStoredIscsiVolume {
     #[tf(required)]
     pub disk_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub gateway_arn: String,
     /// Required.
     #[tf(required)]
@@ -33,6 +34,8 @@ pub struct StoragegatewayStoredIscsiVolume {
     /// Optional.
     pub kms_encrypted: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,16 +16,22 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct StoragegatewayTapePool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub pool_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DEEP_ARCHIVE`, `GLACIER`.
+    #[tf(required, one_of = ["DEEP_ARCHIVE", "GLACIER"])]
     pub storage_class: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 36500.
+    #[tf(range = 0..=36500, whole)]
     pub retention_lock_time_in_days: Option<Number>,
     /// Optional.
+    /// Allowed: `COMPLIANCE`, `GOVERNANCE`, `NONE`.
+    #[tf(one_of = ["COMPLIANCE", "GOVERNANCE", "NONE"])]
     pub retention_lock_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

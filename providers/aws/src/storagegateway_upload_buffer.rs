@@ -14,11 +14,15 @@
 #[non_exhaustive]
 pub struct StoragegatewayUploadBuffer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub gateway_arn: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `disk_id`, `disk_path`.
+    #[tf(exactly_one_of = [disk_id, disk_path])]
     pub disk_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `disk_id`, `disk_path`.
     pub disk_path: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

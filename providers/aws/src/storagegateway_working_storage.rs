@@ -17,7 +17,8 @@ pub struct StoragegatewayWorkingStorage {
     #[tf(required)]
     pub disk_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub gateway_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

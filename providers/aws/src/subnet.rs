@@ -17,40 +17,62 @@ pub struct Subnet {
     /// Optional.
     pub assign_ipv6_address_on_creation: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `availability_zone_id`.
+    #[tf(conflicts_with = [availability_zone_id])]
     pub availability_zone: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `availability_zone`.
     pub availability_zone_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub cidr_block: Option<String>,
     /// Optional.
+    /// Conflicts with `ipv4_ipam_pool_id`.
+    #[tf(conflicts_with = [ipv4_ipam_pool_id])]
     pub customer_owned_ipv4_pool: Option<String>,
     /// Optional.
     pub enable_dns64: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub enable_lni_at_device_index: Option<Number>,
     /// Optional.
     pub enable_resource_name_dns_a_record_on_launch: Option<bool>,
     /// Optional.
     pub enable_resource_name_dns_aaaa_record_on_launch: Option<bool>,
     /// Optional.
+    /// Conflicts with `customer_owned_ipv4_pool`.
     pub ipv4_ipam_pool_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 16 to 28.
+    #[tf(range = 16..=28, whole)]
     pub ipv4_netmask_length: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `ipv6_netmask_length`.
+    #[tf(format = "cidr", conflicts_with = [ipv6_netmask_length])]
     pub ipv6_cidr_block: Option<String>,
     /// Optional.
     pub ipv6_ipam_pool_id: Option<String>,
     /// Optional.
     pub ipv6_native: Option<bool>,
     /// Optional.
+    /// Allowed: `44`, `48`, `52`, `56`, `60`, `64`.
+    /// Conflicts with `ipv6_cidr_block`.
+    #[tf(one_of = [44, 48, 52, 56, 60, 64])]
     pub ipv6_netmask_length: Option<Number>,
     /// Optional.
     pub map_customer_owned_ip_on_launch: Option<bool>,
     /// Optional.
     pub map_public_ip_on_launch: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub outpost_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ip-name`, `resource-name`.
+    #[tf(one_of = ["ip-name", "resource-name"])]
     pub private_dns_hostname_type_on_launch: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,13 +19,15 @@ pub struct SyntheticsCanary {
     #[tf(required)]
     pub artifact_s3_location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub execution_role_arn: String,
     /// Required.
     #[tf(required)]
     pub handler: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -36,24 +38,35 @@ pub struct SyntheticsCanary {
     /// Optional.
     pub delete_lambda: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 455.
+    #[tf(range = 1..=455, whole)]
     pub failure_retention_period: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Conflicts with `zip_file`.
+    #[tf(conflicts_with = [zip_file])]
     pub s3_bucket: Option<String>,
     /// Optional.
+    /// Conflicts with `zip_file`.
+    #[tf(conflicts_with = [zip_file])]
     pub s3_key: Option<String>,
     /// Optional.
+    /// Conflicts with `zip_file`.
+    #[tf(conflicts_with = [zip_file])]
     pub s3_version: Option<String>,
     /// Optional.
     pub start_canary: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 455.
+    #[tf(range = 1..=455, whole)]
     pub success_retention_period: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `s3_bucket`, `s3_key`, `s3_version`.
     pub zip_file: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -93,6 +106,8 @@ pub struct Schedule {
     #[tf(required)]
     pub expression: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub duration_in_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -119,10 +134,16 @@ pub struct RunConfig {
     /// Optional.
     pub environment_variables: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1024 to 5120.
+    #[tf(range = 1024..=5120, whole)]
     pub ephemeral_storage: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub memory_in_mb: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 3 to 840.
+    #[tf(range = 3..=840, whole)]
     pub timeout_in_seconds: Option<Number>,
 }
 
@@ -170,7 +191,8 @@ pub mod schedule {
     #[non_exhaustive]
     pub struct RetryConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 2.
+        #[tf(required, range = 0..=2, whole)]
         pub max_retries: Number,
     }
 }
@@ -183,8 +205,12 @@ pub mod artifact_config {
     #[non_exhaustive]
     pub struct S3Encryption {
         /// Optional.
+        /// Allowed: `SSE_KMS`, `SSE_S3`.
+        #[tf(one_of = ["SSE_KMS", "SSE_S3"])]
         pub encryption_mode: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub kms_key_arn: Option<String>,
     }
 }

@@ -16,10 +16,22 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct TimestreaminfluxdbDbCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `db.influx.12xlarge`, `db.influx.16xlarge`, `db.influx.24xlarge`,
+    /// `db.influx.2xlarge`, `db.influx.4xlarge`, `db.influx.8xlarge`, `db.influx.large`,
+    /// `db.influx.medium`, `db.influx.xlarge`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "db.influx.12xlarge", "db.influx.16xlarge", "db.influx.24xlarge",
+            "db.influx.2xlarge", "db.influx.4xlarge", "db.influx.8xlarge",
+            "db.influx.large", "db.influx.medium", "db.influx.xlarge"
+        ],
+        also = [""]
+    )]
     pub db_instance_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 40 characters.
+    #[tf(required, length = 3..=40)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -28,25 +40,47 @@ pub struct TimestreaminfluxdbDbCluster {
     #[tf(required)]
     pub vpc_subnet_ids: Set<String>,
     /// Optional.
+    /// Allowed: a whole number from 20 to 16384.
+    #[tf(range = 20..=16384, whole)]
     pub allocated_storage: Option<Number>,
     /// Optional.
+    /// Allowed: 2 to 64 characters.
+    #[tf(length = 2..=64)]
     pub bucket: Option<String>,
     /// Optional.
+    /// Allowed: 3 to 64 characters.
+    #[tf(length = 3..=64)]
     pub db_parameter_group_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `InfluxIOIncludedT1`, `InfluxIOIncludedT2`, `InfluxIOIncludedT3`; also `""`.
+    #[tf(
+        one_of = ["InfluxIOIncludedT1", "InfluxIOIncludedT2", "InfluxIOIncludedT3"],
+        also = [""]
+    )]
     pub db_storage_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `MULTI_NODE_READ_REPLICAS`; also `""`.
+    #[tf(one_of = ["MULTI_NODE_READ_REPLICAS"], also = [""])]
     pub deployment_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AUTOMATIC`, `NO_FAILOVER`; also `""`.
+    #[tf(one_of = ["AUTOMATIC", "NO_FAILOVER"], also = [""])]
     pub failover_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DUAL`, `IPV4`; also `""`.
+    #[tf(one_of = ["DUAL", "IPV4"], also = [""])]
     pub network_type: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub organization: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 8 to 64 characters.
+    #[tf(sensitive, length = 8..=64)]
     pub password: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1024 to 65535.
+    #[tf(range = 1024..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub publicly_accessible: Option<bool>,
@@ -122,7 +156,8 @@ pub mod log_delivery_configuration {
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 3 to 63 characters.
+        #[tf(required, length = 3..=63)]
         pub bucket_name: String,
         /// Required.
         #[tf(required)]

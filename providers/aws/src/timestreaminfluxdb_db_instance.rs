@@ -16,22 +16,38 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct TimestreaminfluxdbDbInstance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 20 to 16384.
+    #[tf(required, range = 20..=16384, whole)]
     pub allocated_storage: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 64 characters.
+    #[tf(required, length = 2..=64)]
     pub bucket: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `db.influx.12xlarge`, `db.influx.16xlarge`, `db.influx.24xlarge`,
+    /// `db.influx.2xlarge`, `db.influx.4xlarge`, `db.influx.8xlarge`, `db.influx.large`,
+    /// `db.influx.medium`, `db.influx.xlarge`; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "db.influx.12xlarge", "db.influx.16xlarge", "db.influx.24xlarge",
+            "db.influx.2xlarge", "db.influx.4xlarge", "db.influx.8xlarge",
+            "db.influx.large", "db.influx.medium", "db.influx.xlarge"
+        ],
+        also = [""]
+    )]
     pub db_instance_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 40 characters.
+    #[tf(required, length = 3..=40)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub organization: String,
     /// Required. Sensitive.
-    #[tf(required, sensitive)]
+    /// Allowed: 8 to 64 characters.
+    #[tf(required, sensitive, length = 8..=64)]
     pub password: String,
     /// Required.
     #[tf(required)]
@@ -43,14 +59,27 @@ pub struct TimestreaminfluxdbDbInstance {
     #[tf(required)]
     pub vpc_subnet_ids: Set<String>,
     /// Optional.
+    /// Allowed: 3 to 64 characters.
+    #[tf(length = 3..=64)]
     pub db_parameter_group_identifier: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `InfluxIOIncludedT1`, `InfluxIOIncludedT2`, `InfluxIOIncludedT3`; also `""`.
+    #[tf(
+        one_of = ["InfluxIOIncludedT1", "InfluxIOIncludedT2", "InfluxIOIncludedT3"],
+        also = [""]
+    )]
     pub db_storage_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `SINGLE_AZ`, `WITH_MULTIAZ_STANDBY`; also `""`.
+    #[tf(one_of = ["SINGLE_AZ", "WITH_MULTIAZ_STANDBY"], also = [""])]
     pub deployment_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DUAL`, `IPV4`; also `""`.
+    #[tf(one_of = ["DUAL", "IPV4"], also = [""])]
     pub network_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1024 to 65535.
+    #[tf(range = 1024..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub publicly_accessible: Option<bool>,

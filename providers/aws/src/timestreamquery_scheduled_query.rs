@@ -161,6 +161,8 @@ pub mod error_report_configuration {
         #[tf(required)]
         pub bucket_name: String,
         /// Optional; computed when unset.
+        /// Allowed: `SSE_KMS`, `SSE_S3`; also `""`.
+        #[tf(one_of = ["SSE_KMS", "SSE_S3"], also = [""])]
         pub encryption_option: Option<String>,
         /// Optional.
         pub object_key_prefix: Option<String>,
@@ -353,7 +355,8 @@ pub mod target_configuration {
         #[non_exhaustive]
         pub struct DimensionMapping {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `VARCHAR`; also `""`.
+            #[tf(required, one_of = ["VARCHAR"], also = [""])]
             pub dimension_value_type: String,
             /// Required.
             #[tf(required)]
@@ -366,7 +369,12 @@ pub mod target_configuration {
         #[non_exhaustive]
         pub struct MixedMeasureMapping {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `BIGINT`, `BOOLEAN`, `DOUBLE`, `MULTI`, `VARCHAR`; also `""`.
+            #[tf(
+                required,
+                one_of = ["BIGINT", "BOOLEAN", "DOUBLE", "MULTI", "VARCHAR"],
+                also = [""]
+            )]
             pub measure_value_type: String,
             /// Optional.
             pub measure_name: Option<String>,
@@ -401,7 +409,12 @@ pub mod target_configuration {
             #[non_exhaustive]
             pub struct MultiMeasureAttributeMapping {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `BIGINT`, `BOOLEAN`, `DOUBLE`, `TIMESTAMP`, `VARCHAR`; also `""`.
+                #[tf(
+                    required,
+                    one_of = ["BIGINT", "BOOLEAN", "DOUBLE", "TIMESTAMP", "VARCHAR"],
+                    also = [""]
+                )]
                 pub measure_value_type: String,
                 /// Required.
                 #[tf(required)]

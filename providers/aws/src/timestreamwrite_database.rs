@@ -16,9 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct TimestreamwriteDatabase {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 64 characters.
+    #[tf(required, length = 3..=64)]
     pub database_name: String,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

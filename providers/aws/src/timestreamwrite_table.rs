@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct TimestreamwriteTable {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 64 characters.
+    #[tf(required, length = 3..=64)]
     pub database_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 64 characters.
+    #[tf(required, length = 3..=64)]
     pub table_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -63,10 +65,12 @@ pub struct MagneticStoreWriteProperties {
 #[non_exhaustive]
 pub struct RetentionProperties {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 73000.
+    #[tf(required, range = 1..=73000, whole)]
     pub magnetic_store_retention_period_in_days: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 8766.
+    #[tf(required, range = 1..=8766, whole)]
     pub memory_store_retention_period_in_hours: Number,
 }
 
@@ -104,6 +108,8 @@ pub mod magnetic_store_write_properties {
             /// Optional.
             pub encryption_option: Option<String>,
             /// Optional.
+            /// Allowed: an ARN; also `""`.
+            #[tf(format = "arn", also = [""])]
             pub kms_key_id: Option<String>,
             /// Optional.
             pub object_key_prefix: Option<String>,
@@ -119,9 +125,12 @@ pub mod schema {
     #[non_exhaustive]
     pub struct CompositePartitionKey {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DIMENSION`, `MEASURE`.
+        #[tf(required, one_of = ["DIMENSION", "MEASURE"])]
         pub r#type: String,
         /// Optional.
+        /// Allowed: `OPTIONAL`, `REQUIRED`.
+        #[tf(one_of = ["OPTIONAL", "REQUIRED"])]
         pub enforcement_in_record: Option<String>,
         /// Optional.
         pub name: Option<String>,

@@ -16,13 +16,35 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct TranscribeLanguageModel {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NarrowBand`, `WideBand`.
+    #[tf(required, one_of = ["NarrowBand", "WideBand"])]
     pub base_model_name: String,
     /// A required block.
     #[tf(required, block, list)]
     pub input_data_config: InputDataConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ab-GE`, `af-ZA`, `ar-AE`, `ar-SA`, `ast-ES`, `az-AZ`, `ba-RU`, `be-BY`,
+    /// `bg-BG`, `bn-IN`, `bs-BA`, `ca-ES`, `ckb-IQ`, `ckb-IR`, `cs-CZ`, `cy-WL`, `da-DK`,
+    /// `de-CH`, `de-DE`, `el-GR` and 85 more.
+    #[tf(
+        required,
+        one_of = [
+            "ab-GE", "af-ZA", "ar-AE", "ar-SA", "ast-ES", "az-AZ", "ba-RU", "be-BY",
+            "bg-BG", "bn-IN", "bs-BA", "ca-ES", "ckb-IQ", "ckb-IR", "cs-CZ", "cy-WL",
+            "da-DK", "de-CH", "de-DE", "el-GR", "en-AB", "en-AU", "en-GB", "en-IE",
+            "en-IN", "en-NZ", "en-US", "en-WL", "en-ZA", "es-ES", "es-US", "et-EE",
+            "et-ET", "eu-ES", "fa-IR", "fi-FI", "fr-CA", "fr-FR", "gl-ES", "gu-IN",
+            "ha-NG", "he-IL", "hi-IN", "hr-HR", "hu-HU", "hy-AM", "id-ID", "is-IS",
+            "it-IT", "ja-JP", "ka-GE", "kab-DZ", "kk-KZ", "kn-IN", "ko-KR", "ky-KG",
+            "lg-IN", "lt-LT", "lv-LV", "mhr-RU", "mi-NZ", "mk-MK", "ml-IN", "mn-MN",
+            "mr-IN", "ms-MY", "mt-MT", "nl-NL", "no-NO", "or-IN", "pa-IN", "pl-PL",
+            "ps-AF", "pt-BR", "pt-PT", "ro-RO", "ru-RU", "rw-RW", "si-LK", "sk-SK",
+            "sl-SI", "so-SO", "sr-RS", "su-ID", "sv-SE", "sw-BI", "sw-KE", "sw-RW",
+            "sw-TZ", "sw-UG", "ta-IN", "te-IN", "th-TH", "tl-PH", "tr-TR", "tt-RU",
+            "ug-CN", "uk-UA", "uz-UZ", "vi-VN", "wo-SN", "zh-CN", "zh-HK", "zh-TW",
+            "zu-ZA"
+        ]
+    )]
     pub language_code: String,
     /// Required.
     #[tf(required)]
@@ -50,7 +72,8 @@ pub struct TranscribeLanguageModel {
 #[non_exhaustive]
 pub struct InputDataConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub data_access_role_arn: String,
     /// Required.
     #[tf(required)]

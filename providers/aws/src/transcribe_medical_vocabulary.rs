@@ -16,13 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct TranscribeMedicalVocabulary {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `en-US`.
+    #[tf(required, one_of = ["en-US"])]
     pub language_code: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2000 characters.
+    #[tf(required, length = 1..=2000)]
     pub vocabulary_file_uri: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 200 characters.
+    #[tf(required, length = 1..=200)]
     pub vocabulary_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

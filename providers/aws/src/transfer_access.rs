@@ -16,20 +16,29 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct TransferAccess {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 256 characters.
+    #[tf(required, length = 1..=256)]
     pub external_id: String,
     /// Required.
     #[tf(required)]
     pub server_id: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub home_directory: Option<String>,
     /// Optional.
+    /// Allowed: `LOGICAL`, `PATH`.
+    #[tf(one_of = ["LOGICAL", "PATH"])]
     pub home_directory_type: Option<String>,
     /// Optional.
+    /// Allowed: JSON.
+    #[tf(format = "json")]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub role: Option<String>,
     /// Up to 50 blocks.
     #[tf(block, max_items = 50)]
@@ -48,10 +57,12 @@ pub struct TransferAccess {
 #[non_exhaustive]
 pub struct HomeDirectoryMappings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 1024 characters.
+    #[tf(required, length = ..=1024)]
     pub entry: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 1024 characters.
+    #[tf(required, length = ..=1024)]
     pub target: String,
 }
 
@@ -61,11 +72,15 @@ pub struct HomeDirectoryMappings {
 #[non_exhaustive]
 pub struct PosixProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub gid: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub uid: Number,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub secondary_gids: Option<Set<Number>>,
 }

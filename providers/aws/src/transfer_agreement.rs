@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct TransferAgreement {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub access_role: String,
     /// Required.
     #[tf(required)]

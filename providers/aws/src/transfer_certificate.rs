@@ -19,12 +19,15 @@ pub struct TransferCertificate {
     #[tf(required, sensitive)]
     pub certificate: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ENCRYPTION`, `SIGNING`, `TLS`.
+    #[tf(required, one_of = ["ENCRYPTION", "SIGNING", "TLS"])]
     pub usage: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]
     pub certificate_chain: Option<String>,
     /// Optional.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -59,24 +59,33 @@ pub struct TransferConnector {
 #[non_exhaustive]
 pub struct As2Config {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DISABLED`, `ZLIB`.
+    #[tf(required, one_of = ["DISABLED", "ZLIB"])]
     pub compression: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AES128_CBC`, `AES192_CBC`, `AES256_CBC`, `DES_EDE3_CBC`, `NONE`.
+    #[tf(
+        required,
+        one_of = ["AES128_CBC", "AES192_CBC", "AES256_CBC", "DES_EDE3_CBC", "NONE"]
+    )]
     pub encryption_algorithm: String,
     /// Required.
     #[tf(required)]
     pub local_profile_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ASYNC`, `NONE`, `SYNC`.
+    #[tf(required, one_of = ["ASYNC", "NONE", "SYNC"])]
     pub mdn_response: String,
     /// Required.
     #[tf(required)]
     pub partner_profile_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NONE`, `SHA1`, `SHA256`, `SHA384`, `SHA512`.
+    #[tf(required, one_of = ["NONE", "SHA1", "SHA256", "SHA384", "SHA512"])]
     pub signing_algorithm: String,
     /// Optional.
+    /// Allowed: `DEFAULT`, `NONE`, `SHA1`, `SHA256`, `SHA384`, `SHA512`.
+    #[tf(one_of = ["DEFAULT", "NONE", "SHA1", "SHA256", "SHA384", "SHA512"])]
     pub mdn_signing_algorithm: Option<String>,
     /// Optional.
     pub message_subject: Option<String>,
@@ -98,8 +107,12 @@ pub struct EgressConfig {
 #[non_exhaustive]
 pub struct SftpConfig {
     /// Optional.
+    /// Allowed: 1 to 2028 characters.
+    #[tf(length = 1..=2028)]
     pub trusted_host_keys: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 1 to 2028 characters.
+    #[tf(length = 1..=2028)]
     pub user_secret_id: Option<String>,
 }
 
@@ -116,9 +129,12 @@ pub mod egress_config {
     #[non_exhaustive]
     pub struct VpcLattice {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub resource_configuration_arn: String,
         /// Optional.
+        /// Allowed: a whole number from 1 to 65535.
+        #[tf(range = 1..=65535, whole)]
         pub port_number: Option<Number>,
     }
 }

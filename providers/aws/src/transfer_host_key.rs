@@ -19,12 +19,22 @@ pub struct TransferHostKey {
     #[tf(required)]
     pub server_id: String,
     /// Optional.
+    /// Allowed: at most 200 characters.
+    #[tf(length = ..=200)]
     pub description: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: at most 4096 characters.
+    /// Exactly one is needed of `host_key_body`, `host_key_body_wo`.
+    #[tf(
+        sensitive,
+        length = ..=4096,
+        exactly_one_of = [host_key_body, host_key_body_wo]
+    )]
     pub host_key_body: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
-    #[tf(sensitive, write_only)]
+    /// Allowed: at most 4096 characters.
+    /// Exactly one is needed of `host_key_body`, `host_key_body_wo`.
+    #[tf(sensitive, write_only, length = ..=4096)]
     pub host_key_body_wo: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

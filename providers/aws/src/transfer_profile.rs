@@ -19,7 +19,8 @@ pub struct TransferProfile {
     #[tf(required)]
     pub as2_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `LOCAL`, `PARTNER`.
+    #[tf(required, one_of = ["LOCAL", "PARTNER"])]
     pub profile_type: String,
     /// Optional.
     pub certificate_ids: Option<Set<String>>,

@@ -16,41 +16,100 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct TransferServer {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate: Option<String>,
     /// Optional.
     pub directory_id: Option<String>,
     /// Optional.
+    /// Allowed: `EFS`, `S3`.
+    #[tf(one_of = ["EFS", "S3"])]
     pub domain: Option<String>,
     /// Optional.
+    /// Allowed: `PUBLIC`, `VPC`, `VPC_ENDPOINT`.
+    #[tf(one_of = ["PUBLIC", "VPC", "VPC_ENDPOINT"])]
     pub endpoint_type: Option<String>,
     /// Optional.
     pub force_destroy: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub function: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: at most 4096 characters.
+    #[tf(sensitive, length = ..=4096)]
     pub host_key: Option<String>,
     /// Optional.
+    /// Allowed: `API_GATEWAY`, `AWS_DIRECTORY_SERVICE`, `AWS_LAMBDA`, `SERVICE_MANAGED`.
+    #[tf(one_of = ["API_GATEWAY", "AWS_DIRECTORY_SERVICE", "AWS_LAMBDA", "SERVICE_MANAGED"])]
     pub identity_provider_type: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub invocation_role: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub logging_role: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: at most 4096 characters.
+    #[tf(sensitive, length = ..=4096)]
     pub post_authentication_login_banner: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: at most 4096 characters.
+    #[tf(sensitive, length = ..=4096)]
     pub pre_authentication_login_banner: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AS2`, `FTP`, `FTPS`, `SFTP`.
+    #[tf(one_of = ["AS2", "FTP", "FTPS", "SFTP"])]
     pub protocols: Option<Set<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `TransferSecurityPolicy-2018-11`, `TransferSecurityPolicy-2020-06`,
+    /// `TransferSecurityPolicy-2022-03`, `TransferSecurityPolicy-2023-05`,
+    /// `TransferSecurityPolicy-2024-01`, `TransferSecurityPolicy-2025-03`,
+    /// `TransferSecurityPolicy-AS2Restricted-2025-07`, `TransferSecurityPolicy-FIPS-2020-06`,
+    /// `TransferSecurityPolicy-FIPS-2023-05`, `TransferSecurityPolicy-FIPS-2024-01`,
+    /// `TransferSecurityPolicy-FIPS-2024-05`, `TransferSecurityPolicy-FIPS-2025-03`,
+    /// `TransferSecurityPolicy-PQ-SSH-Experimental-2023-04`,
+    /// `TransferSecurityPolicy-PQ-SSH-FIPS-Experimental-2023-04`,
+    /// `TransferSecurityPolicy-Restricted-2018-11`,
+    /// `TransferSecurityPolicy-Restricted-2020-06`,
+    /// `TransferSecurityPolicy-Restricted-2024-06`,
+    /// `TransferSecurityPolicy-SshAuditCompliant-2025-02`.
+    #[tf(
+        one_of = [
+            "TransferSecurityPolicy-2018-11", "TransferSecurityPolicy-2020-06",
+            "TransferSecurityPolicy-2022-03", "TransferSecurityPolicy-2023-05",
+            "TransferSecurityPolicy-2024-01", "TransferSecurityPolicy-2025-03",
+            "TransferSecurityPolicy-AS2Restricted-2025-07",
+            "TransferSecurityPolicy-FIPS-2020-06",
+            "TransferSecurityPolicy-FIPS-2023-05",
+            "TransferSecurityPolicy-FIPS-2024-01",
+            "TransferSecurityPolicy-FIPS-2024-05",
+            "TransferSecurityPolicy-FIPS-2025-03",
+            "TransferSecurityPolicy-PQ-SSH-Experimental-2023-04",
+            "TransferSecurityPolicy-PQ-SSH-FIPS-Experimental-2023-04",
+            "TransferSecurityPolicy-Restricted-2018-11",
+            "TransferSecurityPolicy-Restricted-2020-06",
+            "TransferSecurityPolicy-Restricted-2024-06",
+            "TransferSecurityPolicy-SshAuditCompliant-2025-02"
+        ]
+    )]
     pub security_policy_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `PASSWORD`, `PUBLIC_KEY`, `PUBLIC_KEY_AND_PASSWORD`, `PUBLIC_KEY_OR_PASSWORD`.
+    #[tf(
+        one_of = [
+            "PASSWORD", "PUBLIC_KEY", "PUBLIC_KEY_AND_PASSWORD",
+            "PUBLIC_KEY_OR_PASSWORD"
+        ]
+    )]
     pub sftp_authentication_methods: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub structured_log_destinations: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -90,14 +149,23 @@ pub struct TransferServer {
 #[non_exhaustive]
 pub struct EndpointDetails {
     /// Optional.
+    /// Conflicts with `vpc_endpoint_id`.
+    #[tf(conflicts_with = [vpc_endpoint_id])]
     pub address_allocation_ids: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `vpc_endpoint_id`.
+    #[tf(conflicts_with = [vpc_endpoint_id])]
     pub security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `vpc_endpoint_id`.
+    #[tf(conflicts_with = [vpc_endpoint_id])]
     pub subnet_ids: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `address_allocation_ids`, `security_group_ids`, `subnet_ids`, `vpc_id`.
+    #[tf(conflicts_with = [vpc_id])]
     pub vpc_endpoint_id: Option<String>,
     /// Optional.
+    /// Conflicts with `vpc_endpoint_id`.
     pub vpc_id: Option<String>,
 }
 
@@ -107,12 +175,20 @@ pub struct EndpointDetails {
 #[non_exhaustive]
 pub struct ProtocolDetails {
     /// Optional; computed when unset.
+    /// Allowed: `HTTP`.
+    #[tf(one_of = ["HTTP"])]
     pub as2_transports: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: at most 15 characters.
+    #[tf(length = ..=15)]
     pub passive_ip: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DEFAULT`, `ENABLE_NO_OP`.
+    #[tf(one_of = ["DEFAULT", "ENABLE_NO_OP"])]
     pub set_stat_option: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`, `ENFORCED`.
+    #[tf(one_of = ["DISABLED", "ENABLED", "ENFORCED"])]
     pub tls_session_resumption_mode: Option<String>,
 }
 
@@ -122,6 +198,8 @@ pub struct ProtocolDetails {
 #[non_exhaustive]
 pub struct S3StorageOptions {
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub directory_listing_optimization: Option<String>,
 }
 
@@ -146,7 +224,8 @@ pub mod workflow_details {
     #[non_exhaustive]
     pub struct OnPartialUpload {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN; also `""`.
+        #[tf(required, format = "arn", also = [""])]
         pub execution_role: String,
         /// Required.
         #[tf(required)]

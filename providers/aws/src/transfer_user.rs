@@ -12,7 +12,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct TransferUser {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub role: String,
     /// Required.
     #[tf(required)]
@@ -21,10 +22,16 @@ pub struct TransferUser {
     #[tf(required)]
     pub user_name: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub home_directory: Option<String>,
     /// Optional.
+    /// Allowed: `LOGICAL`, `PATH`.
+    #[tf(one_of = ["LOGICAL", "PATH"])]
     pub home_directory_type: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

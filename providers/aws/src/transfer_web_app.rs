@@ -16,12 +16,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct TransferWebApp {
     /// Optional; computed when unset.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub access_endpoint: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `FIPS`, `STANDARD`; also `""`.
+    #[tf(one_of = ["FIPS", "STANDARD"], also = [""])]
     pub web_app_endpoint_policy: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -103,8 +107,12 @@ pub mod identity_provider_details {
     #[non_exhaustive]
     pub struct IdentityCenterConfig {
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub instance_arn: Option<String>,
         /// Optional.
+        /// Allowed: an ARN.
+        #[tf(format = "arn")]
         pub role: Option<String>,
         /// Read-only.
         #[tf(computed)]

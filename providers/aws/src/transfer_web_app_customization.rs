@@ -17,11 +17,17 @@ pub struct TransferWebAppCustomization {
     #[tf(required)]
     pub web_app_id: String,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 20960 characters.
+    #[tf(length = 1..=20960)]
     pub favicon_file: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 51200 characters.
+    #[tf(length = 1..=51200)]
     pub logo_file: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 100 characters.
+    #[tf(length = 1..=100)]
     pub title: Option<String>,
 }

@@ -43,7 +43,8 @@ pub struct TransferWorkflow {
 #[non_exhaustive]
 pub struct Steps {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `COPY`, `CUSTOM`, `DECRYPT`, `DELETE`, `TAG`.
+    #[tf(required, one_of = ["COPY", "CUSTOM", "DECRYPT", "DELETE", "TAG"])]
     pub r#type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -80,8 +81,12 @@ pub mod steps {
     #[non_exhaustive]
     pub struct CopyStepDetails {
         /// Optional.
+        /// Allowed: at most 30 characters.
+        #[tf(length = ..=30)]
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: `FALSE`, `TRUE`.
+        #[tf(one_of = ["FALSE", "TRUE"])]
         pub overwrite_existing: Option<String>,
         /// Optional.
         pub source_file_location: Option<String>,
@@ -96,12 +101,18 @@ pub mod steps {
     #[non_exhaustive]
     pub struct CustomStepDetails {
         /// Optional.
+        /// Allowed: at most 30 characters.
+        #[tf(length = ..=30)]
         pub name: Option<String>,
         /// Optional.
         pub source_file_location: Option<String>,
         /// Optional.
+        /// Allowed: an ARN; also `""`.
+        #[tf(format = "arn", also = [""])]
         pub target: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 1800.
+        #[tf(range = 1..=1800, whole)]
         pub timeout_seconds: Option<Number>,
     }
 
@@ -111,11 +122,16 @@ pub mod steps {
     #[non_exhaustive]
     pub struct DecryptStepDetails {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `PGP`.
+        #[tf(required, one_of = ["PGP"])]
         pub r#type: String,
         /// Optional.
+        /// Allowed: at most 30 characters.
+        #[tf(length = ..=30)]
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: `FALSE`, `TRUE`.
+        #[tf(one_of = ["FALSE", "TRUE"])]
         pub overwrite_existing: Option<String>,
         /// Optional.
         pub source_file_location: Option<String>,
@@ -130,6 +146,8 @@ pub mod steps {
     #[non_exhaustive]
     pub struct DeleteStepDetails {
         /// Optional.
+        /// Allowed: at most 30 characters.
+        #[tf(length = ..=30)]
         pub name: Option<String>,
         /// Optional.
         pub source_file_location: Option<String>,
@@ -141,6 +159,8 @@ pub mod steps {
     #[non_exhaustive]
     pub struct TagStepDetails {
         /// Optional.
+        /// Allowed: at most 30 characters.
+        #[tf(length = ..=30)]
         pub name: Option<String>,
         /// Optional.
         pub source_file_location: Option<String>,
@@ -174,6 +194,8 @@ pub mod steps {
                 /// Optional.
                 pub file_system_id: Option<String>,
                 /// Optional.
+                /// Allowed: 1 to 65536 characters.
+                #[tf(length = 1..=65536)]
                 pub path: Option<String>,
             }
 
@@ -185,6 +207,8 @@ pub mod steps {
                 /// Optional.
                 pub bucket: Option<String>,
                 /// Optional.
+                /// Allowed: at most 1024 characters.
+                #[tf(length = ..=1024)]
                 pub key: Option<String>,
             }
         }
@@ -208,10 +232,12 @@ pub mod steps {
         #[non_exhaustive]
         pub struct Tags {
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 128 characters.
+            #[tf(required, length = ..=128)]
             pub key: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: at most 256 characters.
+            #[tf(required, length = ..=256)]
             pub value: String,
         }
     }

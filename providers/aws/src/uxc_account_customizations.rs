@@ -16,6 +16,15 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct UxcAccountCustomizations {
     /// Optional; computed when unset.
+    /// Allowed: `darkBlue`, `green`, `lightBlue`, `none`, `orange`, `pink`, `purple`, `red`,
+    /// `teal`, `yellow`; also `""`.
+    #[tf(
+        one_of = [
+            "darkBlue", "green", "lightBlue", "none", "orange", "pink", "purple",
+            "red", "teal", "yellow"
+        ],
+        also = [""]
+    )]
     pub account_color: Option<String>,
     /// Optional.
     pub visible_regions: Option<Set<String>>,

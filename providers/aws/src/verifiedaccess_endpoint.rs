@@ -16,10 +16,15 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct VerifiedaccessEndpoint {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `vpc`.
+    #[tf(required, one_of = ["vpc"])]
     pub attachment_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cidr`, `load-balancer`, `network-interface`, `rds`.
+    #[tf(
+        required,
+        one_of = ["cidr", "load-balancer", "network-interface", "rds"]
+    )]
     pub endpoint_type: String,
     /// Required.
     #[tf(required)]
@@ -29,6 +34,8 @@ pub struct VerifiedaccessEndpoint {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub domain_certificate_arn: Option<String>,
     /// Optional.
     pub endpoint_domain_prefix: Option<String>,
@@ -80,12 +87,15 @@ pub struct VerifiedaccessEndpoint {
 #[non_exhaustive]
 pub struct CidrOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub cidr: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
     pub port_range: Vec<cidr_options::PortRange>,
     /// Optional.
+    /// Allowed: `tcp`.
+    #[tf(one_of = ["tcp"])]
     pub protocol: Option<String>,
     /// Optional.
     pub subnet_ids: Option<Set<String>>,
@@ -97,10 +107,16 @@ pub struct CidrOptions {
 #[non_exhaustive]
 pub struct LoadBalancerOptions {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub load_balancer_arn: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional.
+    /// Allowed: `http`, `https`, `tcp`.
+    #[tf(one_of = ["http", "https", "tcp"])]
     pub protocol: Option<String>,
     /// Optional.
     pub subnet_ids: Option<Set<String>>,
@@ -117,8 +133,12 @@ pub struct NetworkInterfaceOptions {
     /// Optional.
     pub network_interface_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional.
+    /// Allowed: `http`, `https`, `tcp`.
+    #[tf(one_of = ["http", "https", "tcp"])]
     pub protocol: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -131,14 +151,24 @@ pub struct NetworkInterfaceOptions {
 #[non_exhaustive]
 pub struct RdsOptions {
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional.
+    /// Allowed: `tcp`.
+    #[tf(one_of = ["tcp"])]
     pub protocol: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub rds_db_cluster_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub rds_db_instance_arn: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub rds_db_proxy_arn: Option<String>,
     /// Optional.
     pub rds_endpoint: Option<String>,
@@ -154,6 +184,8 @@ pub struct SseSpecification {
     /// Optional.
     pub customer_managed_key_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
 }
 
@@ -170,10 +202,12 @@ pub mod cidr_options {
     #[non_exhaustive]
     pub struct PortRange {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 0 to 65535.
+        #[tf(required, range = 0..=65535)]
         pub from_port: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 0 to 65535.
+        #[tf(required, range = 0..=65535)]
         pub to_port: Number,
     }
 }

@@ -62,5 +62,7 @@ pub struct SseConfiguration {
     /// Optional.
     pub customer_managed_key_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub kms_key_arn: Option<String>,
 }

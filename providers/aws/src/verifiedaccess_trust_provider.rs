@@ -19,11 +19,14 @@ pub struct VerifiedaccessTrustProvider {
     #[tf(required)]
     pub policy_reference_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `device`, `user`.
+    #[tf(required, one_of = ["device", "user"])]
     pub trust_provider_type: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `crowdstrike`, `jamf`, `jumpcloud`.
+    #[tf(one_of = ["crowdstrike", "jamf", "jumpcloud"])]
     pub device_trust_provider_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -32,6 +35,8 @@ pub struct VerifiedaccessTrustProvider {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `iam-identity-center`, `oidc`.
+    #[tf(one_of = ["iam-identity-center", "oidc"])]
     pub user_trust_provider_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -49,7 +49,8 @@ pub mod configuration {
     #[non_exhaustive]
     pub struct CognitoUserPoolConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: an ARN.
+        #[tf(required, format = "arn")]
         pub user_pool_arn: String,
         /// Optional; computed when unset.
         pub client_ids: Option<Vec<String>>,

@@ -38,9 +38,11 @@ pub struct VerifiedpermissionsPolicy {
 #[non_exhaustive]
 pub struct Definition {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `r#static`, `template_linked`.
+    #[tf(block, exactly_one_of = [r#static, template_linked])]
     pub r#static: Vec<definition::Static>,
     /// Any number of blocks.
+    /// Exactly one is needed of `r#static`, `template_linked`.
     #[tf(block)]
     pub template_linked: Vec<definition::TemplateLinked>,
 }

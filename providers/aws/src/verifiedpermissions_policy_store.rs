@@ -16,6 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct VerifiedpermissionsPolicyStore {
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+    #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
     pub deletion_protection: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -46,6 +48,7 @@ pub struct VerifiedpermissionsPolicyStore {
 #[non_exhaustive]
 pub struct ValidationSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `OFF`, `STRICT`; also `""`.
+    #[tf(required, one_of = ["OFF", "STRICT"], also = [""])]
     pub mode: String,
 }

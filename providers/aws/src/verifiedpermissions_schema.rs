@@ -37,6 +37,7 @@ pub struct VerifiedpermissionsSchema {
 #[non_exhaustive]
 pub struct Definition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub value: String,
 }

@@ -12,8 +12,13 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Vpc {
     /// Optional.
+    /// Conflicts with `ipv6_ipam_pool_id`.
+    #[tf(conflicts_with = [ipv6_ipam_pool_id])]
     pub assign_generated_ipv6_cidr_block: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `ipv4_netmask_length`.
+    #[tf(format = "cidr", conflicts_with = [ipv4_netmask_length])]
     pub cidr_block: Option<String>,
     /// Optional; computed when unset.
     pub enable_dns_hostnames: Option<bool>,
@@ -22,18 +27,30 @@ pub struct Vpc {
     /// Optional; computed when unset.
     pub enable_network_address_usage_metrics: Option<bool>,
     /// Optional.
+    /// Allowed: `dedicated`, `default`.
+    #[tf(one_of = ["dedicated", "default"])]
     pub instance_tenancy: Option<String>,
     /// Optional.
     pub ipv4_ipam_pool_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 16 to 28.
+    /// Conflicts with `cidr_block`.
+    #[tf(range = 16..=28, whole)]
     pub ipv4_netmask_length: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `ipv6_netmask_length`.
+    #[tf(format = "cidr", conflicts_with = [ipv6_netmask_length])]
     pub ipv6_cidr_block: Option<String>,
     /// Optional; computed when unset.
     pub ipv6_cidr_block_network_border_group: Option<String>,
     /// Optional.
+    /// Conflicts with `assign_generated_ipv6_cidr_block`.
     pub ipv6_ipam_pool_id: Option<String>,
     /// Optional.
+    /// Allowed: `44`, `48`, `52`, `56`, `60`.
+    /// Conflicts with `ipv6_cidr_block`.
+    #[tf(one_of = [44, 48, 52, 56, 60])]
     pub ipv6_netmask_length: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,15 +16,23 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct VpcBlockPublicAccessExclusion {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `allow-bidirectional`, `allow-egress`; also `""`.
+    #[tf(
+        required,
+        one_of = ["allow-bidirectional", "allow-egress"],
+        also = [""]
+    )]
     pub internet_gateway_exclusion_mode: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `subnet_id`, `vpc_id`.
+    #[tf(exactly_one_of = [subnet_id, vpc_id])]
     pub subnet_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Exactly one is needed of `subnet_id`, `vpc_id`.
     pub vpc_id: Option<String>,
     /// An optional block.
     #[tf(block)]

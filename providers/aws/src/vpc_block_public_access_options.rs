@@ -14,7 +14,12 @@
 #[non_exhaustive]
 pub struct VpcBlockPublicAccessOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `block-bidirectional`, `block-ingress`, `off`; also `""`.
+    #[tf(
+        required,
+        one_of = ["block-bidirectional", "block-ingress", "off"],
+        also = [""]
+    )]
     pub internet_gateway_block_mode: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,30 +16,47 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct VpcEncryptionControl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `enforce`, `monitor`; also `""`.
+    #[tf(required, one_of = ["enforce", "monitor"], also = [""])]
     pub mode: String,
     /// Required.
     #[tf(required)]
     pub vpc_id: String,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`; also `""`.
+    #[tf(one_of = ["disable", "enable"], also = [""])]
     pub egress_only_internet_gateway_exclusion: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`; also `""`.
+    #[tf(one_of = ["disable", "enable"], also = [""])]
     pub elastic_file_system_exclusion: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`; also `""`.
+    #[tf(one_of = ["disable", "enable"], also = [""])]
     pub internet_gateway_exclusion: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`; also `""`.
+    #[tf(one_of = ["disable", "enable"], also = [""])]
     pub lambda_exclusion: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`; also `""`.
+    #[tf(one_of = ["disable", "enable"], also = [""])]
     pub nat_gateway_exclusion: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`; also `""`.
+    #[tf(one_of = ["disable", "enable"], also = [""])]
     pub virtual_private_gateway_exclusion: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`; also `""`.
+    #[tf(one_of = ["disable", "enable"], also = [""])]
     pub vpc_lattice_exclusion: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`; also `""`.
+    #[tf(one_of = ["disable", "enable"], also = [""])]
     pub vpc_peering_exclusion: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,22 +17,38 @@ pub struct VpcEndpoint {
     /// Optional.
     pub auto_accept: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `dualstack`, `ipv4`, `ipv6`.
+    #[tf(one_of = ["dualstack", "ipv4", "ipv6"])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub private_dns_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `service_name`, `service_network_arn`.
+    #[tf(
+        format = "arn",
+        also = [""],
+        conflicts_with = [service_name, service_network_arn]
+    )]
     pub resource_configuration_arn: Option<String>,
     /// Optional; computed when unset.
     pub route_table_ids: Option<Set<String>>,
     /// Optional; computed when unset.
     pub security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `resource_configuration_arn`, `service_network_arn`.
+    #[tf(conflicts_with = [service_network_arn])]
     pub service_name: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `resource_configuration_arn`, `service_name`.
+    #[tf(format = "arn", also = [""])]
     pub service_network_arn: Option<String>,
     /// Optional; computed when unset.
     pub service_region: Option<String>,
@@ -43,6 +59,13 @@ pub struct VpcEndpoint {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Gateway`, `GatewayLoadBalancer`, `Interface`, `Resource`, `ServiceNetwork`.
+    #[tf(
+        one_of = [
+            "Gateway", "GatewayLoadBalancer", "Interface", "Resource",
+            "ServiceNetwork"
+        ]
+    )]
     pub vpc_endpoint_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -88,10 +111,20 @@ pub struct VpcEndpoint {
 #[non_exhaustive]
 pub struct DnsOptions {
     /// Optional; computed when unset.
+    /// Allowed: `dualstack`, `ipv4`, `ipv6`, `service-defined`.
+    #[tf(one_of = ["dualstack", "ipv4", "ipv6", "service-defined"])]
     pub dns_record_ip_type: Option<String>,
     /// Optional.
     pub private_dns_only_for_inbound_resolver_endpoint: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ALL_DOMAINS`, `SPECIFIED_DOMAINS_ONLY`,
+    /// `VERIFIED_DOMAINS_AND_SPECIFIED_DOMAINS`, `VERIFIED_DOMAINS_ONLY`.
+    #[tf(
+        one_of = [
+            "ALL_DOMAINS", "SPECIFIED_DOMAINS_ONLY",
+            "VERIFIED_DOMAINS_AND_SPECIFIED_DOMAINS", "VERIFIED_DOMAINS_ONLY"
+        ]
+    )]
     pub private_dns_preference: Option<String>,
     /// Optional; computed when unset.
     pub private_dns_specified_domains: Option<Set<String>>,

@@ -19,13 +19,17 @@ pub struct VpcEndpointConnectionNotification {
     #[tf(required)]
     pub connection_events: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub connection_notification_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `vpc_endpoint_id`, `vpc_endpoint_service_id`.
+    #[tf(exactly_one_of = [vpc_endpoint_id, vpc_endpoint_service_id])]
     pub vpc_endpoint_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `vpc_endpoint_id`, `vpc_endpoint_service_id`.
     pub vpc_endpoint_service_id: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -17,6 +17,8 @@ pub struct VpcEndpointPolicy {
     #[tf(required)]
     pub vpc_endpoint_id: String,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

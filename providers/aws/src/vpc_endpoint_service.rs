@@ -21,14 +21,20 @@ pub struct VpcEndpointService {
     /// Optional; computed when unset.
     pub allowed_principals: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub gateway_load_balancer_arns: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub network_load_balancer_arns: Option<Set<String>>,
     /// Optional; computed when unset.
     pub private_dns_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(one_of = ["ipv4", "ipv6"])]
     pub supported_ip_address_types: Option<Set<String>>,
     /// Optional; computed when unset.
     pub supported_regions: Option<Set<String>>,

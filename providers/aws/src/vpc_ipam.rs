@@ -21,6 +21,8 @@ pub struct VpcIpam {
     /// Optional.
     pub enable_private_gua: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `ipam-owner`, `resource-owner`.
+    #[tf(one_of = ["ipam-owner", "resource-owner"])]
     pub metered_account: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -29,6 +31,8 @@ pub struct VpcIpam {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `advanced`, `free`.
+    #[tf(one_of = ["advanced", "free"])]
     pub tier: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -12,22 +12,31 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct VpcIpamPool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(required, one_of = ["ipv4", "ipv6"])]
     pub address_family: String,
     /// Required.
     #[tf(required)]
     pub ipam_scope_id: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 128.
+    #[tf(range = 0..=128, whole)]
     pub allocation_default_netmask_length: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 128.
+    #[tf(range = 0..=128, whole)]
     pub allocation_max_netmask_length: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 128.
+    #[tf(range = 0..=128, whole)]
     pub allocation_min_netmask_length: Option<Number>,
     /// Optional.
     pub allocation_resource_tags: Option<Map<String>>,
     /// Optional.
     pub auto_import: Option<bool>,
     /// Optional.
+    /// Allowed: `ec2`, `global-services`.
+    #[tf(one_of = ["ec2", "global-services"])]
     pub aws_service: Option<String>,
     /// Optional.
     pub cascade: Option<bool>,
@@ -36,6 +45,8 @@ pub struct VpcIpamPool {
     /// Optional.
     pub locale: Option<String>,
     /// Optional.
+    /// Allowed: `amazon`, `byoip`.
+    #[tf(one_of = ["amazon", "byoip"])]
     pub public_ip_source: Option<String>,
     /// Optional.
     pub publicly_advertisable: Option<bool>,
@@ -85,7 +96,8 @@ pub struct SourceResource {
     #[tf(required)]
     pub resource_region: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `vpc`.
+    #[tf(required, one_of = ["vpc"])]
     pub resource_type: String,
 }
 

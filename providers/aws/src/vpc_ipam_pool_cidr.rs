@@ -19,8 +19,14 @@ pub struct VpcIpamPoolCidr {
     #[tf(required)]
     pub ipam_pool_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `netmask_length`.
+    #[tf(format = "cidr", conflicts_with = [netmask_length])]
     pub cidr: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 128.
+    /// Conflicts with `cidr`.
+    #[tf(range = 0..=128, whole)]
     pub netmask_length: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,12 +19,20 @@ pub struct VpcIpamPoolCidrAllocation {
     #[tf(required)]
     pub ipam_pool_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `netmask_length`.
+    #[tf(format = "cidr", conflicts_with = [netmask_length])]
     pub cidr: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub disallowed_cidrs: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 128.
+    /// Conflicts with `cidr`.
+    #[tf(range = 0..=128, whole)]
     pub netmask_length: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

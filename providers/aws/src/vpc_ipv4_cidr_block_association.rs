@@ -19,10 +19,14 @@ pub struct VpcIpv4CidrBlockAssociation {
     #[tf(required)]
     pub vpc_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub cidr_block: Option<String>,
     /// Optional.
     pub ipv4_ipam_pool_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 16 to 28.
+    #[tf(range = 16..=28, whole)]
     pub ipv4_netmask_length: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

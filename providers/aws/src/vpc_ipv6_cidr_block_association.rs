@@ -19,14 +19,25 @@ pub struct VpcIpv6CidrBlockAssociation {
     #[tf(required)]
     pub vpc_id: String,
     /// Optional; computed when unset.
+    /// Conflicts with `ipv6_ipam_pool_id`, `ipv6_netmask_length`, `ipv6_pool`.
+    #[tf(conflicts_with = [ipv6_ipam_pool_id, ipv6_netmask_length, ipv6_pool])]
     pub assign_generated_ipv6_cidr_block: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    /// Conflicts with `ipv6_netmask_length`.
+    #[tf(format = "cidr", conflicts_with = [ipv6_netmask_length])]
     pub ipv6_cidr_block: Option<String>,
     /// Optional.
+    /// Conflicts with `assign_generated_ipv6_cidr_block`, `ipv6_pool`.
+    #[tf(conflicts_with = [ipv6_pool])]
     pub ipv6_ipam_pool_id: Option<String>,
     /// Optional.
+    /// Allowed: `44`, `48`, `52`, `56`, `60`.
+    /// Conflicts with `assign_generated_ipv6_cidr_block`, `ipv6_cidr_block`.
+    #[tf(one_of = [44, 48, 52, 56, 60])]
     pub ipv6_netmask_length: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `assign_generated_ipv6_cidr_block`, `ipv6_ipam_pool_id`.
     pub ipv6_pool: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

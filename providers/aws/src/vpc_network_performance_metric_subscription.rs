@@ -20,10 +20,14 @@ pub struct VpcNetworkPerformanceMetricSubscription {
     #[tf(required)]
     pub source: String,
     /// Optional.
+    /// Allowed: `aggregate-latency`.
+    #[tf(one_of = ["aggregate-latency"])]
     pub metric: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `p50`.
+    #[tf(one_of = ["p50"])]
     pub statistic: Option<String>,
     /// Read-only.
     #[tf(computed)]

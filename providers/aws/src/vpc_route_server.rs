@@ -16,11 +16,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct VpcRouteServer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 4294967295.
+    #[tf(required, range = 1..=4294967295, whole)]
     pub amazon_side_asn: Number,
     /// Optional; computed when unset.
+    /// Allowed: `disable`, `enable`, `reset`; also `""`.
+    #[tf(one_of = ["disable", "enable", "reset"], also = [""])]
     pub persist_routes: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(range = 1..=5, whole)]
     pub persist_routes_duration: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

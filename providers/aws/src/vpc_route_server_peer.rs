@@ -63,9 +63,12 @@ pub struct VpcRouteServerPeer {
 #[non_exhaustive]
 pub struct BgpOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 4294967295.
+    #[tf(required, range = 1..=4294967295)]
     pub peer_asn: Number,
     /// Optional; computed when unset.
+    /// Allowed: `bfd`, `bgp-keepalive`; also `""`.
+    #[tf(one_of = ["bfd", "bgp-keepalive"], also = [""])]
     pub peer_liveness_detection: Option<String>,
 }
 

@@ -22,22 +22,35 @@ pub struct VpcSecurityGroupIngressRule {
     #[tf(required)]
     pub security_group_id: String,
     /// Optional.
+    /// Exactly one is needed of `cidr_ipv4`, `cidr_ipv6`, `prefix_list_id`,
+    /// `referenced_security_group_id`.
+    #[tf(exactly_one_of = [cidr_ipv4, cidr_ipv6, prefix_list_id, referenced_security_group_id])]
     pub cidr_ipv4: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `cidr_ipv4`, `cidr_ipv6`, `prefix_list_id`,
+    /// `referenced_security_group_id`.
     pub cidr_ipv6: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from -1 to 65535.
+    #[tf(range = -1..=65535, whole)]
     pub from_port: Option<Number>,
     /// Optional.
+    /// Exactly one is needed of `cidr_ipv4`, `cidr_ipv6`, `prefix_list_id`,
+    /// `referenced_security_group_id`.
     pub prefix_list_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `cidr_ipv4`, `cidr_ipv6`, `prefix_list_id`,
+    /// `referenced_security_group_id`.
     pub referenced_security_group_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from -1 to 65535.
+    #[tf(range = -1..=65535, whole)]
     pub to_port: Option<Number>,
     /// Read-only.
     #[tf(computed)]

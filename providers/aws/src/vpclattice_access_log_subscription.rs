@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct VpclatticeAccessLogSubscription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub destination_arn: String,
     /// Required.
     #[tf(required)]
@@ -24,6 +25,8 @@ pub struct VpclatticeAccessLogSubscription {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `RESOURCE`, `SERVICE`.
+    #[tf(one_of = ["RESOURCE", "SERVICE"])]
     pub service_network_log_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

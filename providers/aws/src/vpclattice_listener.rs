@@ -22,9 +22,12 @@ pub struct VpclatticeListener {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HTTP`, `HTTPS`, `TLS_PASSTHROUGH`.
+    #[tf(required, one_of = ["HTTP", "HTTPS", "TLS_PASSTHROUGH"])]
     pub protocol: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -82,7 +85,8 @@ pub mod default_action {
     #[non_exhaustive]
     pub struct FixedResponse {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub status_code: Number,
     }
 
@@ -108,6 +112,8 @@ pub mod default_action {
             /// Optional.
             pub target_group_identifier: Option<String>,
             /// Optional.
+            /// Allowed: a whole number.
+            #[tf(whole)]
             pub weight: Option<Number>,
         }
     }

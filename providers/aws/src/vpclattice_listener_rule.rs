@@ -25,10 +25,12 @@ pub struct VpclatticeListenerRule {
     #[tf(required, block, list)]
     pub r#match: Match,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(required, range = 1..=100, whole)]
     pub priority: Number,
     /// Required.
     #[tf(required)]
@@ -59,9 +61,11 @@ pub struct VpclatticeListenerRule {
 #[non_exhaustive]
 pub struct Action {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `fixed_response`, `forward`.
+    #[tf(block, list, exactly_one_of = [fixed_response, forward])]
     pub fixed_response: Option<action::FixedResponse>,
     /// An optional block.
+    /// Exactly one is needed of `fixed_response`, `forward`.
     #[tf(block, list)]
     pub forward: Option<action::Forward>,
 }
@@ -109,6 +113,8 @@ pub mod action {
             #[tf(required)]
             pub target_group_identifier: String,
             /// Optional.
+            /// Allowed: a whole number from 0 to 999.
+            #[tf(range = 0..=999, whole)]
             pub weight: Option<Number>,
         }
     }

@@ -27,16 +27,25 @@ pub struct VpclatticeResourceConfiguration {
     /// Optional; computed when unset.
     pub port_ranges: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `TCP`; also `""`.
+    #[tf(one_of = ["TCP"], also = [""])]
     pub protocol: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `resource_configuration_group_id`,
+    /// `resource_gateway_identifier`.
+    #[tf(exactly_one_of = [resource_configuration_group_id, resource_gateway_identifier])]
     pub resource_configuration_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `resource_configuration_group_id`,
+    /// `resource_gateway_identifier`.
     pub resource_gateway_identifier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `ARN`, `CHILD`, `GROUP`, `SINGLE`; also `""`.
+    #[tf(one_of = ["ARN", "CHILD", "GROUP", "SINGLE"], also = [""])]
     pub r#type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -67,12 +76,15 @@ pub struct VpclatticeResourceConfiguration {
 #[non_exhaustive]
 pub struct ResourceConfigurationDefinition {
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `arn_resource`, `dns_resource`, `ip_resource`.
+    #[tf(block, exactly_one_of = [arn_resource, dns_resource, ip_resource])]
     pub arn_resource: Vec<resource_configuration_definition::ArnResource>,
     /// Any number of blocks.
+    /// Exactly one is needed of `arn_resource`, `dns_resource`, `ip_resource`.
     #[tf(block)]
     pub dns_resource: Vec<resource_configuration_definition::DnsResource>,
     /// Any number of blocks.
+    /// Exactly one is needed of `arn_resource`, `dns_resource`, `ip_resource`.
     #[tf(block)]
     pub ip_resource: Vec<resource_configuration_definition::IpResource>,
 }
@@ -101,7 +113,8 @@ pub mod resource_configuration_definition {
         #[tf(required)]
         pub domain_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `IPV4`, `IPV6`; also `""`.
+        #[tf(required, one_of = ["IPV4", "IPV6"], also = [""])]
         pub ip_address_type: String,
     }
 

@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct VpclatticeResourceGateway {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 40 characters.
+    #[tf(required, length = 3..=40)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -25,12 +26,18 @@ pub struct VpclatticeResourceGateway {
     #[tf(required)]
     pub vpc_id: String,
     /// Optional; computed when unset.
+    /// Allowed: `DUALSTACK`, `IPV4`, `IPV6`; also `""`.
+    #[tf(one_of = ["DUALSTACK", "IPV4", "IPV6"], also = [""])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 62.
+    #[tf(range = 1..=62, whole)]
     pub ipv4_addresses_per_eni: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `IN_VPC`, `PUBLIC`; also `""`.
+    #[tf(one_of = ["IN_VPC", "PUBLIC"], also = [""])]
     pub resource_config_dns_resolution: Option<String>,
     /// Optional; computed when unset.
     pub security_group_ids: Option<Set<String>>,

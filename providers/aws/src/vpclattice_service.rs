@@ -16,13 +16,20 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct VpclatticeService {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 40 characters.
+    #[tf(required, length = 3..=40)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `AWS_IAM`, `NONE`.
+    #[tf(one_of = ["AWS_IAM", "NONE"])]
     pub auth_type: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate_arn: Option<String>,
     /// Optional.
+    /// Allowed: 3 to 255 characters.
+    #[tf(length = 3..=255)]
     pub custom_domain_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

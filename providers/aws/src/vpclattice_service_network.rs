@@ -16,9 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct VpclatticeServiceNetwork {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `AWS_IAM`, `NONE`.
+    #[tf(one_of = ["AWS_IAM", "NONE"])]
     pub auth_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -57,8 +57,18 @@ pub struct VpclatticeServiceNetworkVpcAssociation {
 #[non_exhaustive]
 pub struct DnsOptions {
     /// Optional.
+    /// Allowed: `ALL_DOMAINS`, `SPECIFIED_DOMAINS_ONLY`,
+    /// `VERIFIED_DOMAINS_AND_SPECIFIED_DOMAINS`, `VERIFIED_DOMAINS_ONLY`.
+    #[tf(
+        one_of = [
+            "ALL_DOMAINS", "SPECIFIED_DOMAINS_ONLY",
+            "VERIFIED_DOMAINS_AND_SPECIFIED_DOMAINS", "VERIFIED_DOMAINS_ONLY"
+        ]
+    )]
     pub private_dns_preference: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub private_dns_specified_domains: Option<Set<String>>,
 }
 

@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct VpclatticeTargetGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 128 characters.
+    #[tf(required, length = 3..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALB`, `INSTANCE`, `IP`, `LAMBDA`.
+    #[tf(required, one_of = ["ALB", "INSTANCE", "IP", "LAMBDA"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,14 +52,24 @@ pub struct VpclatticeTargetGroup {
 #[non_exhaustive]
 pub struct Config {
     /// Optional; computed when unset.
+    /// Allowed: `IPV4`, `IPV6`.
+    #[tf(one_of = ["IPV4", "IPV6"])]
     pub ip_address_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `V1`, `V2`.
+    #[tf(one_of = ["V1", "V2"])]
     pub lambda_event_structure_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `HTTP`, `HTTPS`, `TCP`.
+    #[tf(one_of = ["HTTP", "HTTPS", "TCP"])]
     pub protocol: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `GRPC`, `HTTP1`, `HTTP2`.
+    #[tf(one_of = ["GRPC", "HTTP1", "HTTP2"])]
     pub protocol_version: Option<String>,
     /// Optional.
     pub vpc_identifier: Option<String>,
@@ -81,20 +93,34 @@ pub mod config {
         /// Optional.
         pub enabled: Option<bool>,
         /// Optional.
+        /// Allowed: a whole number from 5 to 300.
+        #[tf(range = 5..=300, whole)]
         pub health_check_interval_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 120.
+        #[tf(range = 1..=120, whole)]
         pub health_check_timeout_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 2 to 10.
+        #[tf(range = 2..=10, whole)]
         pub healthy_threshold_count: Option<Number>,
         /// Optional.
         pub path: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 65535.
+        #[tf(range = 1..=65535, whole)]
         pub port: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `HTTP`, `HTTPS`, `TCP`.
+        #[tf(one_of = ["HTTP", "HTTPS", "TCP"])]
         pub protocol: Option<String>,
         /// Optional.
+        /// Allowed: `HTTP1`, `HTTP2`.
+        #[tf(one_of = ["HTTP1", "HTTP2"])]
         pub protocol_version: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 2 to 10.
+        #[tf(range = 2..=10, whole)]
         pub unhealthy_threshold_count: Option<Number>,
         /// An optional block.
         #[tf(block, list)]

@@ -37,9 +37,12 @@ pub struct VpclatticeTargetGroupAttachment {
 #[non_exhaustive]
 pub struct Target {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 2048 characters.
+    #[tf(required, length = 1..=2048)]
     pub id: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
 }
 

@@ -19,7 +19,8 @@ pub struct VpnConcentrator {
     #[tf(required)]
     pub transit_gateway_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ipsec.1`; also `""`.
+    #[tf(required, one_of = ["ipsec.1"], also = [""])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,23 +19,36 @@ pub struct VpnConnection {
     #[tf(required)]
     pub customer_gateway_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ipsec.1`, `ipsec.1-aes256`.
+    #[tf(required, one_of = ["ipsec.1", "ipsec.1-aes256"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub enable_acceleration: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub local_ipv4_network_cidr: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub local_ipv6_network_cidr: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `PrivateIpv4`, `PublicIpv4`.
+    #[tf(one_of = ["PrivateIpv4", "PublicIpv4"])]
     pub outside_ip_address_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `SecretsManager`, `Standard`.
+    #[tf(one_of = ["SecretsManager", "Standard"])]
     pub preshared_key_storage: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub remote_ipv4_network_cidr: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub remote_ipv6_network_cidr: Option<String>,
     /// Optional; computed when unset.
     pub static_routes_only: Option<bool>,
@@ -44,94 +57,166 @@ pub struct VpnConnection {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `vpn_concentrator_id`, `vpn_gateway_id`.
+    #[tf(conflicts_with = [vpn_concentrator_id, vpn_gateway_id])]
     pub transit_gateway_id: Option<String>,
     /// Optional.
     pub transport_transit_gateway_attachment_id: Option<String>,
     /// Optional.
+    /// Allowed: `clear`, `none`, `restart`.
+    #[tf(one_of = ["clear", "none", "restart"])]
     pub tunnel1_dpd_timeout_action: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 30.
+    #[tf(range = 30.., whole)]
     pub tunnel1_dpd_timeout_seconds: Option<Number>,
     /// Optional.
     pub tunnel1_enable_tunnel_lifecycle_control: Option<bool>,
     /// Optional.
+    /// Allowed: `ikev1`, `ikev2`.
+    #[tf(one_of = ["ikev1", "ikev2"])]
     pub tunnel1_ike_versions: Option<Set<String>>,
     /// Optional; computed when unset.
     pub tunnel1_inside_cidr: Option<String>,
     /// Optional; computed when unset.
     pub tunnel1_inside_ipv6_cidr: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub tunnel1_phase1_dh_group_numbers: Option<Set<Number>>,
     /// Optional.
+    /// Allowed: `AES128`, `AES128-GCM-16`, `AES256`, `AES256-GCM-16`.
+    #[tf(one_of = ["AES128", "AES128-GCM-16", "AES256", "AES256-GCM-16"])]
     pub tunnel1_phase1_encryption_algorithms: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `SHA1`, `SHA2-256`, `SHA2-384`, `SHA2-512`.
+    #[tf(one_of = ["SHA1", "SHA2-256", "SHA2-384", "SHA2-512"])]
     pub tunnel1_phase1_integrity_algorithms: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 900 to 28800.
+    #[tf(range = 900..=28800, whole)]
     pub tunnel1_phase1_lifetime_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub tunnel1_phase2_dh_group_numbers: Option<Set<Number>>,
     /// Optional.
+    /// Allowed: `AES128`, `AES128-GCM-16`, `AES256`, `AES256-GCM-16`.
+    #[tf(one_of = ["AES128", "AES128-GCM-16", "AES256", "AES256-GCM-16"])]
     pub tunnel1_phase2_encryption_algorithms: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `SHA1`, `SHA2-256`, `SHA2-384`, `SHA2-512`.
+    #[tf(one_of = ["SHA1", "SHA2-256", "SHA2-384", "SHA2-512"])]
     pub tunnel1_phase2_integrity_algorithms: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 900 to 3600.
+    #[tf(range = 900..=3600, whole)]
     pub tunnel1_phase2_lifetime_seconds: Option<Number>,
     /// Optional; computed when unset. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 8 to 64 characters.
+    #[tf(sensitive, length = 8..=64)]
     pub tunnel1_preshared_key: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub tunnel1_rekey_fuzz_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 1800.
+    #[tf(range = 60..=1800, whole)]
     pub tunnel1_rekey_margin_time_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 64 to 2048.
+    #[tf(range = 64..=2048, whole)]
     pub tunnel1_replay_window_size: Option<Number>,
     /// Optional.
+    /// Allowed: `add`, `start`.
+    #[tf(one_of = ["add", "start"])]
     pub tunnel1_startup_action: Option<String>,
     /// Optional.
+    /// Allowed: `clear`, `none`, `restart`.
+    #[tf(one_of = ["clear", "none", "restart"])]
     pub tunnel2_dpd_timeout_action: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 30.
+    #[tf(range = 30.., whole)]
     pub tunnel2_dpd_timeout_seconds: Option<Number>,
     /// Optional.
     pub tunnel2_enable_tunnel_lifecycle_control: Option<bool>,
     /// Optional.
+    /// Allowed: `ikev1`, `ikev2`.
+    #[tf(one_of = ["ikev1", "ikev2"])]
     pub tunnel2_ike_versions: Option<Set<String>>,
     /// Optional; computed when unset.
     pub tunnel2_inside_cidr: Option<String>,
     /// Optional; computed when unset.
     pub tunnel2_inside_ipv6_cidr: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub tunnel2_phase1_dh_group_numbers: Option<Set<Number>>,
     /// Optional.
+    /// Allowed: `AES128`, `AES128-GCM-16`, `AES256`, `AES256-GCM-16`.
+    #[tf(one_of = ["AES128", "AES128-GCM-16", "AES256", "AES256-GCM-16"])]
     pub tunnel2_phase1_encryption_algorithms: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `SHA1`, `SHA2-256`, `SHA2-384`, `SHA2-512`.
+    #[tf(one_of = ["SHA1", "SHA2-256", "SHA2-384", "SHA2-512"])]
     pub tunnel2_phase1_integrity_algorithms: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 900 to 28800.
+    #[tf(range = 900..=28800, whole)]
     pub tunnel2_phase1_lifetime_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub tunnel2_phase2_dh_group_numbers: Option<Set<Number>>,
     /// Optional.
+    /// Allowed: `AES128`, `AES128-GCM-16`, `AES256`, `AES256-GCM-16`.
+    #[tf(one_of = ["AES128", "AES128-GCM-16", "AES256", "AES256-GCM-16"])]
     pub tunnel2_phase2_encryption_algorithms: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `SHA1`, `SHA2-256`, `SHA2-384`, `SHA2-512`.
+    #[tf(one_of = ["SHA1", "SHA2-256", "SHA2-384", "SHA2-512"])]
     pub tunnel2_phase2_integrity_algorithms: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 900 to 3600.
+    #[tf(range = 900..=3600, whole)]
     pub tunnel2_phase2_lifetime_seconds: Option<Number>,
     /// Optional; computed when unset. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 8 to 64 characters.
+    #[tf(sensitive, length = 8..=64)]
     pub tunnel2_preshared_key: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub tunnel2_rekey_fuzz_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 1800.
+    #[tf(range = 60..=1800, whole)]
     pub tunnel2_rekey_margin_time_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 64 to 2048.
+    #[tf(range = 64..=2048, whole)]
     pub tunnel2_replay_window_size: Option<Number>,
     /// Optional.
+    /// Allowed: `add`, `start`.
+    #[tf(one_of = ["add", "start"])]
     pub tunnel2_startup_action: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `large`, `standard`.
+    /// Conflicts with `vpn_gateway_id`.
+    #[tf(one_of = ["large", "standard"], conflicts_with = [vpn_gateway_id])]
     pub tunnel_bandwidth: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `ipv4`, `ipv6`.
+    #[tf(one_of = ["ipv4", "ipv6"])]
     pub tunnel_inside_ip_version: Option<String>,
     /// Optional.
+    /// Conflicts with `transit_gateway_id`, `vpn_gateway_id`.
+    #[tf(conflicts_with = [vpn_gateway_id])]
     pub vpn_concentrator_id: Option<String>,
     /// Optional.
+    /// Conflicts with `transit_gateway_id`, `tunnel_bandwidth`, `vpn_concentrator_id`.
     pub vpn_gateway_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -267,12 +352,16 @@ pub mod tunnel1_log_options {
         /// Optional.
         pub bgp_log_group_arn: Option<String>,
         /// Optional.
+        /// Allowed: `json`, `text`.
+        #[tf(one_of = ["json", "text"])]
         pub bgp_log_output_format: Option<String>,
         /// Optional.
         pub log_enabled: Option<bool>,
         /// Optional.
         pub log_group_arn: Option<String>,
         /// Optional.
+        /// Allowed: `json`, `text`.
+        #[tf(one_of = ["json", "text"])]
         pub log_output_format: Option<String>,
     }
 }

@@ -29,9 +29,11 @@ pub struct WafIpset {
 #[non_exhaustive]
 pub struct IpSetDescriptors {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IPV4`, `IPV6`.
+    #[tf(required, one_of = ["IPV4", "IPV6"])]
     pub r#type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub value: String,
 }

@@ -25,7 +25,8 @@ pub struct WafRateBasedRule {
     #[tf(required)]
     pub rate_key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 100.
+    #[tf(required, range = 100.., whole)]
     pub rate_limit: Number,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -48,12 +49,21 @@ pub struct WafRateBasedRule {
 #[non_exhaustive]
 pub struct Predicates {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 128 characters.
+    #[tf(required, length = ..=128)]
     pub data_id: String,
     /// Required.
     #[tf(required)]
     pub negated: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ByteMatch`, `GeoMatch`, `IPMatch`, `RegexMatch`, `SizeConstraint`,
+    /// `SqlInjectionMatch`, `XssMatch`.
+    #[tf(
+        required,
+        one_of = [
+            "ByteMatch", "GeoMatch", "IPMatch", "RegexMatch", "SizeConstraint",
+            "SqlInjectionMatch", "XssMatch"
+        ]
+    )]
     pub r#type: String,
 }

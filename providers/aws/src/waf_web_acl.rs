@@ -73,6 +73,8 @@ pub struct Rules {
     #[tf(required)]
     pub rule_id: String,
     /// Optional.
+    /// Allowed: `GROUP`, `RATE_BASED`, `REGULAR`.
+    #[tf(one_of = ["GROUP", "RATE_BASED", "REGULAR"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block, list)]

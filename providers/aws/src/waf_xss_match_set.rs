@@ -36,7 +36,15 @@ pub struct XssMatchTuples {
     #[tf(required, block, list)]
     pub field_to_match: xss_match_tuples::FieldToMatch,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CMD_LINE`, `COMPRESS_WHITE_SPACE`, `HTML_ENTITY_DECODE`, `LOWERCASE`, `NONE`,
+    /// `URL_DECODE`.
+    #[tf(
+        required,
+        one_of = [
+            "CMD_LINE", "COMPRESS_WHITE_SPACE", "HTML_ENTITY_DECODE", "LOWERCASE",
+            "NONE", "URL_DECODE"
+        ]
+    )]
     pub text_transformation: String,
 }
 

@@ -25,7 +25,8 @@ pub struct WafregionalRateBasedRule {
     #[tf(required)]
     pub rate_key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 100.
+    #[tf(required, range = 100.., whole)]
     pub rate_limit: Number,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,12 +51,21 @@ pub struct WafregionalRateBasedRule {
 #[non_exhaustive]
 pub struct Predicate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 128 characters.
+    #[tf(required, length = ..=128)]
     pub data_id: String,
     /// Required.
     #[tf(required)]
     pub negated: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ByteMatch`, `GeoMatch`, `IPMatch`, `RegexMatch`, `SizeConstraint`,
+    /// `SqlInjectionMatch`, `XssMatch`.
+    #[tf(
+        required,
+        one_of = [
+            "ByteMatch", "GeoMatch", "IPMatch", "RegexMatch", "SizeConstraint",
+            "SqlInjectionMatch", "XssMatch"
+        ]
+    )]
     pub r#type: String,
 }

@@ -50,7 +50,8 @@ pub struct WafregionalWebAcl {
 #[non_exhaustive]
 pub struct DefaultAction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ALLOW`, `BLOCK`, `COUNT`, `NONE`.
+    #[tf(required, one_of = ["ALLOW", "BLOCK", "COUNT", "NONE"])]
     pub r#type: String,
 }
 
@@ -60,7 +61,8 @@ pub struct DefaultAction {
 #[non_exhaustive]
 pub struct LoggingConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub log_destination: String,
     /// An optional block.
     #[tf(block, list)]
@@ -79,6 +81,8 @@ pub struct Rule {
     #[tf(required)]
     pub rule_id: String,
     /// Optional.
+    /// Allowed: `GROUP`, `RATE_BASED`, `REGULAR`.
+    #[tf(one_of = ["GROUP", "RATE_BASED", "REGULAR"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct WafregionalWebAclAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_arn: String,
     /// Required.
     #[tf(required)]

@@ -12,7 +12,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct Wafv2ApiKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUDFRONT`, `REGIONAL`; also `""`.
+    #[tf(required, one_of = ["CLOUDFRONT", "REGIONAL"], also = [""])]
     pub scope: String,
     /// Required.
     #[tf(required)]

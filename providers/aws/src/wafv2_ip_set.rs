@@ -12,18 +12,28 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct Wafv2IpSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IPV4`, `IPV6`.
+    #[tf(required, one_of = ["IPV4", "IPV6"])]
     pub ip_address_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUDFRONT`, `REGIONAL`.
+    #[tf(required, one_of = ["CLOUDFRONT", "REGIONAL"])]
     pub scope: String,
     /// Optional.
     pub addresses: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 128 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=128, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 102 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=102)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

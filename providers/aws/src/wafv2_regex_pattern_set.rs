@@ -16,13 +16,22 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct Wafv2RegexPatternSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUDFRONT`, `REGIONAL`.
+    #[tf(required, one_of = ["CLOUDFRONT", "REGIONAL"])]
     pub scope: String,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 128 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=128, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 102 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=102)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -50,6 +59,7 @@ pub struct Wafv2RegexPatternSet {
 #[non_exhaustive]
 pub struct RegularExpression {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 200 characters.
+    #[tf(required, length = 1..=200)]
     pub regex_string: String,
 }

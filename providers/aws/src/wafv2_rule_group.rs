@@ -16,23 +16,36 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Wafv2RuleGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUDFRONT`, `REGIONAL`.
+    #[tf(required, one_of = ["CLOUDFRONT", "REGIONAL"])]
     pub scope: String,
     /// A required block.
     #[tf(required, block, list)]
     pub visibility_config: VisibilityConfig,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 128 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=128, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 102 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=102)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `rule`.
+    #[tf(format = "json", also = [""], conflicts_with = [rule])]
     pub rules_json: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -42,6 +55,7 @@ pub struct Wafv2RuleGroup {
     #[tf(block, set)]
     pub custom_response_body: Vec<CustomResponseBody>,
     /// Any number of blocks.
+    /// Conflicts with `rules_json`.
     #[tf(block, set)]
     pub rule: Vec<Rule>,
     /// Read-only.
@@ -77,13 +91,16 @@ pub struct VisibilityConfig {
 #[non_exhaustive]
 pub struct CustomResponseBody {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 10240 characters.
+    #[tf(required, length = 1..=10240)]
     pub content: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `APPLICATION_JSON`, `TEXT_HTML`, `TEXT_PLAIN`.
+    #[tf(required, one_of = ["APPLICATION_JSON", "TEXT_HTML", "TEXT_PLAIN"])]
     pub content_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub key: String,
 }
 
@@ -96,7 +113,8 @@ pub struct Rule {
     #[tf(required, block, list)]
     pub action: rule::Action,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -276,9 +294,12 @@ pub mod rule {
             #[non_exhaustive]
             pub struct CustomResponse {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number from 200 to 600.
+                #[tf(required, range = 200..=600)]
                 pub response_code: Number,
                 /// Optional.
+                /// Allowed: 1 to 128 characters.
+                #[tf(length = 1..=128)]
                 pub custom_response_body_key: Option<String>,
                 /// Any number of blocks.
                 #[tf(block, set)]
@@ -320,10 +341,15 @@ pub mod rule {
         #[non_exhaustive]
         pub struct ByteMatchStatement {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `CONTAINS`, `CONTAINS_WORD`, `ENDS_WITH`, `EXACTLY`, `STARTS_WITH`.
+            #[tf(
+                required,
+                one_of = ["CONTAINS", "CONTAINS_WORD", "ENDS_WITH", "EXACTLY", "STARTS_WITH"]
+            )]
             pub positional_constraint: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 200 characters.
+            #[tf(required, length = 1..=200)]
             pub search_string: String,
             /// 1 or more blocks.
             #[tf(required, block, set)]
@@ -352,7 +378,8 @@ pub mod rule {
         #[non_exhaustive]
         pub struct IpSetReferenceStatement {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub arn: String,
             /// An optional block.
             #[tf(block, list)]
@@ -366,10 +393,12 @@ pub mod rule {
         #[non_exhaustive]
         pub struct LabelMatchStatement {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 1024 characters.
+            #[tf(required, length = 1..=1024)]
             pub key: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `LABEL`, `NAMESPACE`; also `""`.
+            #[tf(required, one_of = ["LABEL", "NAMESPACE"], also = [""])]
             pub scope: String,
         }
 
@@ -379,11 +408,16 @@ pub mod rule {
         #[non_exhaustive]
         pub struct RateBasedStatement {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 10 to 2000000000.
+            #[tf(required, range = 10..=2000000000)]
             pub limit: Number,
             /// Optional.
+            /// Allowed: `CONSTANT`, `CUSTOM_KEYS`, `FORWARDED_IP`, `IP`.
+            #[tf(one_of = ["CONSTANT", "CUSTOM_KEYS", "FORWARDED_IP", "IP"])]
             pub aggregate_key_type: Option<String>,
             /// Optional.
+            /// Allowed: `60`, `120`, `300`, `600`.
+            #[tf(one_of = [60, 120, 300, 600])]
             pub evaluation_window_sec: Option<Number>,
             /// Up to 5 blocks.
             #[tf(block, max_items = 5)]
@@ -402,7 +436,8 @@ pub mod rule {
         #[non_exhaustive]
         pub struct RegexMatchStatement {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 512 characters.
+            #[tf(required, length = 1..=512)]
             pub regex_string: String,
             /// 1 or more blocks.
             #[tf(required, block, set)]
@@ -418,7 +453,8 @@ pub mod rule {
         #[non_exhaustive]
         pub struct RegexPatternSetReferenceStatement {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub arn: String,
             /// 1 or more blocks.
             #[tf(required, block, set)]
@@ -434,10 +470,12 @@ pub mod rule {
         #[non_exhaustive]
         pub struct SizeConstraintStatement {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `EQ`, `GE`, `GT`, `LE`, `LT`, `NE`.
+            #[tf(required, one_of = ["EQ", "GE", "GT", "LE", "LT", "NE"])]
             pub comparison_operator: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number of at least 0.
+            #[tf(required, range = 0..)]
             pub size: Number,
             /// 1 or more blocks.
             #[tf(required, block, set)]
@@ -456,6 +494,8 @@ pub mod rule {
             #[tf(required, block, set)]
             pub text_transformation: Vec<sqli_match_statement::TextTransformation>,
             /// Optional.
+            /// Allowed: `HIGH`, `LOW`.
+            #[tf(one_of = ["HIGH", "LOW"])]
             pub sensitivity_level: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -549,7 +589,8 @@ pub mod rule {
             #[non_exhaustive]
             pub struct ForwardedIpConfig {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `MATCH`, `NO_MATCH`; also `""`.
+                #[tf(required, one_of = ["MATCH", "NO_MATCH"], also = [""])]
                 pub fallback_behavior: String,
                 /// Required.
                 #[tf(required)]
@@ -570,7 +611,22 @@ pub mod rule {
                 #[tf(required)]
                 pub priority: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `BASE64_DECODE`, `BASE64_DECODE_EXT`, `CMD_LINE`, `COMPRESS_WHITE_SPACE`,
+                /// `CSS_DECODE`, `ESCAPE_SEQ_DECODE`, `HEX_DECODE`, `HTML_ENTITY_DECODE`, `JS_DECODE`,
+                /// `LOWERCASE`, `MD5`, `NONE`, `NORMALIZE_PATH`, `NORMALIZE_PATH_WIN`, `REMOVE_NULLS`,
+                /// `REPLACE_COMMENTS`, `REPLACE_NULLS`, `SQL_HEX_DECODE`, `URL_DECODE`, `URL_DECODE_UNI`
+                /// and 1 more; also `""`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "BASE64_DECODE", "BASE64_DECODE_EXT", "CMD_LINE", "COMPRESS_WHITE_SPACE",
+                        "CSS_DECODE", "ESCAPE_SEQ_DECODE", "HEX_DECODE", "HTML_ENTITY_DECODE",
+                        "JS_DECODE", "LOWERCASE", "MD5", "NONE", "NORMALIZE_PATH",
+                        "NORMALIZE_PATH_WIN", "REMOVE_NULLS", "REPLACE_COMMENTS", "REPLACE_NULLS",
+                        "SQL_HEX_DECODE", "URL_DECODE", "URL_DECODE_UNI", "UTF8_TO_UNICODE"
+                    ],
+                    also = [""]
+                )]
                 pub r#type: String,
             }
 
@@ -827,6 +883,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Body {
         /// Optional.
+        /// Allowed: `CONTINUE`, `MATCH`, `NO_MATCH`.
+        #[tf(one_of = ["CONTINUE", "MATCH", "NO_MATCH"])]
         pub oversize_handling: Option<String>,
     }
 
@@ -839,10 +897,12 @@ pub mod deeply_nested {
         #[tf(required, block)]
         pub match_pattern: Vec<MatchPattern>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ALL`, `KEY`, `VALUE`.
+        #[tf(required, one_of = ["ALL", "KEY", "VALUE"])]
         pub match_scope: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CONTINUE`, `MATCH`, `NO_MATCH`.
+        #[tf(required, one_of = ["CONTINUE", "MATCH", "NO_MATCH"])]
         pub oversize_handling: String,
     }
 
@@ -852,7 +912,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct HeaderOrder {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CONTINUE`, `MATCH`, `NO_MATCH`; also `""`.
+        #[tf(required, one_of = ["CONTINUE", "MATCH", "NO_MATCH"], also = [""])]
         pub oversize_handling: String,
     }
 
@@ -865,10 +926,12 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub match_pattern: MatchPattern2,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ALL`, `KEY`, `VALUE`.
+        #[tf(required, one_of = ["ALL", "KEY", "VALUE"])]
         pub match_scope: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CONTINUE`, `MATCH`, `NO_MATCH`.
+        #[tf(required, one_of = ["CONTINUE", "MATCH", "NO_MATCH"])]
         pub oversize_handling: String,
     }
 
@@ -878,7 +941,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Ja3Fingerprint {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `MATCH`, `NO_MATCH`; also `""`.
+        #[tf(required, one_of = ["MATCH", "NO_MATCH"], also = [""])]
         pub fallback_behavior: String,
     }
 
@@ -891,11 +955,16 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub match_pattern: MatchPattern3,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ALL`, `KEY`, `VALUE`.
+        #[tf(required, one_of = ["ALL", "KEY", "VALUE"])]
         pub match_scope: String,
         /// Optional.
+        /// Allowed: `EVALUATE_AS_STRING`, `MATCH`, `NO_MATCH`.
+        #[tf(one_of = ["EVALUATE_AS_STRING", "MATCH", "NO_MATCH"])]
         pub invalid_fallback_behavior: Option<String>,
         /// Optional.
+        /// Allowed: `CONTINUE`, `MATCH`, `NO_MATCH`.
+        #[tf(one_of = ["CONTINUE", "MATCH", "NO_MATCH"])]
         pub oversize_handling: Option<String>,
     }
 
@@ -905,6 +974,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct UriFragment {
         /// Optional; computed when unset.
+        /// Allowed: `MATCH`, `NO_MATCH`; also `""`.
+        #[tf(one_of = ["MATCH", "NO_MATCH"], also = [""])]
         pub fallback_behavior: Option<String>,
     }
 
@@ -914,7 +985,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Cookie {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 64 characters.
+        #[tf(required, length = 1..=64)]
         pub name: String,
         /// 1 or more blocks.
         #[tf(required, block, set)]
@@ -1010,8 +1082,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct MatchPattern2 {
         /// Optional.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub excluded_headers: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub included_headers: Option<Vec<String>>,
         /// An optional block.
         #[tf(block, list)]

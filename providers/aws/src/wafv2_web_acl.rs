@@ -15,26 +15,40 @@ pub struct Wafv2WebAcl {
     #[tf(required, block, list)]
     pub default_action: DefaultAction,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUDFRONT`, `REGIONAL`.
+    #[tf(required, one_of = ["CLOUDFRONT", "REGIONAL"])]
     pub scope: String,
     /// A required block.
     #[tf(required, block, list)]
     pub visibility_config: VisibilityConfig,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 128 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = 1..=128, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 102 characters.
+    /// Conflicts with `name`.
+    #[tf(length = 1..=102)]
     pub name_prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `rule`.
+    #[tf(format = "json", also = [""], conflicts_with = [rule])]
     pub rule_json: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional.
+    /// Allowed: 1 to 253 characters.
+    #[tf(length = 1..=253)]
     pub token_domains: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -52,6 +66,7 @@ pub struct Wafv2WebAcl {
     #[tf(block, list)]
     pub data_protection_config: Option<DataProtectionConfig>,
     /// Any number of blocks.
+    /// Conflicts with `rule_json`.
     #[tf(block, set)]
     pub rule: Vec<Rule>,
     /// Read-only.
@@ -120,7 +135,8 @@ pub struct DataProtectionConfig {
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -219,9 +235,12 @@ pub mod default_action {
         #[non_exhaustive]
         pub struct CustomResponse {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 200 to 600.
+            #[tf(required, range = 200..=600)]
             pub response_code: Number,
             /// Optional.
+            /// Allowed: 1 to 128 characters.
+            #[tf(length = 1..=128)]
             pub custom_response_body_key: Option<String>,
             /// Any number of blocks.
             #[tf(block, set)]
@@ -271,7 +290,8 @@ pub mod association_config {
         #[non_exhaustive]
         pub struct ApiGateway {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `KB_16`, `KB_32`, `KB_48`, `KB_64`.
+            #[tf(required, one_of = ["KB_16", "KB_32", "KB_48", "KB_64"])]
             pub default_size_inspection_limit: String,
         }
 
@@ -318,7 +338,8 @@ pub mod data_protection_config {
     #[non_exhaustive]
     pub struct DataProtection {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `HASH`, `SUBSTITUTION`.
+        #[tf(required, one_of = ["HASH", "SUBSTITUTION"])]
         pub action: String,
         /// A required block.
         #[tf(required, block, list)]
@@ -337,9 +358,20 @@ pub mod data_protection_config {
         #[non_exhaustive]
         pub struct Field {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `BODY`, `QUERY_STRING`, `SINGLE_COOKIE`, `SINGLE_HEADER`,
+            /// `SINGLE_QUERY_ARGUMENT`; also `*`.
+            #[tf(
+                required,
+                one_of = [
+                    "BODY", "QUERY_STRING", "SINGLE_COOKIE", "SINGLE_HEADER",
+                    "SINGLE_QUERY_ARGUMENT"
+                ],
+                also = ["*"]
+            )]
             pub field_type: String,
             /// Optional.
+            /// Allowed: 1 to 64 characters.
+            #[tf(length = 1..=64)]
             pub field_keys: Option<Vec<String>>,
         }
     }
@@ -467,12 +499,16 @@ pub mod rule {
         #[non_exhaustive]
         pub struct ManagedRuleGroupStatement {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub vendor_name: String,
             /// Optional.
+            /// Allowed: 1 to 128 characters.
+            #[tf(length = 1..=128)]
             pub version: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -492,7 +528,8 @@ pub mod rule {
         #[non_exhaustive]
         pub struct RuleGroupReferenceStatement {
             /// Required.
-            #[tf(required)]
+            /// Allowed: an ARN; also `""`.
+            #[tf(required, format = "arn", also = [""])]
             pub arn: String,
             /// Up to 100 blocks.
             #[tf(block, max_items = 100)]
@@ -606,8 +643,12 @@ pub mod rule {
             #[non_exhaustive]
             pub struct ManagedRuleGroupConfigs {
                 /// Optional.
+                /// Allowed: 1 to 256 characters.
+                #[tf(length = 1..=256)]
                 pub login_path: Option<String>,
                 /// Optional.
+                /// Allowed: `FORM_ENCODED`, `JSON`.
+                #[tf(one_of = ["FORM_ENCODED", "JSON"])]
                 pub payload_type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -642,7 +683,8 @@ pub mod rule {
                 #[tf(required, block, list)]
                 pub action_to_use: super::super::Action,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 128 characters.
+                #[tf(required, length = 1..=128)]
                 pub name: String,
             }
 
@@ -722,10 +764,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct AwsManagedRulesAcfpRuleSet {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub creation_path: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub registration_page_path: String,
         /// A required block.
         #[tf(required, block, list)]
@@ -746,6 +790,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub client_side_action_config: ClientSideActionConfig,
         /// Optional.
+        /// Allowed: `HIGH`, `LOW`, `MEDIUM`.
+        #[tf(one_of = ["HIGH", "LOW", "MEDIUM"])]
         pub sensitivity_to_block: Option<String>,
     }
 
@@ -755,7 +801,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct AwsManagedRulesAtpRuleSet {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub login_path: String,
         /// Optional; computed when unset.
         pub enable_regex_in_path: Option<bool>,
@@ -795,7 +842,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct RequestInspection {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FORM_ENCODED`, `JSON`.
+        #[tf(required, one_of = ["FORM_ENCODED", "JSON"])]
         pub payload_type: String,
         /// An optional block.
         #[tf(block, list)]
@@ -852,7 +900,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub password_field: PasswordField,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `FORM_ENCODED`, `JSON`.
+        #[tf(required, one_of = ["FORM_ENCODED", "JSON"])]
         pub payload_type: String,
         /// A required block.
         #[tf(required, block, list)]
@@ -933,9 +982,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Challenge {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DISABLED`, `ENABLED`.
+        #[tf(required, one_of = ["DISABLED", "ENABLED"])]
         pub usage_of_action: String,
         /// Optional.
+        /// Allowed: `HIGH`, `LOW`, `MEDIUM`.
+        #[tf(one_of = ["HIGH", "LOW", "MEDIUM"])]
         pub sensitivity: Option<String>,
         /// Up to 5 blocks.
         #[tf(block, max_items = 5)]

@@ -16,10 +16,12 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct Wafv2WebAclLoggingConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub log_destination_configs: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -40,7 +42,8 @@ pub struct Wafv2WebAclLoggingConfiguration {
 #[non_exhaustive]
 pub struct LoggingFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DROP`, `KEEP`.
+    #[tf(required, one_of = ["DROP", "KEEP"])]
     pub default_behavior: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -74,13 +77,15 @@ pub mod logging_filter {
     #[non_exhaustive]
     pub struct Filter {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DROP`, `KEEP`.
+        #[tf(required, one_of = ["DROP", "KEEP"])]
         pub behavior: String,
         /// 1 or more blocks.
         #[tf(required, block, set)]
         pub condition: Vec<filter::Condition>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `MEETS_ALL`, `MEETS_ANY`.
+        #[tf(required, one_of = ["MEETS_ALL", "MEETS_ANY"])]
         pub requirement: String,
     }
 
@@ -107,7 +112,11 @@ pub mod logging_filter {
             #[non_exhaustive]
             pub struct ActionCondition {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ALLOW`, `BLOCK`, `CAPTCHA`, `CHALLENGE`, `COUNT`, `EXCLUDED_AS_COUNT`.
+                #[tf(
+                    required,
+                    one_of = ["ALLOW", "BLOCK", "CAPTCHA", "CHALLENGE", "COUNT", "EXCLUDED_AS_COUNT"]
+                )]
                 pub action: String,
             }
 
@@ -117,7 +126,8 @@ pub mod logging_filter {
             #[non_exhaustive]
             pub struct LabelNameCondition {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 1024 characters.
+                #[tf(required, length = 1..=1024)]
                 pub label_name: String,
             }
         }
@@ -138,7 +148,8 @@ pub mod redacted_fields {
     #[non_exhaustive]
     pub struct SingleHeader {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 64 characters.
+        #[tf(required, length = 1..=64)]
         pub name: String,
     }
 

@@ -16,10 +16,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Wafv2WebAclRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub priority: Number,
     /// Required.
     #[tf(required)]
@@ -27,7 +29,8 @@ pub struct Wafv2WebAclRule {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `override_action`.
+    #[tf(block, conflicts_with = [override_action])]
     pub action: Vec<Action>,
     /// Any number of blocks.
     #[tf(block)]
@@ -36,6 +39,7 @@ pub struct Wafv2WebAclRule {
     #[tf(block)]
     pub challenge_config: Vec<ChallengeConfig>,
     /// Any number of blocks.
+    /// Conflicts with `action`.
     #[tf(block)]
     pub override_action: Vec<OverrideAction>,
     /// Any number of blocks.
@@ -112,9 +116,11 @@ pub struct Statement {
     #[tf(block)]
     pub byte_match_statement: Vec<statement::ByteMatchStatement>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `ip_set_reference_statement`.
+    #[tf(block, conflicts_with = [ip_set_reference_statement])]
     pub geo_match_statement: Vec<statement::GeoMatchStatement>,
     /// Any number of blocks.
+    /// Conflicts with `geo_match_statement`.
     #[tf(block)]
     pub ip_set_reference_statement: Vec<statement::IpSetReferenceStatement>,
     /// Any number of blocks.
@@ -316,10 +322,16 @@ pub mod statement {
     #[non_exhaustive]
     pub struct ByteMatchStatement {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CONTAINS`, `CONTAINS_WORD`, `ENDS_WITH`, `EXACTLY`, `STARTS_WITH`; also `""`.
+        #[tf(
+            required,
+            one_of = ["CONTAINS", "CONTAINS_WORD", "ENDS_WITH", "EXACTLY", "STARTS_WITH"],
+            also = [""]
+        )]
         pub positional_constraint: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 200 characters.
+        #[tf(required, length = 1..=200)]
         pub search_string: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -361,12 +373,16 @@ pub mod statement {
     #[non_exhaustive]
     pub struct ManagedRuleGroupStatement {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub vendor_name: String,
         /// Optional.
+        /// Allowed: 1 to 128 characters.
+        #[tf(length = 1..=128)]
         pub version: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -385,12 +401,20 @@ pub mod statement {
     #[non_exhaustive]
     pub struct RateBasedStatement {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `CONSTANT`, `CUSTOM_KEYS`, `FORWARDED_IP`, `IP`; also `""`.
+        #[tf(
+            required,
+            one_of = ["CONSTANT", "CUSTOM_KEYS", "FORWARDED_IP", "IP"],
+            also = [""]
+        )]
         pub aggregate_key_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 10 to 2000000000.
+        #[tf(required, range = 10..=2000000000)]
         pub limit: Number,
         /// Optional; computed when unset.
+        /// Allowed: `60`, `120`, `300`, `600`.
+        #[tf(one_of = [60, 120, 300, 600])]
         pub evaluation_window_sec: Option<Number>,
         /// Any number of blocks.
         #[tf(block)]
@@ -409,7 +433,8 @@ pub mod statement {
     #[non_exhaustive]
     pub struct RegexMatchStatement {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 512 characters.
+        #[tf(required, length = 1..=512)]
         pub regex_string: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -425,7 +450,8 @@ pub mod statement {
     #[non_exhaustive]
     pub struct RegexPatternSetReferenceStatement {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 20 to 2048 characters.
+        #[tf(required, length = 20..=2048)]
         pub arn: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -441,7 +467,8 @@ pub mod statement {
     #[non_exhaustive]
     pub struct RuleGroupReferenceStatement {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 20 to 2048 characters.
+        #[tf(required, length = 20..=2048)]
         pub arn: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -457,10 +484,12 @@ pub mod statement {
     #[non_exhaustive]
     pub struct SizeConstraintStatement {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `EQ`, `GE`, `GT`, `LE`, `LT`, `NE`; also `""`.
+        #[tf(required, one_of = ["EQ", "GE", "GT", "LE", "LT", "NE"], also = [""])]
         pub comparison_operator: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub size: Number,
         /// Any number of blocks.
         #[tf(block)]
@@ -476,6 +505,8 @@ pub mod statement {
     #[non_exhaustive]
     pub struct SqliMatchStatement {
         /// Optional; computed when unset.
+        /// Allowed: `HIGH`, `LOW`; also `""`.
+        #[tf(one_of = ["HIGH", "LOW"], also = [""])]
         pub sensitivity_level: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -745,6 +776,8 @@ pub mod statement {
             #[non_exhaustive]
             pub struct Body {
                 /// Optional; computed when unset.
+                /// Allowed: `CONTINUE`, `MATCH`, `NO_MATCH`; also `""`.
+                #[tf(one_of = ["CONTINUE", "MATCH", "NO_MATCH"], also = [""])]
                 pub oversize_handling: Option<String>,
             }
 
@@ -754,10 +787,12 @@ pub mod statement {
             #[non_exhaustive]
             pub struct Cookies {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ALL`, `KEY`, `VALUE`; also `""`.
+                #[tf(required, one_of = ["ALL", "KEY", "VALUE"], also = [""])]
                 pub match_scope: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `CONTINUE`, `MATCH`, `NO_MATCH`; also `""`.
+                #[tf(required, one_of = ["CONTINUE", "MATCH", "NO_MATCH"], also = [""])]
                 pub oversize_handling: String,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -770,10 +805,12 @@ pub mod statement {
             #[non_exhaustive]
             pub struct Headers {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ALL`, `KEY`, `VALUE`; also `""`.
+                #[tf(required, one_of = ["ALL", "KEY", "VALUE"], also = [""])]
                 pub match_scope: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `CONTINUE`, `MATCH`, `NO_MATCH`; also `""`.
+                #[tf(required, one_of = ["CONTINUE", "MATCH", "NO_MATCH"], also = [""])]
                 pub oversize_handling: String,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -786,11 +823,16 @@ pub mod statement {
             #[non_exhaustive]
             pub struct JsonBody {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ALL`, `KEY`, `VALUE`; also `""`.
+                #[tf(required, one_of = ["ALL", "KEY", "VALUE"], also = [""])]
                 pub match_scope: String,
                 /// Optional.
+                /// Allowed: `EVALUATE_AS_STRING`, `MATCH`, `NO_MATCH`; also `""`.
+                #[tf(one_of = ["EVALUATE_AS_STRING", "MATCH", "NO_MATCH"], also = [""])]
                 pub invalid_fallback_behavior: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `CONTINUE`, `MATCH`, `NO_MATCH`; also `""`.
+                #[tf(one_of = ["CONTINUE", "MATCH", "NO_MATCH"], also = [""])]
                 pub oversize_handling: Option<String>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -878,10 +920,12 @@ pub mod statement {
         #[non_exhaustive]
         pub struct ManagedRuleGroupConfigs {
             /// Optional. Deprecated.
-            #[tf(deprecated)]
+            /// Allowed: 1 to 256 characters.
+            #[tf(deprecated, length = 1..=256)]
             pub login_path: Option<String>,
             /// Optional; computed when unset. Deprecated.
-            #[tf(deprecated)]
+            /// Allowed: `FORM_ENCODED`, `JSON`; also `""`.
+            #[tf(deprecated, one_of = ["FORM_ENCODED", "JSON"], also = [""])]
             pub payload_type: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -913,7 +957,8 @@ pub mod statement {
         #[non_exhaustive]
         pub struct RuleActionOverride {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 128 characters.
+            #[tf(required, length = 1..=128)]
             pub name: String,
             /// Any number of blocks.
             #[tf(block)]
@@ -966,10 +1011,12 @@ pub mod statement {
             #[non_exhaustive]
             pub struct AwsManagedRulesAcfpRuleSet {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 256 characters.
+                #[tf(required, length = 1..=256)]
                 pub creation_path: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 256 characters.
+                #[tf(required, length = 1..=256)]
                 pub registration_page_path: String,
                 /// Optional; computed when unset.
                 pub enable_regex_in_path: Option<bool>,
@@ -988,6 +1035,8 @@ pub mod statement {
             #[non_exhaustive]
             pub struct AwsManagedRulesAntiDdosRuleSet {
                 /// Optional; computed when unset.
+                /// Allowed: `HIGH`, `LOW`, `MEDIUM`; also `""`.
+                #[tf(one_of = ["HIGH", "LOW", "MEDIUM"], also = [""])]
                 pub sensitivity_to_block: Option<String>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -1001,7 +1050,8 @@ pub mod statement {
             #[non_exhaustive]
             pub struct AwsManagedRulesAtpRuleSet {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: 1 to 256 characters.
+                #[tf(required, length = 1..=256)]
                 pub login_path: String,
                 /// Optional; computed when unset.
                 pub enable_regex_in_path: Option<bool>,

@@ -16,22 +16,28 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Wafv2WebAclRuleGroupAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 128 characters.
+    #[tf(required, length = 1..=128)]
     pub rule_name: String,
     /// Required.
     #[tf(required)]
     pub web_acl_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: `count`, `none`.
+    #[tf(one_of = ["count", "none"])]
     pub override_action: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Exactly one is needed of `managed_rule_group`, `rule_group_reference`.
+    #[tf(block, exactly_one_of = [managed_rule_group, rule_group_reference])]
     pub managed_rule_group: Vec<ManagedRuleGroup>,
     /// Any number of blocks.
+    /// Exactly one is needed of `managed_rule_group`, `rule_group_reference`.
     #[tf(block)]
     pub rule_group_reference: Vec<RuleGroupReference>,
     /// An optional block.

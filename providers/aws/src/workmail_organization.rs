@@ -27,6 +27,8 @@ pub struct WorkmailOrganization {
     /// Optional; computed when unset.
     pub interoperability_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub kms_key_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

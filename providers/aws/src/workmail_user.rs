@@ -53,6 +53,11 @@ pub struct WorkmailUser {
     /// Optional.
     pub telephone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `REMOTE_USER`, `RESOURCE`, `SYSTEM_USER`, `USER`; also `""`.
+    #[tf(
+        one_of = ["REMOTE_USER", "RESOURCE", "SYSTEM_USER", "USER"],
+        also = [""]
+    )]
     pub user_role: Option<String>,
     /// Optional.
     pub zip_code: Option<String>,

@@ -28,14 +28,20 @@ pub struct WorkspacesDirectory {
     /// Optional; computed when unset.
     pub tags_all: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `DEDICATED`, `SHARED`.
+    #[tf(one_of = ["DEDICATED", "SHARED"])]
     pub tenancy: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AWS_DIRECTORY_SERVICE`, `AWS_IAM_IDENTITY_CENTER`, `CUSTOMER_MANAGED`.
+    #[tf(one_of = ["AWS_DIRECTORY_SERVICE", "AWS_IAM_IDENTITY_CENTER", "CUSTOMER_MANAGED"])]
     pub user_identity_type: Option<String>,
     /// Optional.
     pub workspace_directory_description: Option<String>,
     /// Optional.
     pub workspace_directory_name: Option<String>,
     /// Optional.
+    /// Allowed: `PERSONAL`, `POOLS`.
+    #[tf(one_of = ["PERSONAL", "POOLS"])]
     pub workspace_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -93,7 +99,8 @@ pub struct ActiveDirectoryConfig {
     #[tf(required)]
     pub domain_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub service_account_secret_arn: String,
 }
 
@@ -103,8 +110,12 @@ pub struct ActiveDirectoryConfig {
 #[non_exhaustive]
 pub struct CertificateBasedAuthProperties {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub certificate_authority_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `ENABLED`.
+    #[tf(one_of = ["DISABLED", "ENABLED"])]
     pub status: Option<String>,
 }
 
@@ -116,6 +127,8 @@ pub struct SamlProperties {
     /// Optional.
     pub relay_state_parameter_name: Option<String>,
     /// Optional.
+    /// Allowed: `DISABLED`, `ENABLED`, `ENABLED_WITH_DIRECTORY_LOGIN_FALLBACK`.
+    #[tf(one_of = ["DISABLED", "ENABLED", "ENABLED_WITH_DIRECTORY_LOGIN_FALLBACK"])]
     pub status: Option<String>,
     /// Optional.
     pub user_access_url: Option<String>,
@@ -144,20 +157,36 @@ pub struct SelfServicePermissions {
 #[non_exhaustive]
 pub struct WorkspaceAccessProperties {
     /// Optional.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub device_type_android: Option<String>,
     /// Optional.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub device_type_chromeos: Option<String>,
     /// Optional.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub device_type_ios: Option<String>,
     /// Optional.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub device_type_linux: Option<String>,
     /// Optional.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub device_type_osx: Option<String>,
     /// Optional.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub device_type_web: Option<String>,
     /// Optional.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub device_type_windows: Option<String>,
     /// Optional.
+    /// Allowed: `ALLOW`, `DENY`.
+    #[tf(one_of = ["ALLOW", "DENY"])]
     pub device_type_zeroclient: Option<String>,
 }
 

@@ -40,7 +40,8 @@ pub struct WorkspacesIpGroup {
 #[non_exhaustive]
 pub struct Rules {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub source: String,
     /// Optional.
     pub description: Option<String>,

@@ -62,14 +62,39 @@ pub struct WorkspacesWorkspace {
 #[non_exhaustive]
 pub struct WorkspaceProperties {
     /// Optional.
+    /// Allowed: `GENERALPURPOSE_4XLARGE`, `GENERALPURPOSE_8XLARGE`, `GRAPHICS`, `GRAPHICSPRO`,
+    /// `GRAPHICSPRO_G4DN`, `GRAPHICS_G4DN`, `GRAPHICS_G6F_2XLARGE`, `GRAPHICS_G6F_4XLARGE`,
+    /// `GRAPHICS_G6F_LARGE`, `GRAPHICS_G6F_XLARGE`, `GRAPHICS_G6_16XLARGE`,
+    /// `GRAPHICS_G6_2XLARGE`, `GRAPHICS_G6_4XLARGE`, `GRAPHICS_G6_8XLARGE`,
+    /// `GRAPHICS_G6_XLARGE`, `GRAPHICS_GR6F_4XLARGE`, `GRAPHICS_GR6_4XLARGE`,
+    /// `GRAPHICS_GR6_8XLARGE`, `PERFORMANCE`, `POWER` and 3 more.
+    #[tf(
+        one_of = [
+            "GENERALPURPOSE_4XLARGE", "GENERALPURPOSE_8XLARGE", "GRAPHICS",
+            "GRAPHICSPRO", "GRAPHICSPRO_G4DN", "GRAPHICS_G4DN",
+            "GRAPHICS_G6F_2XLARGE", "GRAPHICS_G6F_4XLARGE", "GRAPHICS_G6F_LARGE",
+            "GRAPHICS_G6F_XLARGE", "GRAPHICS_G6_16XLARGE", "GRAPHICS_G6_2XLARGE",
+            "GRAPHICS_G6_4XLARGE", "GRAPHICS_G6_8XLARGE", "GRAPHICS_G6_XLARGE",
+            "GRAPHICS_GR6F_4XLARGE", "GRAPHICS_GR6_4XLARGE", "GRAPHICS_GR6_8XLARGE",
+            "PERFORMANCE", "POWER", "POWERPRO", "STANDARD", "VALUE"
+        ]
+    )]
     pub compute_type_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 175 to 2000; also `80`.
+    #[tf(range = 175..=2000, whole, also = ["80"])]
     pub root_volume_size_gib: Option<Number>,
     /// Optional.
+    /// Allowed: `ALWAYS_ON`, `AUTO_STOP`.
+    #[tf(one_of = ["ALWAYS_ON", "AUTO_STOP"])]
     pub running_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub running_mode_auto_stop_timeout_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 100 to 2000; also `10`, `50`.
+    #[tf(range = 100..=2000, whole, also = ["10", "50"])]
     pub user_volume_size_gib: Option<Number>,
 }
 

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct WorkspaceswebBrowserSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub browser_policy: String,
     /// Optional.
     pub additional_encryption_context: Option<Map<String>>,

@@ -16,13 +16,18 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct WorkspaceswebDataProtectionSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub display_name: String,
     /// Optional.
     pub additional_encryption_context: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub customer_managed_key: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -48,6 +53,8 @@ pub struct WorkspaceswebDataProtectionSettings {
 #[non_exhaustive]
 pub struct InlineRedactionConfiguration {
     /// Optional.
+    /// Allowed: a number from 1 to 3.
+    #[tf(range = 1..=3)]
     pub global_confidence_level: Option<Number>,
     /// Optional.
     pub global_enforced_urls: Option<Vec<String>>,
@@ -70,6 +77,8 @@ pub mod inline_redaction_configuration {
         /// Optional.
         pub built_in_pattern_id: Option<String>,
         /// Optional.
+        /// Allowed: a number from 1 to 3.
+        #[tf(range = 1..=3)]
         pub confidence_level: Option<Number>,
         /// Optional.
         pub enforced_urls: Option<Vec<String>>,
@@ -91,7 +100,8 @@ pub mod inline_redaction_configuration {
         #[non_exhaustive]
         pub struct CustomPattern {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 20 characters.
+            #[tf(required, length = 1..=20)]
             pub pattern_name: String,
             /// Required.
             #[tf(required)]
@@ -99,6 +109,8 @@ pub mod inline_redaction_configuration {
             /// Optional.
             pub keyword_regex: Option<String>,
             /// Optional.
+            /// Allowed: 1 to 256 characters.
+            #[tf(length = 1..=256)]
             pub pattern_description: Option<String>,
         }
 
@@ -108,9 +120,12 @@ pub mod inline_redaction_configuration {
         #[non_exhaustive]
         pub struct RedactionPlaceHolder {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `CustomText`; also `""`.
+            #[tf(required, one_of = ["CustomText"], also = [""])]
             pub redaction_place_holder_type: String,
             /// Optional.
+            /// Allowed: at most 20 characters.
+            #[tf(length = ..=20)]
             pub redaction_place_holder_text: Option<String>,
         }
     }

@@ -22,10 +22,20 @@ pub struct WorkspaceswebIdentityProvider {
     #[tf(required)]
     pub identity_provider_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Facebook`, `Google`, `LoginWithAmazon`, `OIDC`, `SAML`, `SignInWithApple`;
+    /// also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "Facebook", "Google", "LoginWithAmazon", "OIDC", "SAML",
+            "SignInWithApple"
+        ],
+        also = [""]
+    )]
     pub identity_provider_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub portal_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,18 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct WorkspaceswebIpAccessSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub display_name: String,
     /// Optional.
     pub additional_encryption_context: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub customer_managed_key: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub description: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -51,5 +56,7 @@ pub struct IpRule {
     #[tf(required)]
     pub ip_range: String,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub description: Option<String>,
 }

@@ -18,16 +18,27 @@ pub struct WorkspaceswebPortal {
     /// Optional.
     pub additional_encryption_context: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `IAM_Identity_Center`, `Standard`; also `""`.
+    #[tf(one_of = ["IAM_Identity_Center", "Standard"], also = [""])]
     pub authentication_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub browser_settings_arn: Option<String>,
     /// Optional.
     pub customer_managed_key: Option<String>,
     /// Optional; computed when unset.
     pub display_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `standard.large`, `standard.regular`, `standard.xlarge`; also `""`.
+    #[tf(
+        one_of = ["standard.large", "standard.regular", "standard.xlarge"],
+        also = [""]
+    )]
     pub instance_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_concurrent_sessions: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

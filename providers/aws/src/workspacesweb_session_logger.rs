@@ -18,6 +18,8 @@ pub struct WorkspaceswebSessionLogger {
     /// Optional.
     pub additional_encryption_context: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub customer_managed_key: Option<String>,
     /// Optional.
     pub display_name: Option<String>,
@@ -48,6 +50,24 @@ pub struct WorkspaceswebSessionLogger {
 #[non_exhaustive]
 pub struct EventFilter {
     /// Optional.
+    /// Allowed: `ContentCopyFromWebsite`, `ContentPasteToWebsite`,
+    /// `ContentTransferFromLocalToRemoteClipboard`,
+    /// `FileDownloadFromSecureBrowserToRemoteDisk`, `FileTransferFromLocalToRemoteDisk`,
+    /// `FileTransferFromRemoteToLocalDisk`, `FileUploadFromRemoteDiskToSecureBrowser`,
+    /// `PrintJobSubmit`, `SessionConnect`, `SessionDisconnect`, `SessionEnd`, `SessionStart`,
+    /// `TabClose`, `TabOpen`, `UrlBlockByContentFilter`, `UrlLoad`, `WebsiteInteract`.
+    #[tf(
+        one_of = [
+            "ContentCopyFromWebsite", "ContentPasteToWebsite",
+            "ContentTransferFromLocalToRemoteClipboard",
+            "FileDownloadFromSecureBrowserToRemoteDisk",
+            "FileTransferFromLocalToRemoteDisk", "FileTransferFromRemoteToLocalDisk",
+            "FileUploadFromRemoteDiskToSecureBrowser", "PrintJobSubmit",
+            "SessionConnect", "SessionDisconnect", "SessionEnd", "SessionStart",
+            "TabClose", "TabOpen", "UrlBlockByContentFilter", "UrlLoad",
+            "WebsiteInteract"
+        ]
+    )]
     pub include: Option<Set<String>>,
     /// Any number of blocks.
     #[tf(block)]
@@ -84,10 +104,12 @@ pub mod log_configuration {
         #[tf(required)]
         pub bucket: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Flat`, `NestedByDate`; also `""`.
+        #[tf(required, one_of = ["Flat", "NestedByDate"], also = [""])]
         pub folder_structure: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `JSONLines`, `Json`; also `""`.
+        #[tf(required, one_of = ["JSONLines", "Json"], also = [""])]
         pub log_file_format: String,
         /// Optional; computed when unset.
         pub bucket_owner: Option<String>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct WorkspaceswebSessionLoggerAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub portal_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub session_logger_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct WorkspaceswebUserAccessLoggingSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub kinesis_stream_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

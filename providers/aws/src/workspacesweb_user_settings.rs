@@ -16,29 +16,42 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct WorkspaceswebUserSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`; also `""`.
+    #[tf(required, one_of = ["Disabled", "Enabled"], also = [""])]
     pub copy_allowed: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`; also `""`.
+    #[tf(required, one_of = ["Disabled", "Enabled"], also = [""])]
     pub download_allowed: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`; also `""`.
+    #[tf(required, one_of = ["Disabled", "Enabled"], also = [""])]
     pub paste_allowed: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`; also `""`.
+    #[tf(required, one_of = ["Disabled", "Enabled"], also = [""])]
     pub print_allowed: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`; also `""`.
+    #[tf(required, one_of = ["Disabled", "Enabled"], also = [""])]
     pub upload_allowed: String,
     /// Optional.
     pub additional_encryption_context: Option<Map<String>>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub customer_managed_key: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Disabled`, `Enabled`; also `""`.
+    #[tf(one_of = ["Disabled", "Enabled"], also = [""])]
     pub deep_link_allowed: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 600.
+    #[tf(range = 1..=600, whole)]
     pub disconnect_timeout_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 60.
+    #[tf(range = 0..=60, whole)]
     pub idle_disconnect_timeout_in_minutes: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -82,10 +95,23 @@ pub struct ToolbarConfiguration {
     /// Optional.
     pub hidden_toolbar_items: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `size1024X768`, `size1280X720`, `size1920X1080`, `size2560X1440`,
+    /// `size3440X1440`, `size3840X2160`, `size4096X2160`, `size800X600`; also `""`.
+    #[tf(
+        one_of = [
+            "size1024X768", "size1280X720", "size1920X1080", "size2560X1440",
+            "size3440X1440", "size3840X2160", "size4096X2160", "size800X600"
+        ],
+        also = [""]
+    )]
     pub max_display_resolution: Option<String>,
     /// Optional.
+    /// Allowed: `Docked`, `Floating`; also `""`.
+    #[tf(one_of = ["Docked", "Floating"], also = [""])]
     pub toolbar_type: Option<String>,
     /// Optional.
+    /// Allowed: `Dark`, `Light`; also `""`.
+    #[tf(one_of = ["Dark", "Light"], also = [""])]
     pub visual_mode: Option<String>,
 }
 

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct WorkspaceswebUserSettingsAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub portal_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub user_settings_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

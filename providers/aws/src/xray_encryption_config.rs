@@ -14,9 +14,12 @@
 #[non_exhaustive]
 pub struct XrayEncryptionConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `KMS`, `NONE`.
+    #[tf(required, one_of = ["KMS", "NONE"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub key_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct XrayResourcePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON.
+    #[tf(required, format = "json")]
     pub policy_document: String,
     /// Required.
     #[tf(required)]

@@ -19,37 +19,47 @@ pub struct XraySamplingRule {
     #[tf(required)]
     pub fixed_rate: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub host: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 10 characters.
+    #[tf(required, length = ..=10)]
     pub http_method: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 9999.
+    #[tf(required, range = 1..=9999, whole)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub reservoir_size: Number,
     /// Required.
     #[tf(required)]
     pub resource_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub service_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 64 characters.
+    #[tf(required, length = ..=64)]
     pub service_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 128 characters.
+    #[tf(required, length = ..=128)]
     pub url_path: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub version: Number,
     /// Optional.
     pub attributes: Option<Map<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 32 characters.
+    #[tf(length = 1..=32)]
     pub rule_name: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

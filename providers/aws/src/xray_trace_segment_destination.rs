@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct XrayTraceSegmentDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CloudWatchLogs`, `XRay`; also `""`.
+    #[tf(required, one_of = ["CloudWatchLogs", "XRay"], also = [""])]
     pub destination: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

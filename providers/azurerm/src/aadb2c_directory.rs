@@ -16,7 +16,11 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct Aadb2cDirectory {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Asia Pacific`, `Australia`, `Europe`, `Global`, `United States`.
+    #[tf(
+        required,
+        one_of = ["Asia Pacific", "Australia", "Europe", "Global", "United States"]
+    )]
     pub data_residency_location: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +29,8 @@ pub struct Aadb2cDirectory {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PremiumP1`, `PremiumP2`.
+    #[tf(required, one_of = ["PremiumP1", "PremiumP2"])]
     pub sku_name: String,
     /// Optional; computed when unset.
     pub country_code: Option<String>,

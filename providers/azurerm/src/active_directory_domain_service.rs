@@ -31,9 +31,12 @@ pub struct ActiveDirectoryDomainService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Enterprise`, `Premium`, `Standard`.
+    #[tf(required, one_of = ["Enterprise", "Premium", "Standard"])]
     pub sku: String,
     /// Optional.
+    /// Allowed: `FullySynced`, `ResourceTrusting`.
+    #[tf(one_of = ["FullySynced", "ResourceTrusting"])]
     pub domain_configuration_type: Option<String>,
     /// Optional.
     pub filtered_sync_enabled: Option<bool>,
@@ -77,7 +80,8 @@ pub struct ActiveDirectoryDomainService {
 #[non_exhaustive]
 pub struct InitialReplicaSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Read-only.
     #[tf(computed)]

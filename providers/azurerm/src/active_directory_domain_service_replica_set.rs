@@ -20,7 +20,8 @@ pub struct ActiveDirectoryDomainServiceReplicaSet {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// An optional block.
     #[tf(block)]

@@ -19,7 +19,8 @@ pub struct AiFoundry {
     #[tf(required, block, list)]
     pub identity: Identity,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Required.
     #[tf(required)]
@@ -31,11 +32,16 @@ pub struct AiFoundry {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Insights/components`.
+    #[tf(identifies = "Microsoft.Insights/components")]
     pub application_insights_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries`.
+    #[tf(identifies = "Microsoft.ContainerRegistry/registries")]
     pub container_registry_id: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -44,8 +50,12 @@ pub struct AiFoundry {
     /// Optional; computed when unset.
     pub high_business_impact_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub primary_user_assigned_identity: Option<String>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -75,9 +85,15 @@ pub struct AiFoundry {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -96,9 +112,12 @@ pub struct Encryption {
     #[tf(required)]
     pub key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
 }
 
@@ -108,6 +127,8 @@ pub struct Encryption {
 #[non_exhaustive]
 pub struct ManagedNetwork {
     /// Optional; computed when unset.
+    /// Allowed: `AllowInternetOutbound`, `AllowOnlyApprovedOutbound`, `Disabled`.
+    #[tf(one_of = ["AllowInternetOutbound", "AllowOnlyApprovedOutbound", "Disabled"])]
     pub isolation_mode: Option<String>,
 }
 

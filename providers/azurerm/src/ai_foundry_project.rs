@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AiFoundryProject {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(required, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub ai_services_hub_id: String,
     /// Required.
     #[tf(required)]
@@ -31,6 +32,8 @@ pub struct AiFoundryProject {
     /// Optional; computed when unset.
     pub high_business_impact_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub primary_user_assigned_identity: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -25,7 +25,15 @@ pub struct AiServices {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DC0`, `E0`, `F0`, `F1`, `P0`, `P1`, `P2`, `S`, `S0`, `S1`, `S2`, `S3`, `S4`,
+    /// `S5`, `S6`.
+    #[tf(
+        required,
+        one_of = [
+            "DC0", "E0", "F0", "F1", "P0", "P1", "P2", "S", "S0", "S1", "S2", "S3",
+            "S4", "S5", "S6"
+        ]
+    )]
     pub sku_name: String,
     /// Optional.
     pub custom_subdomain_name: Option<String>,
@@ -36,6 +44,8 @@ pub struct AiServices {
     /// Optional.
     pub outbound_network_access_restricted: Option<bool>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -76,8 +86,11 @@ pub struct CustomerManagedKey {
     /// Optional.
     pub identity_client_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `key_vault_key_id`, `managed_hsm_key_id`.
+    #[tf(exactly_one_of = [key_vault_key_id, managed_hsm_key_id])]
     pub key_vault_key_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Exactly one is needed of `key_vault_key_id`, `managed_hsm_key_id`.
     #[tf(deprecated)]
     pub managed_hsm_key_id: Option<String>,
 }
@@ -88,9 +101,15 @@ pub struct CustomerManagedKey {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -106,9 +125,12 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct NetworkAcls {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub default_action: String,
     /// Optional.
+    /// Allowed: `AzureServices`, `None`.
+    #[tf(one_of = ["AzureServices", "None"])]
     pub bypass: Option<String>,
     /// Optional.
     pub ip_rules: Option<Set<String>>,
@@ -123,7 +145,8 @@ pub struct NetworkAcls {
 #[non_exhaustive]
 pub struct Storage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
     pub identity_client_id: Option<String>,

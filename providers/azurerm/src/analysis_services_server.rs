@@ -25,7 +25,11 @@ pub struct AnalysisServicesServer {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `B1`, `B2`, `D1`, `S0`, `S1`, `S2`, `S4`, `S8`, `S8v2`, `S9`, `S9v2`.
+    #[tf(
+        required,
+        one_of = ["B1", "B2", "D1", "S0", "S1", "S2", "S4", "S8", "S8v2", "S9", "S9v2"]
+    )]
     pub sku: String,
     /// Optional.
     pub admin_users: Option<Set<String>>,
@@ -35,6 +39,8 @@ pub struct AnalysisServicesServer {
     /// Optional.
     pub power_bi_service_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `All`, `ReadOnly`.
+    #[tf(one_of = ["All", "ReadOnly"])]
     pub querypool_connection_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

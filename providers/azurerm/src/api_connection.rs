@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ApiConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/locations/managedApis`.
+    #[tf(required, identifies = "Microsoft.Web/locations/managedApis")]
     pub managed_api_id: String,
     /// Required.
     #[tf(required)]

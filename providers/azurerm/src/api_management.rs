@@ -42,12 +42,16 @@ pub struct ApiManagement {
     /// Optional; computed when unset.
     pub notification_sender_email: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `External`, `Internal`, `None`.
+    #[tf(one_of = ["External", "Internal", "None"])]
     pub virtual_network_type: Option<String>,
     /// Optional.
     pub zones: Option<Set<String>>,
@@ -97,7 +101,7 @@ pub struct ApiManagement {
     #[tf(computed)]
     pub gateway_url: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ApiManagement/service")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -125,10 +129,14 @@ pub struct AdditionalLocation {
     #[tf(required)]
     pub location: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 50.
+    #[tf(range = 0..=50, whole)]
     pub capacity: Option<Number>,
     /// Optional.
     pub gateway_disabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: Option<String>,
     /// Optional.
     pub zones: Option<Set<String>>,
@@ -155,7 +163,8 @@ pub struct Certificate {
     #[tf(required, sensitive)]
     pub encoded_certificate: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CertificateAuthority`, `Root`.
+    #[tf(required, one_of = ["CertificateAuthority", "Root"])]
     pub store_name: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -215,9 +224,15 @@ pub struct HostnameConfiguration {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -233,9 +248,11 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct Protocols {
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `http2_enabled`.
+    #[tf(deprecated, conflicts_with = [http2_enabled])]
     pub enable_http2: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_http2`.
     pub http2_enabled: Option<bool>,
 }
 
@@ -245,34 +262,49 @@ pub struct Protocols {
 #[non_exhaustive]
 pub struct Security {
     /// Optional; computed when unset.
+    /// Conflicts with `enable_backend_ssl30`.
+    #[tf(conflicts_with = [enable_backend_ssl30])]
     pub backend_ssl30_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_backend_tls10`.
+    #[tf(conflicts_with = [enable_backend_tls10])]
     pub backend_tls10_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_backend_tls11`.
+    #[tf(conflicts_with = [enable_backend_tls11])]
     pub backend_tls11_enabled: Option<bool>,
     /// Optional; computed when unset. Deprecated.
+    /// Conflicts with `backend_ssl30_enabled`.
     #[tf(deprecated)]
     pub enable_backend_ssl30: Option<bool>,
     /// Optional; computed when unset. Deprecated.
+    /// Conflicts with `backend_tls10_enabled`.
     #[tf(deprecated)]
     pub enable_backend_tls10: Option<bool>,
     /// Optional; computed when unset. Deprecated.
+    /// Conflicts with `backend_tls11_enabled`.
     #[tf(deprecated)]
     pub enable_backend_tls11: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `frontend_ssl30_enabled`.
+    #[tf(deprecated, conflicts_with = [frontend_ssl30_enabled])]
     pub enable_frontend_ssl30: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `frontend_tls10_enabled`.
+    #[tf(deprecated, conflicts_with = [frontend_tls10_enabled])]
     pub enable_frontend_tls10: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `frontend_tls11_enabled`.
+    #[tf(deprecated, conflicts_with = [frontend_tls11_enabled])]
     pub enable_frontend_tls11: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_frontend_ssl30`.
     pub frontend_ssl30_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_frontend_tls10`.
     pub frontend_tls10_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_frontend_tls11`.
     pub frontend_tls11_enabled: Option<bool>,
     /// Optional.
     pub tls_ecdhe_ecdsa_with_aes128_cbc_sha_ciphers_enabled: Option<bool>,
@@ -346,7 +378,8 @@ pub struct TenantAccess {
 #[non_exhaustive]
 pub struct VirtualNetworkConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
 }
 

@@ -28,6 +28,8 @@ pub struct ApiManagementApi {
     #[tf(required)]
     pub revision: String,
     /// Optional; computed when unset.
+    /// Allowed: `graphql`, `http`, `soap`, `websocket`.
+    #[tf(one_of = ["graphql", "http", "soap", "websocket"])]
     pub api_type: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -36,6 +38,8 @@ pub struct ApiManagementApi {
     /// Optional; computed when unset.
     pub path: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `http`, `https`, `ws`, `wss`.
+    #[tf(one_of = ["http", "https", "ws", "wss"])]
     pub protocols: Option<Set<String>>,
     /// Optional.
     pub revision_description: Option<String>,
@@ -63,9 +67,11 @@ pub struct ApiManagementApi {
     #[tf(block, list)]
     pub license: Option<License>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `openid_authentication`.
+    #[tf(block, list, conflicts_with = [openid_authentication])]
     pub oauth2_authorization: Option<Oauth2Authorization>,
     /// An optional block.
+    /// Conflicts with `oauth2_authorization`.
     #[tf(block, list)]
     pub openid_authentication: Option<OpenidAuthentication>,
     /// An optional block.
@@ -104,7 +110,16 @@ pub struct Contact {
 #[non_exhaustive]
 pub struct Import {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `openapi`, `openapi+json`, `openapi+json-link`, `openapi-link`, `swagger-json`,
+    /// `swagger-link-json`, `wadl-link-json`, `wadl-xml`, `wsdl`, `wsdl-link`.
+    #[tf(
+        required,
+        one_of = [
+            "openapi", "openapi+json", "openapi+json-link", "openapi-link",
+            "swagger-json", "swagger-link-json", "wadl-link-json", "wadl-xml", "wsdl",
+            "wsdl-link"
+        ]
+    )]
     pub content_format: String,
     /// Required.
     #[tf(required)]
@@ -146,6 +161,8 @@ pub struct OpenidAuthentication {
     #[tf(required)]
     pub openid_provider_name: String,
     /// Optional.
+    /// Allowed: `authorizationHeader`, `query`.
+    #[tf(one_of = ["authorizationHeader", "query"])]
     pub bearer_token_sending_methods: Option<Set<String>>,
 }
 

@@ -16,7 +16,8 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct ApiManagementApiDiagnostic {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/loggers`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service/loggers")]
     pub api_management_logger_id: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,8 @@ pub struct ApiManagementApiDiagnostic {
     #[tf(required)]
     pub api_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `applicationinsights`, `azuremonitor`.
+    #[tf(required, one_of = ["applicationinsights", "azuremonitor"])]
     pub identifier: String,
     /// Required.
     #[tf(required)]
@@ -33,14 +35,22 @@ pub struct ApiManagementApiDiagnostic {
     /// Optional; computed when unset.
     pub always_log_errors: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Legacy`, `None`, `W3C`.
+    #[tf(one_of = ["Legacy", "None", "W3C"])]
     pub http_correlation_protocol: Option<String>,
     /// Optional; computed when unset.
     pub log_client_ip: Option<bool>,
     /// Optional.
+    /// Allowed: `Name`, `Url`.
+    #[tf(one_of = ["Name", "Url"])]
     pub operation_name_format: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub sampling_percentage: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `error`, `information`, `verbose`.
+    #[tf(one_of = ["error", "information", "verbose"])]
     pub verbosity: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -68,6 +78,8 @@ pub struct ApiManagementApiDiagnostic {
 #[non_exhaustive]
 pub struct BackendRequest {
     /// Optional.
+    /// Allowed: a whole number from 0 to 8192.
+    #[tf(range = 0..=8192, whole)]
     pub body_bytes: Option<Number>,
     /// Optional.
     pub headers_to_log: Option<Set<String>>,
@@ -126,7 +138,8 @@ pub mod backend_request {
         #[non_exhaustive]
         pub struct Headers {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Hide`, `Mask`.
+            #[tf(required, one_of = ["Hide", "Mask"])]
             pub mode: String,
             /// Required.
             #[tf(required)]

@@ -79,7 +79,8 @@ pub struct Request {
 #[non_exhaustive]
 pub struct Response {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub status_code: Number,
     /// Optional.
     pub description: Option<String>,

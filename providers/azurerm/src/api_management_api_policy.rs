@@ -23,8 +23,11 @@ pub struct ApiManagementApiPolicy {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Conflicts with `xml_link`.
+    #[tf(conflicts_with = [xml_link])]
     pub xml_content: Option<String>,
     /// Optional.
+    /// Conflicts with `xml_content`.
     pub xml_link: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApiManagementApiRelease {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/apis`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service/apis")]
     pub api_id: String,
     /// Required.
     #[tf(required)]

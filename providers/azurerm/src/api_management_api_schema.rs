@@ -29,10 +29,14 @@ pub struct ApiManagementApiSchema {
     #[tf(required)]
     pub schema_id: String,
     /// Optional.
+    /// Exactly one is needed of `components`, `definitions`, `value`.
+    #[tf(exactly_one_of = [components, definitions, value])]
     pub components: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `components`, `definitions`, `value`.
     pub definitions: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `components`, `definitions`, `value`.
     pub value: Option<String>,
     /// An optional block.
     #[tf(block)]

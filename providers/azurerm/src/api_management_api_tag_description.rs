@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApiManagementApiTagDescription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/apis/tags`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service/apis/tags")]
     pub api_tag_id: String,
     /// Optional.
     pub description: Option<String>,

@@ -26,13 +26,17 @@ pub struct ApiManagementApiVersionSet {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Header`, `Query`, `Segment`.
+    #[tf(required, one_of = ["Header", "Query", "Segment"])]
     pub versioning_scheme: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Conflicts with `version_query_name`.
+    #[tf(conflicts_with = [version_query_name])]
     pub version_header_name: Option<String>,
     /// Optional.
+    /// Conflicts with `version_header_name`.
     pub version_query_name: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,7 +22,11 @@ pub struct ApiManagementAuthorizationServer {
     #[tf(required)]
     pub authorization_endpoint: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`, `TRACE`.
+    #[tf(
+        required,
+        one_of = ["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT", "TRACE"]
+    )]
     pub authorization_methods: Set<String>,
     /// Required.
     #[tf(required)]
@@ -34,7 +38,14 @@ pub struct ApiManagementAuthorizationServer {
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `authorizationCode`, `clientCredentials`, `implicit`, `resourceOwnerPassword`.
+    #[tf(
+        required,
+        one_of = [
+            "authorizationCode", "clientCredentials", "implicit",
+            "resourceOwnerPassword"
+        ]
+    )]
     pub grant_types: Set<String>,
     /// Required.
     #[tf(required)]
@@ -43,8 +54,12 @@ pub struct ApiManagementAuthorizationServer {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `authorizationHeader`, `query`.
+    #[tf(one_of = ["authorizationHeader", "query"])]
     pub bearer_token_sending_methods: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `Basic`, `Body`.
+    #[tf(one_of = ["Basic", "Body"])]
     pub client_authentication_method: Option<Set<String>>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -22,7 +22,8 @@ pub struct ApiManagementBackend {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `http`, `soap`.
+    #[tf(required, one_of = ["http", "soap"])]
     pub protocol: String,
     /// Required.
     #[tf(required)]
@@ -31,10 +32,16 @@ pub struct ApiManagementBackend {
     #[tf(required)]
     pub url: String,
     /// Optional.
+    /// Allowed: 1 to 2000 characters.
+    #[tf(length = 1..=2000)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 2000 characters.
+    #[tf(length = 1..=2000)]
     pub resource_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 300 characters.
+    #[tf(length = 1..=300)]
     pub title: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -118,15 +125,19 @@ pub struct ServiceFabricCluster {
     #[tf(required)]
     pub management_endpoints: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_partition_resolution_retries: Number,
     /// Optional; computed when unset.
     pub client_certificate_id: Option<String>,
     /// Optional; computed when unset.
     pub client_certificate_thumbprint: Option<String>,
     /// Optional.
+    /// Conflicts with `server_x509_name`.
+    #[tf(conflicts_with = [server_x509_name])]
     pub server_certificate_thumbprints: Option<Set<String>>,
     /// Any number of blocks.
+    /// Conflicts with `server_certificate_thumbprints`.
     #[tf(block, set)]
     pub server_x509_name: Vec<service_fabric_cluster::ServerX509Name>,
 }
@@ -158,10 +169,18 @@ pub mod circuit_breaker_rule {
         #[tf(required)]
         pub interval_duration: String,
         /// Optional.
+        /// Allowed: a whole number from 1 to 10000.
+        /// Exactly one is needed of `count`, `percentage`.
+        #[tf(range = 1..=10000, whole, exactly_one_of = [count, percentage])]
         pub count: Option<Number>,
         /// Optional.
+        /// Allowed: 1 to 200 characters.
+        #[tf(length = 1..=200)]
         pub error_reasons: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 100.
+        /// Exactly one is needed of `count`, `percentage`.
+        #[tf(range = 1..=100, whole)]
         pub percentage: Option<Number>,
         /// Up to 10 blocks.
         #[tf(block, max_items = 10)]
@@ -178,10 +197,12 @@ pub mod circuit_breaker_rule {
         #[non_exhaustive]
         pub struct StatusCodeRange {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number from 200 to 599.
+            #[tf(required, range = 200..=599, whole)]
             pub max: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 200 to 599.
+            #[tf(required, range = 200..=599)]
             pub min: Number,
         }
     }

@@ -23,11 +23,13 @@ pub struct ApiManagementCertificate {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `key_vault_secret_id`.
+    #[tf(sensitive, conflicts_with = [key_vault_secret_id])]
     pub data: Option<String>,
     /// Optional.
     pub key_vault_identity_client_id: Option<String>,
     /// Optional.
+    /// Conflicts with `data`.
     pub key_vault_secret_id: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

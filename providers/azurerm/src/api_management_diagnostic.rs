@@ -16,13 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ApiManagementDiagnostic {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/loggers`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service/loggers")]
     pub api_management_logger_id: String,
     /// Required.
     #[tf(required)]
     pub api_management_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `applicationinsights`, `azuremonitor`.
+    #[tf(required, one_of = ["applicationinsights", "azuremonitor"])]
     pub identifier: String,
     /// Required.
     #[tf(required)]
@@ -30,14 +32,22 @@ pub struct ApiManagementDiagnostic {
     /// Optional; computed when unset.
     pub always_log_errors: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Legacy`, `None`, `W3C`.
+    #[tf(one_of = ["Legacy", "None", "W3C"])]
     pub http_correlation_protocol: Option<String>,
     /// Optional; computed when unset.
     pub log_client_ip: Option<bool>,
     /// Optional.
+    /// Allowed: `Name`, `Url`.
+    #[tf(one_of = ["Name", "Url"])]
     pub operation_name_format: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub sampling_percentage: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `error`, `information`, `verbose`.
+    #[tf(one_of = ["error", "information", "verbose"])]
     pub verbosity: Option<String>,
     /// An optional block.
     #[tf(block, list)]

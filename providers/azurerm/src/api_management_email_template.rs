@@ -26,7 +26,28 @@ pub struct ApiManagementEmailTemplate {
     #[tf(required)]
     pub subject: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AccountClosedDeveloper`, `ApplicationApprovedNotificationMessage`,
+    /// `ConfirmSignUpIdentityDefault`, `EmailChangeIdentityDefault`,
+    /// `InviteUserNotificationMessage`, `NewCommentNotificationMessage`,
+    /// `NewDeveloperNotificationMessage`, `NewIssueNotificationMessage`,
+    /// `PasswordResetByAdminNotificationMessage`, `PasswordResetIdentityDefault`,
+    /// `PurchaseDeveloperNotificationMessage`,
+    /// `QuotaLimitApproachingDeveloperNotificationMessage`,
+    /// `RejectDeveloperNotificationMessage`, `RequestDeveloperNotificationMessage`.
+    #[tf(
+        required,
+        one_of = [
+            "AccountClosedDeveloper", "ApplicationApprovedNotificationMessage",
+            "ConfirmSignUpIdentityDefault", "EmailChangeIdentityDefault",
+            "InviteUserNotificationMessage", "NewCommentNotificationMessage",
+            "NewDeveloperNotificationMessage", "NewIssueNotificationMessage",
+            "PasswordResetByAdminNotificationMessage", "PasswordResetIdentityDefault",
+            "PurchaseDeveloperNotificationMessage",
+            "QuotaLimitApproachingDeveloperNotificationMessage",
+            "RejectDeveloperNotificationMessage",
+            "RequestDeveloperNotificationMessage"
+        ]
+    )]
     pub template_name: String,
     /// An optional block.
     #[tf(block)]

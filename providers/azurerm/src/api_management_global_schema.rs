@@ -23,7 +23,8 @@ pub struct ApiManagementGlobalSchema {
     #[tf(required)]
     pub schema_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `json`, `xml`.
+    #[tf(required, one_of = ["json", "xml"])]
     pub r#type: String,
     /// Required.
     #[tf(required)]

@@ -30,6 +30,8 @@ pub struct ApiManagementGroup {
     /// Optional.
     pub external_id: Option<String>,
     /// Optional.
+    /// Allowed: `custom`, `external`, `system`.
+    #[tf(one_of = ["custom", "external", "system"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -29,6 +29,8 @@ pub struct ApiManagementIdentityProviderAad {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: at most 16 characters.
+    #[tf(length = ..=16)]
     pub client_library: Option<String>,
     /// Optional.
     pub signin_tenant: Option<String>,

@@ -41,6 +41,8 @@ pub struct ApiManagementIdentityProviderAadb2c {
     #[tf(required)]
     pub signup_policy: String,
     /// Optional.
+    /// Allowed: at most 16 characters.
+    #[tf(length = ..=16)]
     pub client_library: Option<String>,
     /// Optional.
     pub password_reset_policy: Option<String>,

@@ -29,16 +29,18 @@ pub struct ApiManagementLogger {
     /// Optional.
     pub resource_id: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `eventhub`.
+    #[tf(block, list, conflicts_with = [eventhub])]
     pub application_insights: Option<ApplicationInsights>,
     /// An optional block.
+    /// Conflicts with `application_insights`.
     #[tf(block, list)]
     pub eventhub: Option<Eventhub>,
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ApiManagement/service/loggers")]
     pub id: String,
 }
 
@@ -48,9 +50,11 @@ pub struct ApiManagementLogger {
 #[non_exhaustive]
 pub struct ApplicationInsights {
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `instrumentation_key`.
+    #[tf(sensitive, conflicts_with = [instrumentation_key])]
     pub connection_string: Option<String>,
     /// Optional. Sensitive.
+    /// Conflicts with `connection_string`.
     #[tf(sensitive)]
     pub instrumentation_key: Option<String>,
 }
@@ -64,11 +68,17 @@ pub struct Eventhub {
     #[tf(required)]
     pub name: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `endpoint_uri`, `user_assigned_identity_client_id`.
+    #[tf(
+        sensitive,
+        conflicts_with = [endpoint_uri, user_assigned_identity_client_id]
+    )]
     pub connection_string: Option<String>,
     /// Optional.
+    /// Conflicts with `connection_string`.
     pub endpoint_uri: Option<String>,
     /// Optional.
+    /// Conflicts with `connection_string`.
     pub user_assigned_identity_client_id: Option<String>,
 }
 

@@ -30,12 +30,14 @@ pub struct ApiManagementNamedValue {
     /// Optional.
     pub tags: Option<Vec<String>>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `value`, `value_from_key_vault`.
+    #[tf(sensitive, exactly_one_of = [value, value_from_key_vault])]
     pub value: Option<String>,
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// An optional block.
+    /// Exactly one is needed of `value`, `value_from_key_vault`.
     #[tf(block, list)]
     pub value_from_key_vault: Option<ValueFromKeyVault>,
     /// Read-only.

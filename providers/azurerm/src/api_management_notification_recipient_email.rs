@@ -14,13 +14,27 @@
 #[non_exhaustive]
 pub struct ApiManagementNotificationRecipientEmail {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service")]
     pub api_management_id: String,
     /// Required.
     #[tf(required)]
     pub email: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AccountClosedPublisher`, `BCC`, `NewApplicationNotificationMessage`,
+    /// `NewIssuePublisherNotificationMessage`, `PurchasePublisherNotificationMessage`,
+    /// `QuotaLimitApproachingPublisherNotificationMessage`,
+    /// `RequestPublisherNotificationMessage`.
+    #[tf(
+        required,
+        one_of = [
+            "AccountClosedPublisher", "BCC", "NewApplicationNotificationMessage",
+            "NewIssuePublisherNotificationMessage",
+            "PurchasePublisherNotificationMessage",
+            "QuotaLimitApproachingPublisherNotificationMessage",
+            "RequestPublisherNotificationMessage"
+        ]
+    )]
     pub notification_type: String,
     /// An optional block.
     #[tf(block)]

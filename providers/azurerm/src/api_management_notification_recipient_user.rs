@@ -14,10 +14,24 @@
 #[non_exhaustive]
 pub struct ApiManagementNotificationRecipientUser {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service")]
     pub api_management_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AccountClosedPublisher`, `BCC`, `NewApplicationNotificationMessage`,
+    /// `NewIssuePublisherNotificationMessage`, `PurchasePublisherNotificationMessage`,
+    /// `QuotaLimitApproachingPublisherNotificationMessage`,
+    /// `RequestPublisherNotificationMessage`.
+    #[tf(
+        required,
+        one_of = [
+            "AccountClosedPublisher", "BCC", "NewApplicationNotificationMessage",
+            "NewIssuePublisherNotificationMessage",
+            "PurchasePublisherNotificationMessage",
+            "QuotaLimitApproachingPublisherNotificationMessage",
+            "RequestPublisherNotificationMessage"
+        ]
+    )]
     pub notification_type: String,
     /// Required.
     #[tf(required)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApiManagementPolicyFragment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service")]
     pub api_management_id: String,
     /// Required.
     #[tf(required)]
@@ -25,6 +26,8 @@ pub struct ApiManagementPolicyFragment {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `rawxml`, `xml`.
+    #[tf(one_of = ["rawxml", "xml"])]
     pub format: Option<String>,
     /// An optional block.
     #[tf(block)]

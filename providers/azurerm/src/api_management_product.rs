@@ -37,6 +37,8 @@ pub struct ApiManagementProduct {
     /// Optional.
     pub subscription_required: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub subscriptions_limit: Option<Number>,
     /// Optional.
     pub terms: Option<String>,

@@ -28,10 +28,14 @@ pub struct ApiManagementStandaloneGateway {
     #[tf(required, block, list)]
     pub sku: Sku,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub backend_subnet_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `External`, `Internal`.
+    #[tf(one_of = ["External", "Internal"])]
     pub virtual_network_type: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -47,9 +51,12 @@ pub struct ApiManagementStandaloneGateway {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `WorkspaceGatewayPremium`.
+    #[tf(required, one_of = ["WorkspaceGatewayPremium"])]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub capacity: Option<Number>,
 }
 

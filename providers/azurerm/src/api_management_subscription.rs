@@ -25,16 +25,27 @@ pub struct ApiManagementSubscription {
     /// Optional.
     pub allow_tracing: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/apis`.
+    /// Conflicts with `product_id`.
+    #[tf(
+        identifies = "Microsoft.ApiManagement/service/apis",
+        conflicts_with = [product_id]
+    )]
     pub api_id: Option<String>,
     /// Optional; computed when unset. Sensitive.
     #[tf(sensitive)]
     pub primary_key: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/products`.
+    /// Conflicts with `api_id`.
+    #[tf(identifies = "Microsoft.ApiManagement/service/products")]
     pub product_id: Option<String>,
     /// Optional; computed when unset. Sensitive.
     #[tf(sensitive)]
     pub secondary_key: Option<String>,
     /// Optional.
+    /// Allowed: `active`, `cancelled`, `expired`, `rejected`, `submitted`, `suspended`.
+    #[tf(one_of = ["active", "cancelled", "expired", "rejected", "submitted", "suspended"])]
     pub state: Option<String>,
     /// Optional; computed when unset.
     pub subscription_id: Option<String>,

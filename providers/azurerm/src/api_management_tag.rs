@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApiManagementTag {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service")]
     pub api_management_id: String,
     /// Required.
     #[tf(required)]

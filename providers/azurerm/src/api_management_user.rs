@@ -32,6 +32,8 @@ pub struct ApiManagementUser {
     #[tf(required)]
     pub user_id: String,
     /// Optional.
+    /// Allowed: `invite`, `signup`.
+    #[tf(one_of = ["invite", "signup"])]
     pub confirmation: Option<String>,
     /// Optional.
     pub note: Option<String>,
@@ -39,6 +41,8 @@ pub struct ApiManagementUser {
     #[tf(sensitive)]
     pub password: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `active`, `blocked`, `pending`.
+    #[tf(one_of = ["active", "blocked", "pending"])]
     pub state: Option<String>,
     /// An optional block.
     #[tf(block)]

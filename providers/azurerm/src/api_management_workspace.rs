@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApiManagementWorkspace {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service")]
     pub api_management_id: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +29,7 @@ pub struct ApiManagementWorkspace {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ApiManagement/service/workspaces")]
     pub id: String,
 }
 

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApiManagementWorkspaceApiVersionSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/workspaces`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service/workspaces")]
     pub api_management_workspace_id: String,
     /// Required.
     #[tf(required)]
@@ -23,13 +24,17 @@ pub struct ApiManagementWorkspaceApiVersionSet {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Header`, `Query`, `Segment`.
+    #[tf(required, one_of = ["Header", "Query", "Segment"])]
     pub versioning_scheme: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Conflicts with `version_query_name`.
+    #[tf(conflicts_with = [version_query_name])]
     pub version_header_name: Option<String>,
     /// Optional.
+    /// Conflicts with `version_header_name`.
     pub version_query_name: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -14,15 +14,21 @@
 #[non_exhaustive]
 pub struct ApiManagementWorkspaceCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/workspaces`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service/workspaces")]
     pub api_management_workspace_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `certificate_data_base64`, `key_vault_secret_id`.
+    #[tf(
+        sensitive,
+        exactly_one_of = [certificate_data_base64, key_vault_secret_id]
+    )]
     pub certificate_data_base64: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `certificate_data_base64`, `key_vault_secret_id`.
     pub key_vault_secret_id: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

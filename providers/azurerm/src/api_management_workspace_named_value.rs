@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApiManagementWorkspaceNamedValue {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/workspaces`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service/workspaces")]
     pub api_management_workspace_id: String,
     /// Required.
     #[tf(required)]
@@ -27,12 +28,14 @@ pub struct ApiManagementWorkspaceNamedValue {
     /// Optional.
     pub tags: Option<Vec<String>>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `value`, `value_from_key_vault`.
+    #[tf(sensitive, exactly_one_of = [value, value_from_key_vault])]
     pub value: Option<String>,
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// An optional block.
+    /// Exactly one is needed of `value`, `value_from_key_vault`.
     #[tf(block, list)]
     pub value_from_key_vault: Option<ValueFromKeyVault>,
     /// Read-only.

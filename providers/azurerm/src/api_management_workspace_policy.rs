@@ -14,11 +14,15 @@
 #[non_exhaustive]
 pub struct ApiManagementWorkspacePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/workspaces`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service/workspaces")]
     pub api_management_workspace_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `xml_content`, `xml_link`.
+    #[tf(exactly_one_of = [xml_content, xml_link])]
     pub xml_content: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `xml_content`, `xml_link`.
     pub xml_link: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApiManagementWorkspacePolicyFragment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/workspaces`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service/workspaces")]
     pub api_management_workspace_id: String,
     /// Required.
     #[tf(required)]
@@ -25,6 +26,8 @@ pub struct ApiManagementWorkspacePolicyFragment {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `rawxml`, `xml`.
+    #[tf(one_of = ["rawxml", "xml"])]
     pub xml_format: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -25,18 +25,26 @@ pub struct AppConfiguration {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `Local`, `Pass-through`.
+    #[tf(one_of = ["Local", "Pass-through"])]
     pub data_plane_proxy_authentication_mode: Option<String>,
     /// Optional.
     pub data_plane_proxy_private_link_delegation_enabled: Option<bool>,
     /// Optional.
     pub local_auth_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`, in any case.
+    #[tf(one_of = ["Disabled", "Enabled"], ignore_case)]
     pub public_network_access: Option<String>,
     /// Optional.
     pub purge_protection_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `developer`, `free`, `premium`, `standard`.
+    #[tf(one_of = ["developer", "free", "premium", "standard"])]
     pub sku: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 7.
+    #[tf(range = 1..=7, whole)]
     pub soft_delete_retention_days: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -89,9 +97,15 @@ pub struct Encryption {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -16,7 +16,11 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AppConfigurationFeature {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppConfiguration/configurationStores`.
+    #[tf(
+        required,
+        identifies = "Microsoft.AppConfiguration/configurationStores"
+    )]
     pub configuration_store_id: String,
     /// Required.
     #[tf(required)]
@@ -34,6 +38,8 @@ pub struct AppConfigurationFeature {
     /// Optional.
     pub locked: Option<bool>,
     /// Optional.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub percentage_filter_value: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -72,7 +78,8 @@ pub struct CustomFilter {
 #[non_exhaustive]
 pub struct TargetingFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(required, range = 0..=100, whole)]
     pub default_rollout_percentage: Number,
     /// Optional.
     pub users: Option<Vec<String>>,
@@ -108,7 +115,8 @@ pub mod targeting_filter {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(required, range = 0..=100, whole)]
         pub rollout_percentage: Number,
     }
 }

@@ -16,7 +16,11 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppConfigurationKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppConfiguration/configurationStores`.
+    #[tf(
+        required,
+        identifies = "Microsoft.AppConfiguration/configurationStores"
+    )]
     pub configuration_store_id: String,
     /// Required.
     #[tf(required)]
@@ -32,10 +36,15 @@ pub struct AppConfigurationKey {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `kv`, `vault`.
+    #[tf(one_of = ["kv", "vault"])]
     pub r#type: Option<String>,
     /// Optional.
+    /// Conflicts with `vault_key_reference`.
+    #[tf(conflicts_with = [vault_key_reference])]
     pub value: Option<String>,
     /// Optional.
+    /// Conflicts with `value`.
     pub vault_key_reference: Option<String>,
     /// An optional block.
     #[tf(block)]

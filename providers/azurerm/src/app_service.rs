@@ -34,12 +34,16 @@ pub struct AppService {
     /// Optional.
     pub client_cert_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Optional`, `OptionalInteractiveUser`, `Required`.
+    #[tf(one_of = ["Optional", "OptionalInteractiveUser", "Required"])]
     pub client_cert_mode: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub key_vault_reference_identity_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -77,7 +81,7 @@ pub struct AppService {
     #[tf(computed)]
     pub default_site_hostname: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Web/sites")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -109,6 +113,13 @@ pub struct AuthSettings {
     /// Optional.
     pub allowed_external_redirect_urls: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `AzureActiveDirectory`, `Facebook`, `Google`, `MicrosoftAccount`, `Twitter`.
+    #[tf(
+        one_of = [
+            "AzureActiveDirectory", "Facebook", "Google", "MicrosoftAccount",
+            "Twitter"
+        ]
+    )]
     pub default_provider: Option<String>,
     /// Optional.
     pub issuer: Option<String>,
@@ -119,6 +130,8 @@ pub struct AuthSettings {
     /// Optional.
     pub token_store_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `AllowAnonymous`, `RedirectToLoginPage`.
+    #[tf(one_of = ["AllowAnonymous", "RedirectToLoginPage"])]
     pub unauthenticated_client_action: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -164,7 +177,16 @@ pub struct ConnectionString {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ApiHub`, `Custom`, `DocDb`, `EventHub`, `MySql`, `NotificationHub`,
+    /// `PostgreSQL`, `RedisCache`, `SQLAzure`, `SQLServer`, `ServiceBus`, in any case.
+    #[tf(
+        required,
+        one_of = [
+            "ApiHub", "Custom", "DocDb", "EventHub", "MySql", "NotificationHub",
+            "PostgreSQL", "RedisCache", "SQLAzure", "SQLServer", "ServiceBus"
+        ],
+        ignore_case
+    )]
     pub r#type: String,
     /// Required. Sensitive.
     #[tf(required, sensitive)]
@@ -177,9 +199,15 @@ pub struct ConnectionString {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -224,8 +252,12 @@ pub struct SiteConfig {
     /// Optional.
     pub default_documents: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `v2.0`, `v4.0`, `v5.0`, `v6.0`.
+    #[tf(one_of = ["v2.0", "v4.0", "v5.0", "v6.0"])]
     pub dotnet_framework_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AllAllowed`, `Disabled`, `FtpsOnly`.
+    #[tf(one_of = ["AllAllowed", "Disabled", "FtpsOnly"])]
     pub ftps_state: Option<String>,
     /// Optional.
     pub health_check_path: Option<String>,
@@ -235,33 +267,59 @@ pub struct SiteConfig {
     #[tf(object)]
     pub ip_restriction: Option<Vec<site_config::IpRestriction>>,
     /// Optional.
+    /// Allowed: `JAVA`, `JETTY`, `TOMCAT`.
+    #[tf(one_of = ["JAVA", "JETTY", "TOMCAT"])]
     pub java_container: Option<String>,
     /// Optional.
     pub java_container_version: Option<String>,
     /// Optional.
+    /// Allowed: `1.7`, `1.8`, `11`.
+    #[tf(one_of = ["1.7", "1.8", "11"])]
     pub java_version: Option<String>,
     /// Optional; computed when unset.
     pub linux_fx_version: Option<String>,
     /// Optional; computed when unset.
     pub local_mysql_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Classic`, `Integrated`.
+    #[tf(one_of = ["Classic", "Integrated"])]
     pub managed_pipeline_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub min_tls_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub number_of_workers: Option<Number>,
     /// Optional.
+    /// Allowed: `5.5`, `5.6`, `7.0`, `7.1`, `7.2`, `7.3`, `7.4`.
+    #[tf(one_of = ["5.5", "5.6", "7.0", "7.1", "7.2", "7.3", "7.4"])]
     pub php_version: Option<String>,
     /// Optional.
+    /// Allowed: `2.7`, `3.4`.
+    #[tf(one_of = ["2.7", "3.4"])]
     pub python_version: Option<String>,
     /// Optional.
     pub remote_debugging_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `VS2017`, `VS2019`, `VS2022`.
+    #[tf(one_of = ["VS2017", "VS2019", "VS2022"])]
     pub remote_debugging_version: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
     pub scm_ip_restriction: Option<Vec<site_config::ScmIpRestriction>>,
     /// Optional; computed when unset.
+    /// Allowed: `BitbucketGit`, `BitbucketHg`, `CodePlexGit`, `CodePlexHg`, `Dropbox`,
+    /// `ExternalGit`, `ExternalHg`, `GitHub`, `LocalGit`, `None`, `OneDrive`, `Tfs`, `VSO`,
+    /// `VSTSRM`.
+    #[tf(
+        one_of = [
+            "BitbucketGit", "BitbucketHg", "CodePlexGit", "CodePlexHg", "Dropbox",
+            "ExternalGit", "ExternalHg", "GitHub", "LocalGit", "None", "OneDrive",
+            "Tfs", "VSO", "VSTSRM"
+        ]
+    )]
     pub scm_type: Option<String>,
     /// Optional.
     pub scm_use_main_ip_restriction: Option<bool>,
@@ -313,7 +371,8 @@ pub struct StorageAccount {
     #[tf(required)]
     pub share_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzureBlob`, `AzureFiles`.
+    #[tf(required, one_of = ["AzureBlob", "AzureFiles"])]
     pub r#type: String,
     /// Optional.
     pub mount_path: Option<String>,
@@ -410,14 +469,18 @@ pub mod backup {
     #[non_exhaustive]
     pub struct Schedule {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 1000.
+        #[tf(required, range = 0..=1000, whole)]
         pub frequency_interval: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Day`, `Hour`.
+        #[tf(required, one_of = ["Day", "Hour"])]
         pub frequency_unit: String,
         /// Optional.
         pub keep_at_least_one_backup: Option<bool>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 9999999.
+        #[tf(range = 0..=9999999, whole)]
         pub retention_period_in_days: Option<Number>,
         /// Optional.
         pub start_time: Option<String>,
@@ -432,6 +495,8 @@ pub mod logs {
     #[non_exhaustive]
     pub struct ApplicationLogs {
         /// Optional.
+        /// Allowed: `Error`, `Information`, `Off`, `Verbose`, `Warning`.
+        #[tf(one_of = ["Error", "Information", "Off", "Verbose", "Warning"])]
         pub file_system_level: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -444,9 +509,11 @@ pub mod logs {
     #[non_exhaustive]
     pub struct HttpLogs {
         /// An optional block.
-        #[tf(block, list)]
+        /// Conflicts with `file_system`.
+        #[tf(block, list, conflicts_with = [file_system])]
         pub azure_blob_storage: Option<http_logs::AzureBlobStorage>,
         /// An optional block.
+        /// Conflicts with `azure_blob_storage`.
         #[tf(block, list)]
         pub file_system: Option<http_logs::FileSystem>,
     }
@@ -461,10 +528,15 @@ pub mod logs {
         #[non_exhaustive]
         pub struct AzureBlobStorage {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Error`, `Information`, `Off`, `Verbose`, `Warning`.
+            #[tf(
+                required,
+                one_of = ["Error", "Information", "Off", "Verbose", "Warning"]
+            )]
             pub level: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number.
+            #[tf(required, whole)]
             pub retention_in_days: Number,
             /// Required. Sensitive.
             #[tf(required, sensitive)]
@@ -495,10 +567,12 @@ pub mod logs {
         #[non_exhaustive]
         pub struct FileSystem {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number of at least 0.
+            #[tf(required, range = 0..)]
             pub retention_in_days: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 25 to 100.
+            #[tf(required, range = 25..=100)]
             pub retention_in_mb: Number,
         }
     }
@@ -514,6 +588,8 @@ pub mod site_config {
     #[non_exhaustive]
     pub struct IpRestriction {
         /// Optional.
+        /// Allowed: `Allow`, `Deny`.
+        #[tf(one_of = ["Allow", "Deny"])]
         pub action: Option<String>,
         /// Optional.
         #[tf(object)]
@@ -523,6 +599,8 @@ pub mod site_config {
         /// Optional.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub priority: Option<Number>,
         /// Optional.
         pub service_tag: Option<String>,
@@ -562,8 +640,12 @@ pub mod site_config {
             /// Optional.
             pub x_azure_fdid: Option<Set<String>>,
             /// Optional.
+            /// Allowed: `1`.
+            #[tf(one_of = ["1"])]
             pub x_fd_health_probe: Option<Set<String>>,
             /// Optional.
+            /// Allowed: a CIDR block.
+            #[tf(format = "cidr")]
             pub x_forwarded_for: Option<Set<String>>,
             /// Optional.
             pub x_forwarded_host: Option<Set<String>>,

@@ -27,13 +27,18 @@ pub struct AppServiceCertificate {
     /// Optional.
     pub app_service_plan_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `key_vault_secret_id`, `pfx_blob`.
+    #[tf(exactly_one_of = [key_vault_secret_id, pfx_blob])]
     pub key_vault_secret_id: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
     pub password: Option<String>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `key_vault_secret_id`, `pfx_blob`.
     #[tf(sensitive)]
     pub pfx_blob: Option<String>,
     /// Optional.

@@ -14,13 +14,16 @@
 #[non_exhaustive]
 pub struct AppServiceCertificateBinding {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/certificates`.
+    #[tf(required, identifies = "Microsoft.Web/certificates")]
     pub certificate_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites/hostNameBindings`.
+    #[tf(required, identifies = "Microsoft.Web/sites/hostNameBindings")]
     pub hostname_binding_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IpBasedEnabled`, `SniEnabled`.
+    #[tf(required, one_of = ["IpBasedEnabled", "SniEnabled"])]
     pub ssl_state: String,
     /// An optional block.
     #[tf(block)]

@@ -27,16 +27,25 @@ pub struct AppServiceCertificateOrder {
     /// Optional.
     pub auto_renew: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `distinguished_name`.
+    #[tf(conflicts_with = [distinguished_name])]
     pub csr: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `csr`.
     pub distinguished_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub key_size: Option<Number>,
     /// Optional.
+    /// Allowed: `Standard`, `WildCard`.
+    #[tf(one_of = ["Standard", "WildCard"])]
     pub product_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 3.
+    #[tf(range = 1..=3, whole)]
     pub validity_in_years: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -23,6 +23,8 @@ pub struct AppServiceCustomHostnameBinding {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: `IpBasedEnabled`, `SniEnabled`.
+    #[tf(one_of = ["IpBasedEnabled", "SniEnabled"])]
     pub ssl_state: Option<String>,
     /// Optional; computed when unset.
     pub thumbprint: Option<String>,

@@ -22,19 +22,26 @@ pub struct AppServiceEnvironmentV3 {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub allow_new_private_endpoint_connections: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 2.
+    /// Conflicts with `zone_redundant`.
+    #[tf(range = 2..=2, whole, conflicts_with = [zone_redundant])]
     pub dedicated_host_count: Option<Number>,
     /// Optional.
+    /// Allowed: `None`, `Web, Publishing`.
+    #[tf(one_of = ["None", "Web, Publishing"])]
     pub internal_load_balancing_mode: Option<String>,
     /// Optional.
     pub remote_debugging_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `dedicated_host_count`.
     pub zone_redundant: Option<bool>,
     /// Any number of blocks.
     #[tf(block)]

@@ -22,10 +22,12 @@ pub struct AppServiceHybridConnection {
     #[tf(required)]
     pub hostname: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Relay/namespaces/hybridConnections`.
+    #[tf(required, identifies = "Microsoft.Relay/namespaces/hybridConnections")]
     pub relay_id: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppServiceManagedCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites/hostNameBindings`.
+    #[tf(required, identifies = "Microsoft.Web/sites/hostNameBindings")]
     pub custom_hostname_binding_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,

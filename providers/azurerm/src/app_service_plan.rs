@@ -32,8 +32,15 @@ pub struct AppServicePlan {
     /// Optional.
     pub is_xenon: Option<bool>,
     /// Optional.
+    /// Allowed: `App`, `FunctionApp`, `Linux`, `Windows`, `elastic`, `xenon`, in any case.
+    #[tf(
+        one_of = ["App", "FunctionApp", "Linux", "Windows", "elastic", "xenon"],
+        ignore_case
+    )]
     pub kind: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub maximum_elastic_worker_count: Option<Number>,
     /// Optional.
     pub per_site_scaling: Option<bool>,
@@ -66,6 +73,8 @@ pub struct Sku {
     #[tf(required)]
     pub tier: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub capacity: Option<Number>,
 }
 

@@ -20,7 +20,8 @@ pub struct AppServicePublicCertificate {
     #[tf(required)]
     pub blob: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CurrentUserMy`, `LocalMachineMy`, `Unknown`.
+    #[tf(required, one_of = ["CurrentUserMy", "LocalMachineMy", "Unknown"])]
     pub certificate_location: String,
     /// Required.
     #[tf(required)]

@@ -39,6 +39,8 @@ pub struct AppServiceSlot {
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub key_vault_reference_identity_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -67,7 +69,7 @@ pub struct AppServiceSlot {
     #[tf(computed)]
     pub default_site_hostname: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Web/sites/slots")]
     pub id: String,
     /// Read-only.
     #[tf(computed, object)]

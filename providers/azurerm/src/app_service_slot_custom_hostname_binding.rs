@@ -14,12 +14,15 @@
 #[non_exhaustive]
 pub struct AppServiceSlotCustomHostnameBinding {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites/slots`.
+    #[tf(required, identifies = "Microsoft.Web/sites/slots")]
     pub app_service_slot_id: String,
     /// Required.
     #[tf(required)]
     pub hostname: String,
     /// Optional; computed when unset.
+    /// Allowed: `IpBasedEnabled`, `SniEnabled`.
+    #[tf(one_of = ["IpBasedEnabled", "SniEnabled"])]
     pub ssl_state: Option<String>,
     /// Optional; computed when unset.
     pub thumbprint: Option<String>,

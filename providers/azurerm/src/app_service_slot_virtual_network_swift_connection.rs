@@ -14,13 +14,15 @@
 #[non_exhaustive]
 pub struct AppServiceSlotVirtualNetworkSwiftConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites`.
+    #[tf(required, identifies = "Microsoft.Web/sites")]
     pub app_service_id: String,
     /// Required.
     #[tf(required)]
     pub slot_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// An optional block.
     #[tf(block)]

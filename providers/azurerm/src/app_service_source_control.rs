@@ -14,15 +14,19 @@
 #[non_exhaustive]
 pub struct AppServiceSourceControl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites`.
+    #[tf(required, identifies = "Microsoft.Web/sites")]
     pub app_id: String,
     /// Optional; computed when unset.
     pub branch: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `use_local_git`.
+    #[tf(conflicts_with = [use_local_git])]
     pub repo_url: Option<String>,
     /// Optional.
     pub rollback_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `repo_url`.
     pub use_local_git: Option<bool>,
     /// Optional.
     pub use_manual_integration: Option<bool>,
@@ -74,7 +78,11 @@ pub mod github_action_configuration {
     #[non_exhaustive]
     pub struct CodeConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `dotnetcore`, `node`, `python`, `spring`, `tomcat`.
+        #[tf(
+            required,
+            one_of = ["dotnetcore", "node", "python", "spring", "tomcat"]
+        )]
         pub runtime_stack: String,
         /// Required.
         #[tf(required)]

@@ -14,15 +14,19 @@
 #[non_exhaustive]
 pub struct AppServiceSourceControlSlot {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites/slots`.
+    #[tf(required, identifies = "Microsoft.Web/sites/slots")]
     pub slot_id: String,
     /// Optional; computed when unset.
     pub branch: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `use_local_git`.
+    #[tf(conflicts_with = [use_local_git])]
     pub repo_url: Option<String>,
     /// Optional.
     pub rollback_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `repo_url`.
     pub use_local_git: Option<bool>,
     /// Optional.
     pub use_manual_integration: Option<bool>,

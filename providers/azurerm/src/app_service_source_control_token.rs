@@ -17,7 +17,8 @@ pub struct AppServiceSourceControlToken {
     #[tf(required, sensitive)]
     pub token: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BitBucket`, `Dropbox`, `GitHub`, `OneDrive`.
+    #[tf(required, one_of = ["BitBucket", "Dropbox", "GitHub", "OneDrive"])]
     pub r#type: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -17,7 +17,8 @@ pub struct AppServiceVirtualNetworkSwiftConnection {
     #[tf(required)]
     pub app_service_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// An optional block.
     #[tf(block)]

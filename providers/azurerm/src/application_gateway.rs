@@ -40,15 +40,20 @@ pub struct ApplicationGateway {
     #[tf(required, block, list)]
     pub sku: Sku,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `http2_enabled`.
+    #[tf(deprecated, conflicts_with = [http2_enabled])]
     pub enable_http2: Option<bool>,
     /// Optional.
     pub fips_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a
+    /// `Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies`.
+    #[tf(identifies = "Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies")]
     pub firewall_policy_id: Option<String>,
     /// Optional.
     pub force_firewall_policy_association: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_http2`.
     pub http2_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -159,6 +164,8 @@ pub struct FrontendIpConfiguration {
     /// Optional; computed when unset.
     pub private_ip_address: Option<String>,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub private_ip_address_allocation: Option<String>,
     /// Optional.
     pub private_link_configuration_name: Option<String>,
@@ -199,7 +206,8 @@ pub struct GatewayIpConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Read-only.
     #[tf(computed)]
@@ -212,12 +220,26 @@ pub struct GatewayIpConfiguration {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Standard_Large`, `Standard_Medium`, `Standard_Small`, `Standard_v2`,
+    /// `WAF_Large`, `WAF_Medium`, `WAF_v2`.
+    #[tf(
+        required,
+        one_of = [
+            "Basic", "Standard_Large", "Standard_Medium", "Standard_Small",
+            "Standard_v2", "WAF_Large", "WAF_Medium", "WAF_v2"
+        ]
+    )]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Standard`, `Standard_v2`, `WAF`, `WAF_v2`.
+    #[tf(
+        required,
+        one_of = ["Basic", "Standard", "Standard_v2", "WAF", "WAF_v2"]
+    )]
     pub tier: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub capacity: Option<Number>,
 }
 
@@ -243,9 +265,12 @@ pub struct AuthenticationCertificate {
 #[non_exhaustive]
 pub struct AutoscaleConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(required, range = 0..=100, whole)]
     pub min_capacity: Number,
     /// Optional.
+    /// Allowed: a whole number from 2 to 125.
+    #[tf(range = 2..=125, whole)]
     pub max_capacity: Option<Number>,
 }
 
@@ -258,10 +283,12 @@ pub struct Backend {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Tcp`, `Tls`.
+    #[tf(required, one_of = ["Tcp", "Tls"])]
     pub protocol: String,
     /// Optional.
     pub client_ip_preservation_enabled: Option<bool>,
@@ -270,6 +297,8 @@ pub struct Backend {
     /// Optional.
     pub probe_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 86400.
+    #[tf(range = 1..=86400, whole)]
     pub timeout_in_seconds: Option<Number>,
     /// Optional.
     pub trusted_root_certificate_names: Option<Vec<String>>,
@@ -287,7 +316,8 @@ pub struct Backend {
 #[non_exhaustive]
 pub struct BackendHttpSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(required, one_of = ["Disabled", "Enabled"])]
     pub cookie_based_affinity: String,
     /// Required.
     #[tf(required)]
@@ -296,7 +326,8 @@ pub struct BackendHttpSettings {
     #[tf(required)]
     pub port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Http`, `Https`.
+    #[tf(required, one_of = ["Http", "Https"])]
     pub protocol: String,
     /// Optional.
     pub affinity_cookie_name: Option<String>,
@@ -311,6 +342,8 @@ pub struct BackendHttpSettings {
     /// Optional.
     pub probe_name: Option<String>,
     /// Optional.
+    /// Allowed: a number from 1 to 86400.
+    #[tf(range = 1..=86400)]
     pub request_timeout: Option<Number>,
     /// Optional.
     pub trusted_root_certificate_names: Option<Vec<String>>,
@@ -337,7 +370,16 @@ pub struct CustomErrorConfiguration {
     #[tf(required)]
     pub custom_error_page_url: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HttpStatus400`, `HttpStatus403`, `HttpStatus404`, `HttpStatus405`,
+    /// `HttpStatus408`, `HttpStatus500`, `HttpStatus502`, `HttpStatus503`, `HttpStatus504`.
+    #[tf(
+        required,
+        one_of = [
+            "HttpStatus400", "HttpStatus403", "HttpStatus404", "HttpStatus405",
+            "HttpStatus408", "HttpStatus500", "HttpStatus502", "HttpStatus503",
+            "HttpStatus504"
+        ]
+    )]
     pub status_code: String,
     /// Read-only.
     #[tf(computed)]
@@ -372,7 +414,8 @@ pub struct HttpListener {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Http`, `Https`.
+    #[tf(required, one_of = ["Http", "Https"])]
     pub protocol: String,
     /// Optional.
     pub firewall_policy_id: Option<String>,
@@ -412,9 +455,15 @@ pub struct HttpListener {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -439,7 +488,8 @@ pub struct Listener {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Tcp`, `Tls`.
+    #[tf(required, one_of = ["Tcp", "Tls"])]
     pub protocol: String,
     /// Optional.
     pub host_names: Option<Set<String>>,
@@ -486,19 +536,23 @@ pub struct PrivateLinkConfiguration {
 #[non_exhaustive]
 pub struct Probe {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 86400.
+    #[tf(required, range = 1..=86400)]
     pub interval: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Http`, `Https`, `Tcp`, `Tls`.
+    #[tf(required, one_of = ["Http", "Https", "Tcp", "Tls"])]
     pub protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 86400.
+    #[tf(required, range = 1..=86400)]
     pub timeout: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 20.
+    #[tf(required, range = 1..=20)]
     pub unhealthy_threshold: Number,
     /// Optional.
     pub host: Option<String>,
@@ -529,7 +583,8 @@ pub struct RedirectConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Found`, `Permanent`, `SeeOther`, `Temporary`.
+    #[tf(required, one_of = ["Found", "Permanent", "SeeOther", "Temporary"])]
     pub redirect_type: String,
     /// Optional.
     pub include_path: Option<bool>,
@@ -559,13 +614,16 @@ pub struct RequestRoutingRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `PathBasedRouting`.
+    #[tf(required, one_of = ["Basic", "PathBasedRouting"])]
     pub rule_type: String,
     /// Optional.
     pub backend_address_pool_name: Option<String>,
     /// Optional.
     pub backend_http_settings_name: Option<String>,
     /// Optional.
+    /// Allowed: a number from 1 to 20000.
+    #[tf(range = 1..=20000)]
     pub priority: Option<Number>,
     /// Optional.
     pub redirect_configuration_name: Option<String>,
@@ -630,7 +688,8 @@ pub struct RoutingRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 20000.
+    #[tf(required, range = 1..=20000)]
     pub priority: Number,
     /// Read-only.
     #[tf(computed)]
@@ -676,14 +735,55 @@ pub struct SslCertificate {
 #[non_exhaustive]
 pub struct SslPolicy {
     /// Optional.
+    /// Allowed: `TLS_DHE_DSS_WITH_3DES_EDE_CBC_SHA`, `TLS_DHE_DSS_WITH_AES_128_CBC_SHA`,
+    /// `TLS_DHE_DSS_WITH_AES_128_CBC_SHA256`, `TLS_DHE_DSS_WITH_AES_256_CBC_SHA`,
+    /// `TLS_DHE_DSS_WITH_AES_256_CBC_SHA256`, `TLS_DHE_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_DHE_RSA_WITH_AES_128_GCM_SHA256`, `TLS_DHE_RSA_WITH_AES_256_CBC_SHA`,
+    /// `TLS_DHE_RSA_WITH_AES_256_GCM_SHA384`, `TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA`, `TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA384`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384`, `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA`, `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384` and 8
+    /// more.
+    #[tf(
+        one_of = [
+            "TLS_DHE_DSS_WITH_3DES_EDE_CBC_SHA", "TLS_DHE_DSS_WITH_AES_128_CBC_SHA",
+            "TLS_DHE_DSS_WITH_AES_128_CBC_SHA256", "TLS_DHE_DSS_WITH_AES_256_CBC_SHA",
+            "TLS_DHE_DSS_WITH_AES_256_CBC_SHA256", "TLS_DHE_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_DHE_RSA_WITH_AES_128_GCM_SHA256", "TLS_DHE_RSA_WITH_AES_256_CBC_SHA",
+            "TLS_DHE_RSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA384",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "TLS_RSA_WITH_3DES_EDE_CBC_SHA",
+            "TLS_RSA_WITH_AES_128_CBC_SHA", "TLS_RSA_WITH_AES_128_CBC_SHA256",
+            "TLS_RSA_WITH_AES_128_GCM_SHA256", "TLS_RSA_WITH_AES_256_CBC_SHA",
+            "TLS_RSA_WITH_AES_256_CBC_SHA256", "TLS_RSA_WITH_AES_256_GCM_SHA384"
+        ]
+    )]
     pub cipher_suites: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `TLSv1_0`, `TLSv1_1`, `TLSv1_2`, `TLSv1_3`.
+    #[tf(one_of = ["TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3"])]
     pub disabled_protocols: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `TLSv1_0`, `TLSv1_1`, `TLSv1_2`, `TLSv1_3`.
+    #[tf(one_of = ["TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3"])]
     pub min_protocol_version: Option<String>,
     /// Optional.
     pub policy_name: Option<String>,
     /// Optional.
+    /// Allowed: `Custom`, `CustomV2`, `Predefined`.
+    #[tf(one_of = ["Custom", "CustomV2", "Predefined"])]
     pub policy_type: Option<String>,
 }
 
@@ -703,6 +803,8 @@ pub struct SslProfile {
     /// Optional; computed when unset.
     pub verify_client_certificate_issuer_dn: Option<bool>,
     /// Optional.
+    /// Allowed: `OCSP`.
+    #[tf(one_of = ["OCSP"])]
     pub verify_client_certificate_revocation: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -775,18 +877,29 @@ pub struct WafConfiguration {
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Detection`, `Prevention`.
+    #[tf(required, one_of = ["Detection", "Prevention"])]
     pub firewall_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `0.1`, `1.0`, `1.1`, `2.1`, `2.2`, `2.2.9`, `3.0`, `3.1`, `3.2`.
+    #[tf(
+        required,
+        one_of = ["0.1", "1.0", "1.1", "2.1", "2.2", "2.2.9", "3.0", "3.1", "3.2"]
+    )]
     pub rule_set_version: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 750.
+    #[tf(range = 1..=750, whole)]
     pub file_upload_limit_mb: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 128.
+    #[tf(range = 1..=128, whole)]
     pub max_request_body_size_kb: Option<Number>,
     /// Optional.
     pub request_body_check: Option<bool>,
     /// Optional.
+    /// Allowed: `Microsoft_BotManagerRuleSet`, `Microsoft_DefaultRuleSet`, `OWASP`.
+    #[tf(one_of = ["Microsoft_BotManagerRuleSet", "Microsoft_DefaultRuleSet", "OWASP"])]
     pub rule_set_type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -841,7 +954,8 @@ pub mod backend_http_settings {
     #[non_exhaustive]
     pub struct ConnectionDraining {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 1 to 3600.
+        #[tf(required, range = 1..=3600)]
         pub drain_timeout_sec: Number,
         /// Required.
         #[tf(required)]
@@ -871,7 +985,8 @@ pub mod private_link_configuration {
         #[tf(required)]
         pub primary: bool,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Dynamic`, `Static`.
+        #[tf(required, one_of = ["Dynamic", "Static"])]
         pub private_ip_address_allocation: String,
         /// Required.
         #[tf(required)]
@@ -909,7 +1024,8 @@ pub mod rewrite_rule_set {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 1000.
+        #[tf(required, range = 1..=1000, whole)]
         pub rule_sequence: Number,
         /// Any number of blocks.
         #[tf(block)]
@@ -963,6 +1079,8 @@ pub mod rewrite_rule_set {
         #[non_exhaustive]
         pub struct Url {
             /// Optional.
+            /// Allowed: `path_only`, `query_string_only`.
+            #[tf(one_of = ["path_only", "query_string_only"])]
             pub components: Option<String>,
             /// Optional.
             pub path: Option<String>,
@@ -1005,6 +1123,9 @@ pub mod url_path_map {
         /// Optional.
         pub backend_http_settings_name: Option<String>,
         /// Optional.
+        /// Allowed: the id of a
+        /// `Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies`.
+        #[tf(identifies = "Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies")]
         pub firewall_policy_id: Option<String>,
         /// Optional.
         pub redirect_configuration_name: Option<String>,
@@ -1038,9 +1159,39 @@ pub mod waf_configuration {
     #[non_exhaustive]
     pub struct DisabledRuleGroup {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `BadBots`, `FIX`, `General`, `GoodBots`, `JAVA`, `Known-CVEs`, `KnownBadBots`,
+        /// `LFI`, `METHOD-ENFORCEMENT`, `MS-ThreatIntel-AppSec`, `MS-ThreatIntel-CVEs`,
+        /// `MS-ThreatIntel-SQLI`, `MS-ThreatIntel-WebShells`, `MS-ThreatIntel-XSS`, `NODEJS`,
+        /// `PHP`, `PROTOCOL-ATTACK`, `PROTOCOL-ENFORCEMENT`, `RCE`,
+        /// `REQUEST-911-METHOD-ENFORCEMENT` and 26 more.
+        #[tf(
+            required,
+            one_of = [
+                "BadBots", "FIX", "General", "GoodBots", "JAVA", "Known-CVEs",
+                "KnownBadBots", "LFI", "METHOD-ENFORCEMENT", "MS-ThreatIntel-AppSec",
+                "MS-ThreatIntel-CVEs", "MS-ThreatIntel-SQLI", "MS-ThreatIntel-WebShells",
+                "MS-ThreatIntel-XSS", "NODEJS", "PHP", "PROTOCOL-ATTACK",
+                "PROTOCOL-ENFORCEMENT", "RCE", "REQUEST-911-METHOD-ENFORCEMENT",
+                "REQUEST-913-SCANNER-DETECTION", "REQUEST-920-PROTOCOL-ENFORCEMENT",
+                "REQUEST-921-PROTOCOL-ATTACK", "REQUEST-930-APPLICATION-ATTACK-LFI",
+                "REQUEST-931-APPLICATION-ATTACK-RFI",
+                "REQUEST-932-APPLICATION-ATTACK-RCE",
+                "REQUEST-933-APPLICATION-ATTACK-PHP",
+                "REQUEST-941-APPLICATION-ATTACK-XSS",
+                "REQUEST-942-APPLICATION-ATTACK-SQLI",
+                "REQUEST-943-APPLICATION-ATTACK-SESSION-FIXATION",
+                "REQUEST-944-APPLICATION-ATTACK-JAVA", "RFI", "SQLI", "UnknownBots",
+                "XSS", "crs_20_protocol_violations", "crs_21_protocol_anomalies",
+                "crs_23_request_limits", "crs_30_http_policy", "crs_35_bad_robots",
+                "crs_40_generic_attacks", "crs_41_sql_injection_attacks",
+                "crs_41_xss_attacks", "crs_42_tight_security", "crs_45_trojans",
+                "crs_49_inbound_blocking"
+            ]
+        )]
         pub rule_group_name: String,
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub rules: Option<Vec<Number>>,
     }
 
@@ -1050,11 +1201,23 @@ pub mod waf_configuration {
     #[non_exhaustive]
     pub struct Exclusion {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `RequestArgKeys`, `RequestArgNames`, `RequestArgValues`, `RequestCookieKeys`,
+        /// `RequestCookieNames`, `RequestCookieValues`, `RequestHeaderKeys`, `RequestHeaderNames`,
+        /// `RequestHeaderValues`.
+        #[tf(
+            required,
+            one_of = [
+                "RequestArgKeys", "RequestArgNames", "RequestArgValues",
+                "RequestCookieKeys", "RequestCookieNames", "RequestCookieValues",
+                "RequestHeaderKeys", "RequestHeaderNames", "RequestHeaderValues"
+            ]
+        )]
         pub match_variable: String,
         /// Optional.
         pub selector: Option<String>,
         /// Optional.
+        /// Allowed: `Contains`, `EndsWith`, `Equals`, `EqualsAny`, `StartsWith`.
+        #[tf(one_of = ["Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith"])]
         pub selector_match_operator: Option<String>,
     }
 }

@@ -16,7 +16,14 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ApplicationInsights {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MobileCenter`, `Node.JS`, `ios`, `java`, `other`, `phone`, `store`, `web`.
+    #[tf(
+        required,
+        one_of = [
+            "MobileCenter", "Node.JS", "ios", "java", "other", "phone", "store",
+            "web"
+        ]
+    )]
     pub application_type: String,
     /// Required.
     #[tf(required)]
@@ -28,6 +35,8 @@ pub struct ApplicationInsights {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub daily_data_cap_in_gb: Option<Number>,
     /// Optional.
     pub daily_data_cap_notifications_disabled: Option<bool>,
@@ -42,12 +51,18 @@ pub struct ApplicationInsights {
     /// Optional.
     pub local_authentication_disabled: Option<bool>,
     /// Optional.
+    /// Allowed: `30`, `60`, `90`, `120`, `180`, `270`, `365`, `550`, `730`.
+    #[tf(one_of = [30, 60, 90, 120, 180, 270, 365, 550, 730])]
     pub retention_in_days: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub sampling_percentage: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_id: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -59,7 +74,7 @@ pub struct ApplicationInsights {
     #[tf(computed, sensitive)]
     pub connection_string: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Insights/components")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ApplicationInsightsAnalyticsItem {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Insights/components`.
+    #[tf(required, identifies = "Microsoft.Insights/components")]
     pub application_insights_id: String,
     /// Required.
     #[tf(required)]
@@ -23,10 +24,12 @@ pub struct ApplicationInsightsAnalyticsItem {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `shared`, `user`.
+    #[tf(required, one_of = ["shared", "user"])]
     pub scope: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `folder`, `function`, `query`, `recent`.
+    #[tf(required, one_of = ["folder", "function", "query", "recent"])]
     pub r#type: String,
     /// Optional.
     pub function_alias: Option<String>,

@@ -16,14 +16,19 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ApplicationInsightsApiKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Insights/components`.
+    #[tf(required, identifies = "Microsoft.Insights/components")]
     pub application_insights_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `agentconfig`, `aggregate`, `api`, `draft`, `extendqueries`, `search`.
+    #[tf(one_of = ["agentconfig", "aggregate", "api", "draft", "extendqueries", "search"])]
     pub read_permissions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `annotations`.
+    #[tf(one_of = ["annotations"])]
     pub write_permissions: Option<Set<String>>,
     /// An optional block.
     #[tf(block)]

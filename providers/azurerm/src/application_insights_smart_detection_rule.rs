@@ -16,10 +16,26 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ApplicationInsightsSmartDetectionRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Insights/components`.
+    #[tf(required, identifies = "Microsoft.Insights/components")]
     pub application_insights_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Abnormal rise in daily data volume`, `Abnormal rise in exception volume`,
+    /// `Degradation in dependency duration`, `Degradation in server response time`,
+    /// `Degradation in trace severity ratio`, `Long dependency duration`,
+    /// `Potential memory leak detected`, `Potential security issue detected`,
+    /// `Slow page load time`, `Slow server response time`.
+    #[tf(
+        required,
+        one_of = [
+            "Abnormal rise in daily data volume", "Abnormal rise in exception volume",
+            "Degradation in dependency duration",
+            "Degradation in server response time",
+            "Degradation in trace severity ratio", "Long dependency duration",
+            "Potential memory leak detected", "Potential security issue detected",
+            "Slow page load time", "Slow server response time"
+        ]
+    )]
     pub name: String,
     /// Optional.
     pub additional_email_recipients: Option<Set<String>>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ApplicationInsightsStandardWebTest {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Insights/components`.
+    #[tf(required, identifies = "Microsoft.Insights/components")]
     pub application_insights_id: String,
     /// Required.
     #[tf(required)]
@@ -38,12 +39,16 @@ pub struct ApplicationInsightsStandardWebTest {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `300`, `600`, `900`.
+    #[tf(one_of = [300, 600, 900])]
     pub frequency: Option<Number>,
     /// Optional.
     pub retry_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub timeout: Option<Number>,
     /// An optional block.
     #[tf(block)]
@@ -72,6 +77,8 @@ pub struct Request {
     /// Optional.
     pub follow_redirects_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `DELETE`, `GET`, `HEAD`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(one_of = ["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"])]
     pub http_verb: Option<String>,
     /// Optional.
     pub parse_dependent_requests_enabled: Option<bool>,
@@ -86,8 +93,12 @@ pub struct Request {
 #[non_exhaustive]
 pub struct ValidationRules {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub expected_status_code: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 365.
+    #[tf(range = 1..=365, whole)]
     pub ssl_cert_remaining_lifetime: Option<Number>,
     /// Optional.
     pub ssl_check_enabled: Option<bool>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ApplicationInsightsWebTest {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Insights/components`.
+    #[tf(required, identifies = "Microsoft.Insights/components")]
     pub application_insights_id: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,8 @@ pub struct ApplicationInsightsWebTest {
     #[tf(required)]
     pub geo_locations: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `multistep`, `ping`.
+    #[tf(required, one_of = ["multistep", "ping"])]
     pub kind: String,
     /// Required.
     #[tf(required)]
@@ -41,12 +43,16 @@ pub struct ApplicationInsightsWebTest {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `300`, `600`, `900`.
+    #[tf(one_of = [300, 600, 900])]
     pub frequency: Option<Number>,
     /// Optional.
     pub retry_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub timeout: Option<Number>,
     /// An optional block.
     #[tf(block)]

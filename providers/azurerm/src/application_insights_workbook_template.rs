@@ -28,13 +28,16 @@ pub struct ApplicationInsightsWorkbookTemplate {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub template_data: String,
     /// Optional.
     pub author: Option<String>,
     /// Optional.
     pub localized: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub priority: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -58,6 +61,8 @@ pub struct Galleries {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub order: Option<Number>,
     /// Optional.
     pub resource_type: Option<String>,

@@ -30,7 +30,10 @@ pub struct ApplicationLoadBalancer {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.ServiceNetworking/trafficControllers"
+    )]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

@@ -16,7 +16,11 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ApplicationLoadBalancerFrontend {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceNetworking/trafficControllers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ServiceNetworking/trafficControllers"
+    )]
     pub application_load_balancer_id: String,
     /// Required.
     #[tf(required)]

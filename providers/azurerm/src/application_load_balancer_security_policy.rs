@@ -16,7 +16,11 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ApplicationLoadBalancerSecurityPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceNetworking/trafficControllers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ServiceNetworking/trafficControllers"
+    )]
     pub application_load_balancer_id: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +29,12 @@ pub struct ApplicationLoadBalancerSecurityPolicy {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a
+    /// `Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies"
+    )]
     pub web_application_firewall_policy_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,

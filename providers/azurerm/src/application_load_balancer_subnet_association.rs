@@ -16,13 +16,19 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ApplicationLoadBalancerSubnetAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceNetworking/trafficControllers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ServiceNetworking/trafficControllers"
+    )]
     pub application_load_balancer_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,

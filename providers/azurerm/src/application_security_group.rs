@@ -30,7 +30,7 @@ pub struct ApplicationSecurityGroup {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/applicationSecurityGroups")]
     pub id: String,
 }
 

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ArcKubernetesClusterExtension {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Kubernetes/connectedClusters`.
+    #[tf(required, identifies = "Microsoft.Kubernetes/connectedClusters")]
     pub cluster_id: String,
     /// Required.
     #[tf(required)]
@@ -32,10 +33,13 @@ pub struct ArcKubernetesClusterExtension {
     /// Optional.
     pub configuration_settings: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `target_namespace`.
+    #[tf(conflicts_with = [target_namespace])]
     pub release_namespace: Option<String>,
     /// Optional; computed when unset.
     pub release_train: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `release_namespace`.
     pub target_namespace: Option<String>,
     /// Optional.
     pub version: Option<String>,

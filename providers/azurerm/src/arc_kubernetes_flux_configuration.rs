@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ArcKubernetesFluxConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Kubernetes/connectedClusters`.
+    #[tf(required, identifies = "Microsoft.Kubernetes/connectedClusters")]
     pub cluster_id: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -30,14 +31,19 @@ pub struct ArcKubernetesFluxConfiguration {
     /// Optional.
     pub continuous_reconciliation_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `cluster`, `namespace`.
+    #[tf(one_of = ["cluster", "namespace"])]
     pub scope: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `blob_storage`, `bucket`, `git_repository`.
+    #[tf(block, list, exactly_one_of = [blob_storage, bucket, git_repository])]
     pub blob_storage: Option<BlobStorage>,
     /// An optional block.
+    /// Exactly one is needed of `blob_storage`, `bucket`, `git_repository`.
     #[tf(block, list)]
     pub bucket: Option<Bucket>,
     /// An optional block.
+    /// Exactly one is needed of `blob_storage`, `bucket`, `git_repository`.
     #[tf(block, list)]
     pub git_repository: Option<GitRepository>,
     /// An optional block.
@@ -65,10 +71,16 @@ pub struct Kustomizations {
     /// Optional.
     pub recreating_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a number from 1 to 35791394.
+    #[tf(range = 1..=35791394)]
     pub retry_interval_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 1 to 35791394.
+    #[tf(range = 1..=35791394)]
     pub sync_interval_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 1 to 35791394.
+    #[tf(range = 1..=35791394)]
     pub timeout_in_seconds: Option<Number>,
 }
 
@@ -81,18 +93,33 @@ pub struct BlobStorage {
     #[tf(required)]
     pub container_id: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `account_key`, `local_auth_reference`, `sas_token`,
+    /// `service_principal`.
+    #[tf(
+        sensitive,
+        exactly_one_of = [account_key, local_auth_reference, sas_token, service_principal]
+    )]
     pub account_key: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `account_key`, `local_auth_reference`, `sas_token`,
+    /// `service_principal`.
     pub local_auth_reference: Option<String>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `account_key`, `local_auth_reference`, `sas_token`,
+    /// `service_principal`.
     #[tf(sensitive)]
     pub sas_token: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 35791394.
+    #[tf(range = 1..=35791394, whole)]
     pub sync_interval_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 35791394.
+    #[tf(range = 1..=35791394, whole)]
     pub timeout_in_seconds: Option<Number>,
     /// An optional block.
+    /// Exactly one is needed of `account_key`, `local_auth_reference`, `sas_token`,
+    /// `service_principal`.
     #[tf(block, list)]
     pub service_principal: Option<blob_storage::ServicePrincipal>,
 }
@@ -109,15 +136,22 @@ pub struct Bucket {
     #[tf(required)]
     pub url: String,
     /// Optional.
+    /// Exactly one is needed of `access_key`, `local_auth_reference`.
+    #[tf(exactly_one_of = [access_key, local_auth_reference])]
     pub access_key: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `access_key`, `local_auth_reference`.
     pub local_auth_reference: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
     pub secret_key_base64: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 35791394.
+    #[tf(range = 1..=35791394, whole)]
     pub sync_interval_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 35791394.
+    #[tf(range = 1..=35791394, whole)]
     pub timeout_in_seconds: Option<Number>,
     /// Optional.
     pub tls_enabled: Option<bool>,
@@ -129,7 +163,8 @@ pub struct Bucket {
 #[non_exhaustive]
 pub struct GitRepository {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `branch`, `commit`, `semver`, `tag`.
+    #[tf(required, one_of = ["branch", "commit", "semver", "tag"])]
     pub reference_type: String,
     /// Required.
     #[tf(required)]
@@ -144,17 +179,28 @@ pub struct GitRepository {
     #[tf(sensitive)]
     pub https_key_base64: Option<String>,
     /// Optional.
+    /// Conflicts with `local_auth_reference`, `ssh_known_hosts_base64`,
+    /// `ssh_private_key_base64`.
+    #[tf(conflicts_with = [local_auth_reference, ssh_known_hosts_base64, ssh_private_key_base64])]
     pub https_user: Option<String>,
     /// Optional.
+    /// Conflicts with `https_user`, `ssh_known_hosts_base64`, `ssh_private_key_base64`.
+    #[tf(conflicts_with = [ssh_known_hosts_base64, ssh_private_key_base64])]
     pub local_auth_reference: Option<String>,
     /// Optional.
+    /// Conflicts with `https_user`, `local_auth_reference`.
     pub ssh_known_hosts_base64: Option<String>,
     /// Optional. Sensitive.
+    /// Conflicts with `https_user`, `local_auth_reference`.
     #[tf(sensitive)]
     pub ssh_private_key_base64: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub sync_interval_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub timeout_in_seconds: Option<Number>,
 }
 
@@ -175,7 +221,8 @@ pub mod blob_storage {
         #[tf(required)]
         pub tenant_id: String,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Exactly one is needed of `client_certificate_base64`, `client_secret`.
+        #[tf(sensitive, exactly_one_of = [client_certificate_base64, client_secret])]
         pub client_certificate_base64: Option<String>,
         /// Optional. Sensitive.
         #[tf(sensitive)]
@@ -183,6 +230,7 @@ pub mod blob_storage {
         /// Optional.
         pub client_certificate_send_chain: Option<bool>,
         /// Optional. Sensitive.
+        /// Exactly one is needed of `client_certificate_base64`, `client_secret`.
         #[tf(sensitive)]
         pub client_secret: Option<String>,
     }

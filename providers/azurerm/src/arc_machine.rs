@@ -16,7 +16,11 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ArcMachine {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AVS`, `AWS`, `EPS`, `GCP`, `HCI`, `SCVMM`, `VMware`.
+    #[tf(
+        required,
+        one_of = ["AVS", "AWS", "EPS", "GCP", "HCI", "SCVMM", "VMware"]
+    )]
     pub kind: String,
     /// Required.
     #[tf(required)]
@@ -36,7 +40,7 @@ pub struct ArcMachine {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.HybridCompute/machines")]
     pub id: String,
 }
 

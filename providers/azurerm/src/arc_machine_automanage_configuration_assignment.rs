@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct ArcMachineAutomanageConfigurationAssignment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HybridCompute/machines`.
+    #[tf(required, identifies = "Microsoft.HybridCompute/machines")]
     pub arc_machine_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AutoManage/configurationProfiles`.
+    #[tf(required, identifies = "Microsoft.AutoManage/configurationProfiles")]
     pub configuration_id: String,
     /// An optional block.
     #[tf(block)]

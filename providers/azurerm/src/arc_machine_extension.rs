@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ArcMachineExtension {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HybridCompute/machines`.
+    #[tf(required, identifies = "Microsoft.HybridCompute/machines")]
     pub arc_machine_id: String,
     /// Required.
     #[tf(required)]
@@ -35,9 +36,12 @@ pub struct ArcMachineExtension {
     /// Optional.
     pub force_update_tag: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: JSON; also `""`.
+    #[tf(sensitive, format = "json", also = [""])]
     pub protected_settings: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub settings: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

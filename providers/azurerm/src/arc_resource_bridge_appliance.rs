@@ -16,19 +16,22 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ArcResourceBridgeAppliance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AKSEdge`.
+    #[tf(required, one_of = ["AKSEdge"])]
     pub distro: String,
     /// A required block.
     #[tf(required, block, list)]
     pub identity: Identity,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HCI`, `SCVMM`, `VMWare`.
+    #[tf(required, one_of = ["HCI", "SCVMM", "VMWare"])]
     pub infrastructure_provider: String,
     /// Required.
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 260 characters.
+    #[tf(required, length = 1..=260)]
     pub name: String,
     /// Required.
     #[tf(required)]

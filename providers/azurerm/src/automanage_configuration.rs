@@ -51,7 +51,7 @@ pub struct AutomanageConfiguration {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.AutoManage/configurationProfiles")]
     pub id: String,
 }
 
@@ -63,12 +63,18 @@ pub struct Antimalware {
     /// Optional.
     pub real_time_protection_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `0`, `1`, `2`, `3`, `4`, `5`, `6`, `7`, `8`.
+    #[tf(one_of = [0, 1, 2, 3, 4, 5, 6, 7, 8])]
     pub scheduled_scan_day: Option<Number>,
     /// Optional.
     pub scheduled_scan_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1439.
+    #[tf(range = 0..=1439, whole)]
     pub scheduled_scan_time_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: `Full`, `Quick`.
+    #[tf(one_of = ["Full", "Quick"])]
     pub scheduled_scan_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -81,6 +87,8 @@ pub struct Antimalware {
 #[non_exhaustive]
 pub struct AzureSecurityBaseline {
     /// Optional.
+    /// Allowed: `ApplyAndAutoCorrect`, `ApplyAndMonitor`, `Audit`, `DeployAndAutoCorrect`.
+    #[tf(one_of = ["ApplyAndAutoCorrect", "ApplyAndMonitor", "Audit", "DeployAndAutoCorrect"])]
     pub assignment_type: Option<String>,
 }
 
@@ -90,6 +98,8 @@ pub struct AzureSecurityBaseline {
 #[non_exhaustive]
 pub struct Backup {
     /// Optional.
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(range = 1..=5, whole)]
     pub instant_rp_retention_range_in_days: Option<Number>,
     /// Optional.
     pub policy_name: Option<String>,
@@ -130,6 +140,8 @@ pub mod backup {
     #[non_exhaustive]
     pub struct RetentionPolicy {
         /// Optional.
+        /// Allowed: `LongTermRetentionPolicy`.
+        #[tf(one_of = ["LongTermRetentionPolicy"])]
         pub retention_policy_type: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -145,10 +157,21 @@ pub mod backup {
     #[non_exhaustive]
     pub struct SchedulePolicy {
         /// Optional.
+        /// Allowed: `SimpleSchedulePolicy`.
+        #[tf(one_of = ["SimpleSchedulePolicy"])]
         pub schedule_policy_type: Option<String>,
         /// Optional.
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+        #[tf(
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ]
+        )]
         pub schedule_run_days: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `Daily`, `Weekly`.
+        #[tf(one_of = ["Daily", "Weekly"])]
         pub schedule_run_frequency: Option<String>,
         /// Optional.
         pub schedule_run_times: Option<Vec<String>>,
@@ -186,8 +209,12 @@ pub mod backup {
             #[non_exhaustive]
             pub struct RetentionDuration {
                 /// Optional.
+                /// Allowed: a whole number from 1 to 9999.
+                #[tf(range = 1..=9999, whole)]
                 pub count: Option<Number>,
                 /// Optional.
+                /// Allowed: `Days`, `Weeks`.
+                #[tf(one_of = ["Days", "Weeks"])]
                 pub duration_type: Option<String>,
             }
         }

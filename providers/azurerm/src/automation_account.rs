@@ -25,7 +25,8 @@ pub struct AutomationAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Free`.
+    #[tf(required, one_of = ["Basic", "Free"])]
     pub sku_name: String,
     /// Optional.
     pub local_authentication_enabled: Option<bool>,
@@ -55,7 +56,7 @@ pub struct AutomationAccount {
     #[tf(computed)]
     pub hybrid_service_url: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Automation/automationAccounts")]
     pub id: String,
     /// Read-only.
     #[tf(computed, object)]
@@ -71,9 +72,12 @@ pub struct Encryption {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Optional. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `Microsoft.Automation`, `Microsoft.Keyvault`.
+    #[tf(deprecated, one_of = ["Microsoft.Automation", "Microsoft.Keyvault"])]
     pub key_source: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
 }
 
@@ -83,9 +87,15 @@ pub struct Encryption {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AutomationPowershell72Module {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Automation/automationAccounts`.
+    #[tf(required, identifies = "Microsoft.Automation/automationAccounts")]
     pub automation_account_id: String,
     /// A required block.
     #[tf(required, block, list)]

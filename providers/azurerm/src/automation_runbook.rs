@@ -34,7 +34,16 @@ pub struct AutomationRunbook {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Graph`, `GraphPowerShell`, `GraphPowerShellWorkflow`, `PowerShell`,
+    /// `PowerShell72`, `PowerShellWorkflow`, `Python`, `Python2`, `Python3`, `Script`.
+    #[tf(
+        required,
+        one_of = [
+            "Graph", "GraphPowerShell", "GraphPowerShellWorkflow", "PowerShell",
+            "PowerShell72", "PowerShellWorkflow", "Python", "Python2", "Python3",
+            "Script"
+        ]
+    )]
     pub runbook_type: String,
     /// Optional; computed when unset.
     pub content: Option<String>,
@@ -44,6 +53,8 @@ pub struct AutomationRunbook {
     #[tf(object)]
     pub job_schedule: Option<Set<JobSchedule>>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub log_activity_trace_level: Option<Number>,
     /// Optional.
     pub runtime_environment_name: Option<String>,
@@ -139,6 +150,8 @@ pub mod draft {
         /// Optional.
         pub mandatory: Option<bool>,
         /// Optional.
+        /// Allowed: a whole number of at least 0.
+        #[tf(range = 0.., whole)]
         pub position: Option<Number>,
     }
 

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AutomationRuntimeEnvironment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Automation/automationAccounts`.
+    #[tf(required, identifies = "Microsoft.Automation/automationAccounts")]
     pub automation_account_id: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,8 @@ pub struct AutomationRuntimeEnvironment {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PowerShell`, `Python`.
+    #[tf(required, one_of = ["PowerShell", "Python"])]
     pub runtime_language: String,
     /// Required.
     #[tf(required)]
@@ -40,7 +42,10 @@ pub struct AutomationRuntimeEnvironment {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.Automation/automationAccounts/runtimeEnvironments"
+    )]
     pub id: String,
 }
 

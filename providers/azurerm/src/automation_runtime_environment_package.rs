@@ -16,7 +16,11 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct AutomationRuntimeEnvironmentPackage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Automation/automationAccounts/runtimeEnvironments`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Automation/automationAccounts/runtimeEnvironments"
+    )]
     pub automation_runtime_environment_id: String,
     /// Required.
     #[tf(required)]

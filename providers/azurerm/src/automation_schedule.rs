@@ -19,7 +19,8 @@ pub struct AutomationSchedule {
     #[tf(required)]
     pub automation_account_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Day`, `Hour`, `Month`, `OneTime`, `Week`.
+    #[tf(required, one_of = ["Day", "Hour", "Month", "OneTime", "Week"])]
     pub frequency: String,
     /// Required.
     #[tf(required)]
@@ -32,16 +33,136 @@ pub struct AutomationSchedule {
     /// Optional; computed when unset.
     pub expiry_time: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub interval: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from -1 to 31.
+    /// Conflicts with `week_days`, `monthly_occurrence`.
+    #[tf(
+        range = -1..=31,
+        whole,
+        conflicts_with = [week_days, monthly_occurrence]
+    )]
     pub month_days: Option<Set<Number>>,
     /// Optional; computed when unset.
     pub start_time: Option<String>,
     /// Optional.
+    /// Allowed: `Africa/Abidjan`, `Africa/Accra`, `Africa/Addis_Ababa`, `Africa/Algiers`,
+    /// `Africa/Asmara`, `Africa/Bamako`, `Africa/Bangui`, `Africa/Banjul`, `Africa/Bissau`,
+    /// `Africa/Blantyre`, `Africa/Brazzaville`, `Africa/Bujumbura`, `Africa/Cairo`,
+    /// `Africa/Casablanca`, `Africa/Ceuta`, `Africa/Conakry`, `Africa/Dakar`,
+    /// `Africa/Dar_es_Salaam`, `Africa/Djibouti`, `Africa/Douala` and 303 more.
+    #[tf(
+        one_of = [
+            "Africa/Abidjan", "Africa/Accra", "Africa/Addis_Ababa", "Africa/Algiers",
+            "Africa/Asmara", "Africa/Bamako", "Africa/Bangui", "Africa/Banjul",
+            "Africa/Bissau", "Africa/Blantyre", "Africa/Brazzaville",
+            "Africa/Bujumbura", "Africa/Cairo", "Africa/Casablanca", "Africa/Ceuta",
+            "Africa/Conakry", "Africa/Dakar", "Africa/Dar_es_Salaam",
+            "Africa/Djibouti", "Africa/Douala", "Africa/El_Aaiun", "Africa/Freetown",
+            "Africa/Gaborone", "Africa/Harare", "Africa/Johannesburg", "Africa/Juba",
+            "Africa/Kampala", "Africa/Khartoum", "Africa/Kigali", "Africa/Kinshasa",
+            "Africa/Lagos", "Africa/Libreville", "Africa/Lome", "Africa/Luanda",
+            "Africa/Lubumbashi", "Africa/Lusaka", "Africa/Malabo", "Africa/Maputo",
+            "Africa/Maseru", "Africa/Mbabane", "Africa/Mogadishu", "Africa/Monrovia",
+            "Africa/Nairobi", "Africa/Ndjamena", "Africa/Niamey", "Africa/Nouakchott",
+            "Africa/Ouagadougou", "Africa/Porto-Novo", "Africa/Sao_Tome",
+            "Africa/Tripoli", "Africa/Tunis", "Africa/Windhoek", "America/Adak",
+            "America/Anchorage", "America/Anguilla", "America/Antigua",
+            "America/Argentina/Buenos_Aires", "America/Aruba", "America/Asuncion",
+            "America/Atikokan", "America/Barbados", "America/Belize",
+            "America/Blanc-Sablon", "America/Bogota", "America/Cancun",
+            "America/Caracas", "America/Cayenne", "America/Cayman", "America/Chicago",
+            "America/Chihuahua", "America/Costa_Rica", "America/Cuiaba",
+            "America/Curacao", "America/Danmarkshavn", "America/Dawson_Creek",
+            "America/Denver", "America/Dominica", "America/Edmonton",
+            "America/El_Salvador", "America/Fortaleza", "America/Godthab",
+            "America/Grand_Turk", "America/Grenada", "America/Guadeloupe",
+            "America/Guatemala", "America/Guayaquil", "America/Guyana",
+            "America/Halifax", "America/Havana", "America/Hermosillo",
+            "America/Jamaica", "America/Kralendijk", "America/La_Paz", "America/Lima",
+            "America/Los_Angeles", "America/Lower_Princes", "America/Managua",
+            "America/Manaus", "America/Marigot", "America/Martinique",
+            "America/Matamoros", "America/Mexico_City", "America/Miquelon",
+            "America/Montevideo", "America/Montserrat", "America/Nassau",
+            "America/New_York", "America/Noronha", "America/Ojinaga",
+            "America/Panama", "America/Paramaribo", "America/Phoenix",
+            "America/Port-au-Prince", "America/Port_of_Spain", "America/Puerto_Rico",
+            "America/Punta_Arenas", "America/Regina", "America/Rio_Branco",
+            "America/Santiago", "America/Santo_Domingo", "America/Sao_Paulo",
+            "America/Scoresbysund", "America/St_Barthelemy", "America/St_Johns",
+            "America/St_Kitts", "America/St_Lucia", "America/St_Thomas",
+            "America/St_Vincent", "America/Tegucigalpa", "America/Thule",
+            "America/Tijuana", "America/Toronto", "America/Tortola",
+            "America/Vancouver", "America/Winnipeg", "Antarctica/Casey",
+            "Antarctica/Davis", "Antarctica/DumontDUrville", "Antarctica/Macquarie",
+            "Antarctica/Mawson", "Antarctica/Palmer", "Antarctica/Syowa",
+            "Antarctica/Troll", "Antarctica/Vostok", "Arctic/Longyearbyen",
+            "Asia/Aden", "Asia/Almaty", "Asia/Amman", "Asia/Aqtobe", "Asia/Ashgabat",
+            "Asia/Baghdad", "Asia/Bahrain", "Asia/Baku", "Asia/Bangkok",
+            "Asia/Beirut", "Asia/Bishkek", "Asia/Brunei", "Asia/Chita",
+            "Asia/Colombo", "Asia/Damascus", "Asia/Dhaka", "Asia/Dili", "Asia/Dubai",
+            "Asia/Dushanbe", "Asia/Famagusta", "Asia/Hebron", "Asia/Ho_Chi_Minh",
+            "Asia/Hong_Kong", "Asia/Hovd", "Asia/Irkutsk", "Asia/Jakarta",
+            "Asia/Jayapura", "Asia/Jerusalem", "Asia/Kabul", "Asia/Kamchatka",
+            "Asia/Karachi", "Asia/Kathmandu", "Asia/Kolkata", "Asia/Kuala_Lumpur",
+            "Asia/Kuwait", "Asia/Macau", "Asia/Makassar", "Asia/Manila",
+            "Asia/Muscat", "Asia/Nicosia", "Asia/Novosibirsk", "Asia/Omsk",
+            "Asia/Phnom_Penh", "Asia/Pyongyang", "Asia/Qatar", "Asia/Riyadh",
+            "Asia/Sakhalin", "Asia/Seoul", "Asia/Shanghai", "Asia/Singapore",
+            "Asia/Taipei", "Asia/Tashkent", "Asia/Tbilisi", "Asia/Tehran",
+            "Asia/Thimphu", "Asia/Tokyo", "Asia/Ulaanbaatar", "Asia/Vientiane",
+            "Asia/Vladivostok", "Asia/Yangon", "Asia/Yekaterinburg", "Asia/Yerevan",
+            "Atlantic/Azores", "Atlantic/Bermuda", "Atlantic/Canary",
+            "Atlantic/Cape_Verde", "Atlantic/Faroe", "Atlantic/Reykjavik",
+            "Atlantic/South_Georgia", "Atlantic/St_Helena", "Atlantic/Stanley",
+            "Australia/Adelaide", "Australia/Brisbane", "Australia/Darwin",
+            "Australia/Eucla", "Australia/Lord_Howe", "Australia/Perth",
+            "Australia/Sydney", "Etc/UTC", "Europe/Amsterdam", "Europe/Andorra",
+            "Europe/Athens", "Europe/Belgrade", "Europe/Berlin", "Europe/Bratislava",
+            "Europe/Brussels", "Europe/Bucharest", "Europe/Budapest",
+            "Europe/Chisinau", "Europe/Copenhagen", "Europe/Dublin",
+            "Europe/Gibraltar", "Europe/Guernsey", "Europe/Helsinki",
+            "Europe/Isle_of_Man", "Europe/Istanbul", "Europe/Jersey",
+            "Europe/Kaliningrad", "Europe/Kiev", "Europe/Lisbon", "Europe/Ljubljana",
+            "Europe/London", "Europe/Luxembourg", "Europe/Madrid", "Europe/Malta",
+            "Europe/Mariehamn", "Europe/Minsk", "Europe/Monaco", "Europe/Moscow",
+            "Europe/Oslo", "Europe/Paris", "Europe/Podgorica", "Europe/Prague",
+            "Europe/Riga", "Europe/Rome", "Europe/Samara", "Europe/San_Marino",
+            "Europe/Sarajevo", "Europe/Skopje", "Europe/Sofia", "Europe/Stockholm",
+            "Europe/Tallinn", "Europe/Tirane", "Europe/Vaduz", "Europe/Vatican",
+            "Europe/Vienna", "Europe/Vilnius", "Europe/Volgograd", "Europe/Warsaw",
+            "Europe/Zagreb", "Europe/Zurich", "Indian/Antananarivo", "Indian/Chagos",
+            "Indian/Christmas", "Indian/Cocos", "Indian/Comoro", "Indian/Kerguelen",
+            "Indian/Mahe", "Indian/Maldives", "Indian/Mauritius", "Indian/Mayotte",
+            "Indian/Reunion", "Pacific/Apia", "Pacific/Auckland",
+            "Pacific/Bougainville", "Pacific/Chatham", "Pacific/Chuuk",
+            "Pacific/Easter", "Pacific/Efate", "Pacific/Enderbury", "Pacific/Fakaofo",
+            "Pacific/Fiji", "Pacific/Funafuti", "Pacific/Galapagos",
+            "Pacific/Gambier", "Pacific/Guadalcanal", "Pacific/Guam",
+            "Pacific/Honolulu", "Pacific/Kiritimati", "Pacific/Majuro",
+            "Pacific/Marquesas", "Pacific/Nauru", "Pacific/Niue", "Pacific/Norfolk",
+            "Pacific/Noumea", "Pacific/Pago_Pago", "Pacific/Palau",
+            "Pacific/Pitcairn", "Pacific/Pohnpei", "Pacific/Port_Moresby",
+            "Pacific/Rarotonga", "Pacific/Saipan", "Pacific/Tahiti", "Pacific/Tarawa",
+            "Pacific/Tongatapu", "Pacific/Wake", "Pacific/Wallis", "UTC"
+        ]
+    )]
     pub timezone: Option<String>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    /// Conflicts with `month_days`, `monthly_occurrence`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ],
+        conflicts_with = [monthly_occurrence]
+    )]
     pub week_days: Option<Set<String>>,
     /// An optional block.
+    /// Conflicts with `month_days`, `week_days`.
     #[tf(block, list)]
     pub monthly_occurrence: Option<MonthlyOccurrence>,
     /// An optional block.
@@ -58,7 +179,14 @@ pub struct AutomationSchedule {
 #[non_exhaustive]
 pub struct MonthlyOccurrence {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        required,
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub day: String,
     /// Required.
     #[tf(required)]

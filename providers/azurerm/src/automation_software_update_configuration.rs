@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AutomationSoftwareUpdateConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Automation/automationAccounts`.
+    #[tf(required, identifies = "Microsoft.Automation/automationAccounts")]
     pub automation_account_id: String,
     /// Required.
     #[tf(required)]
@@ -29,9 +30,12 @@ pub struct AutomationSoftwareUpdateConfiguration {
     /// Optional.
     pub non_azure_computer_names: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_ids: Option<Vec<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `linux`, `windows`.
+    #[tf(block, list, exactly_one_of = [linux, windows])]
     pub linux: Option<Linux>,
     /// An optional block.
     #[tf(block, list)]
@@ -46,6 +50,7 @@ pub struct AutomationSoftwareUpdateConfiguration {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// An optional block.
+    /// Exactly one is needed of `linux`, `windows`.
     #[tf(block, list)]
     pub windows: Option<Windows>,
     /// Read-only.
@@ -65,11 +70,21 @@ pub struct AutomationSoftwareUpdateConfiguration {
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Day`, `Hour`, `Month`, `OneTime`, `Week`.
+    #[tf(required, one_of = ["Day", "Hour", "Month", "OneTime", "Week"])]
     pub frequency: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 31.
+    #[tf(range = 1..=31, whole)]
     pub advanced_month_days: Option<Vec<Number>>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub advanced_week_days: Option<Vec<String>>,
     /// Optional.
     pub description: Option<String>,
@@ -78,6 +93,8 @@ pub struct Schedule {
     /// Optional.
     pub expiry_time_offset_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub interval: Option<Number>,
     /// Optional.
     pub is_enabled: Option<bool>,
@@ -108,13 +125,16 @@ pub struct Schedule {
 #[non_exhaustive]
 pub struct Linux {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Critical`, `Other`, `Security`, `Unclassified`.
+    #[tf(required, one_of = ["Critical", "Other", "Security", "Unclassified"])]
     pub classifications_included: Vec<String>,
     /// Optional.
     pub excluded_packages: Option<Vec<String>>,
     /// Optional.
     pub included_packages: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Always`, `IfRequired`, `Never`, `RebootOnly`.
+    #[tf(one_of = ["Always", "IfRequired", "Never", "RebootOnly"])]
     pub reboot: Option<String>,
 }
 
@@ -148,13 +168,23 @@ pub struct Target {
 #[non_exhaustive]
 pub struct Windows {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Critical`, `Definition`, `FeaturePack`, `Security`, `ServicePack`, `Tools`,
+    /// `Unclassified`, `UpdateRollup`, `Updates`.
+    #[tf(
+        required,
+        one_of = [
+            "Critical", "Definition", "FeaturePack", "Security", "ServicePack",
+            "Tools", "Unclassified", "UpdateRollup", "Updates"
+        ]
+    )]
     pub classifications_included: Vec<String>,
     /// Optional.
     pub excluded_knowledge_base_numbers: Option<Vec<String>>,
     /// Optional.
     pub included_knowledge_base_numbers: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Always`, `IfRequired`, `Never`, `RebootOnly`.
+    #[tf(one_of = ["Always", "IfRequired", "Never", "RebootOnly"])]
     pub reboot: Option<String>,
 }
 
@@ -186,6 +216,8 @@ pub mod target {
         /// Optional.
         pub scope: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `All`, `Any`.
+        #[tf(one_of = ["All", "Any"])]
         pub tag_filter: Option<String>,
         /// Any number of blocks.
         #[tf(block)]

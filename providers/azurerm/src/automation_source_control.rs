@@ -14,26 +14,32 @@
 #[non_exhaustive]
 pub struct AutomationSourceControl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Automation/automationAccounts`.
+    #[tf(required, identifies = "Microsoft.Automation/automationAccounts")]
     pub automation_account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 255 characters.
+    #[tf(required, length = ..=255)]
     pub folder_path: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 2000 characters.
+    #[tf(required, length = ..=2000)]
     pub repository_url: String,
     /// A required block.
     #[tf(required, block, list)]
     pub security: Security,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GitHub`, `VsoGit`, `VsoTfvc`, in any case.
+    #[tf(required, one_of = ["GitHub", "VsoGit", "VsoTfvc"], ignore_case)]
     pub source_control_type: String,
     /// Optional.
     pub automatic_sync: Option<bool>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub branch: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -53,12 +59,16 @@ pub struct AutomationSourceControl {
 #[non_exhaustive]
 pub struct Security {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 1024 characters.
+    #[tf(required, length = ..=1024)]
     pub token: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Oauth`, `PersonalAccessToken`.
+    #[tf(required, one_of = ["Oauth", "PersonalAccessToken"])]
     pub token_type: String,
     /// Optional.
+    /// Allowed: at most 1024 characters.
+    #[tf(length = ..=1024)]
     pub refresh_token: Option<String>,
 }
 

@@ -29,6 +29,8 @@ pub struct AutomationVariableInt {
     /// Optional.
     pub encrypted: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub value: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AutomationWatcher {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Automation/automationAccounts`.
+    #[tf(required, identifies = "Microsoft.Automation/automationAccounts")]
     pub automation_account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub execution_frequency_in_seconds: Number,
     /// Required.
     #[tf(required)]

@@ -27,8 +27,12 @@ pub struct AvailabilitySet {
     /// Optional.
     pub managed: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 3.
+    #[tf(range = 1..=3, whole)]
     pub platform_fault_domain_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 20.
+    #[tf(range = 1..=20, whole)]
     pub platform_update_domain_count: Option<Number>,
     /// Optional.
     pub proximity_placement_group_id: Option<String>,
@@ -38,7 +42,7 @@ pub struct AvailabilitySet {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/availabilitySets")]
     pub id: String,
 }
 

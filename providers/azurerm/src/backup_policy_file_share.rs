@@ -31,8 +31,12 @@ pub struct BackupPolicyFileShare {
     #[tf(required, block, list)]
     pub retention_daily: RetentionDaily,
     /// Optional.
+    /// Allowed: `snapshot`, `vault-standard`.
+    #[tf(one_of = ["snapshot", "vault-standard"])]
     pub backup_tier: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub snapshot_retention_in_days: Option<Number>,
     /// Optional.
     pub timezone: Option<String>,
@@ -59,11 +63,15 @@ pub struct BackupPolicyFileShare {
 #[non_exhaustive]
 pub struct Backup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Daily`, `Hourly`.
+    #[tf(required, one_of = ["Daily", "Hourly"])]
     pub frequency: String,
     /// Optional.
+    /// Conflicts with `hourly`.
+    #[tf(conflicts_with = [hourly])]
     pub time: Option<String>,
     /// An optional block.
+    /// Conflicts with `time`.
     #[tf(block, list)]
     pub hourly: Option<backup::Hourly>,
 }
@@ -74,7 +82,8 @@ pub struct Backup {
 #[non_exhaustive]
 pub struct RetentionDaily {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 9999.
+    #[tf(required, range = 1..=9999)]
     pub count: Number,
 }
 
@@ -84,15 +93,34 @@ pub struct RetentionDaily {
 #[non_exhaustive]
 pub struct RetentionMonthly {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 9999.
+    #[tf(required, range = 1..=9999, whole)]
     pub count: Number,
     /// Optional.
+    /// Allowed: a whole number from 1 to 31.
+    /// Conflicts with `weekdays`, `weeks`.
+    #[tf(range = 1..=31, whole, conflicts_with = [weekdays, weeks])]
     pub days: Option<Set<Number>>,
     /// Optional.
+    /// Conflicts with `weeks`.
+    #[tf(conflicts_with = [weeks])]
     pub include_last_days: Option<bool>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`,
+    /// in any case.
+    /// Conflicts with `days`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ],
+        ignore_case
+    )]
     pub weekdays: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `First`, `Fourth`, `Last`, `Second`, `Third`.
+    /// Conflicts with `days`, `include_last_days`.
+    #[tf(one_of = ["First", "Fourth", "Last", "Second", "Third"])]
     pub weeks: Option<Set<String>>,
 }
 
@@ -102,10 +130,20 @@ pub struct RetentionMonthly {
 #[non_exhaustive]
 pub struct RetentionWeekly {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 1 to 9999.
+    #[tf(required, range = 1..=9999)]
     pub count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`,
+    /// in any case.
+    #[tf(
+        required,
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ],
+        ignore_case
+    )]
     pub weekdays: Set<String>,
 }
 
@@ -115,18 +153,46 @@ pub struct RetentionWeekly {
 #[non_exhaustive]
 pub struct RetentionYearly {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 9999.
+    #[tf(required, range = 1..=9999, whole)]
     pub count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `April`, `August`, `December`, `February`, `January`, `July`, `June`, `March`,
+    /// `May`, `November`, `October`, `September`, in any case.
+    #[tf(
+        required,
+        one_of = [
+            "April", "August", "December", "February", "January", "July", "June",
+            "March", "May", "November", "October", "September"
+        ],
+        ignore_case
+    )]
     pub months: Set<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 31.
+    /// Conflicts with `weekdays`, `weeks`.
+    #[tf(range = 1..=31, whole, conflicts_with = [weekdays, weeks])]
     pub days: Option<Set<Number>>,
     /// Optional.
+    /// Conflicts with `weeks`.
+    #[tf(conflicts_with = [weeks])]
     pub include_last_days: Option<bool>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`,
+    /// in any case.
+    /// Conflicts with `days`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ],
+        ignore_case
+    )]
     pub weekdays: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `First`, `Fourth`, `Last`, `Second`, `Third`.
+    /// Conflicts with `days`, `include_last_days`.
+    #[tf(one_of = ["First", "Fourth", "Last", "Second", "Third"])]
     pub weeks: Option<Set<String>>,
 }
 
@@ -143,13 +209,15 @@ pub mod backup {
     #[non_exhaustive]
     pub struct Hourly {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `4`, `6`, `8`, `12`.
+        #[tf(required, one_of = [4, 6, 8, 12])]
         pub interval: Number,
         /// Required.
         #[tf(required)]
         pub start_time: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 4 to 24.
+        #[tf(required, range = 4..=24, whole)]
         pub window_duration: Number,
     }
 }

@@ -28,10 +28,16 @@ pub struct BackupPolicyVm {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `OnlyCrashConsistent`.
+    #[tf(one_of = ["OnlyCrashConsistent"])]
     pub consistency_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 30.
+    #[tf(range = 1..=30, whole)]
     pub instant_restore_retention_days: Option<Number>,
     /// Optional.
+    /// Allowed: `V1`, `V2`.
+    #[tf(one_of = ["V1", "V2"])]
     pub policy_type: Option<String>,
     /// Optional.
     pub timezone: Option<String>,
@@ -67,16 +73,30 @@ pub struct BackupPolicyVm {
 #[non_exhaustive]
 pub struct Backup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Daily`, `Hourly`, `Weekly`.
+    #[tf(required, one_of = ["Daily", "Hourly", "Weekly"])]
     pub frequency: String,
     /// Required.
     #[tf(required)]
     pub time: String,
     /// Optional.
+    /// Allowed: a whole number from 4 to 24.
+    #[tf(range = 4..=24, whole)]
     pub hour_duration: Option<Number>,
     /// Optional.
+    /// Allowed: `4`, `6`, `8`, `12`.
+    #[tf(one_of = [4, 6, 8, 12])]
     pub hour_interval: Option<Number>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`,
+    /// in any case.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ],
+        ignore_case
+    )]
     pub weekdays: Option<Set<String>>,
 }
 
@@ -135,11 +155,16 @@ pub mod tiering_policy {
     #[non_exhaustive]
     pub struct ArchivedRestorePoint {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `TierAfter`, `TierRecommended`.
+        #[tf(required, one_of = ["TierAfter", "TierRecommended"])]
         pub mode: String,
         /// Optional.
+        /// Allowed: a whole number of at least 3.
+        #[tf(range = 3.., whole)]
         pub duration: Option<Number>,
         /// Optional.
+        /// Allowed: `Days`, `Months`, `Weeks`, `Years`.
+        #[tf(one_of = ["Days", "Months", "Weeks", "Years"])]
         pub duration_type: Option<String>,
     }
 }

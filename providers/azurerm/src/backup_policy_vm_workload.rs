@@ -29,7 +29,8 @@ pub struct BackupPolicyVmWorkload {
     #[tf(required, block, list)]
     pub settings: Settings,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SAPHanaDatabase`, `SQLDataBase`.
+    #[tf(required, one_of = ["SAPHanaDatabase", "SQLDataBase"])]
     pub workload_type: String,
     /// An optional block.
     #[tf(block)]
@@ -48,7 +49,8 @@ pub struct ProtectionPolicy {
     #[tf(required, block, list)]
     pub backup: protection_policy::Backup,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Differential`, `Full`, `Incremental`, `Log`.
+    #[tf(required, one_of = ["Differential", "Full", "Incremental", "Log"])]
     pub policy_type: String,
     /// An optional block.
     #[tf(block, list)]
@@ -92,12 +94,25 @@ pub mod protection_policy {
     #[non_exhaustive]
     pub struct Backup {
         /// Optional.
+        /// Allowed: `Daily`, `Weekly`.
+        #[tf(one_of = ["Daily", "Weekly"])]
         pub frequency: Option<String>,
         /// Optional.
+        /// Allowed: `15`, `30`, `60`, `120`, `240`, `480`, `720`, `1440`.
+        #[tf(one_of = [15, 30, 60, 120, 240, 480, 720, 1440])]
         pub frequency_in_minutes: Option<Number>,
         /// Optional.
         pub time: Option<String>,
         /// Optional.
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`,
+        /// in any case.
+        #[tf(
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ],
+            ignore_case
+        )]
         pub weekdays: Option<Set<String>>,
     }
 
@@ -107,16 +122,31 @@ pub mod protection_policy {
     #[non_exhaustive]
     pub struct RetentionMonthly {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 1 to 1188.
+        #[tf(required, range = 1..=1188)]
         pub count: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Daily`, `Weekly`.
+        #[tf(required, one_of = ["Daily", "Weekly"])]
         pub format_type: String,
         /// Optional.
+        /// Allowed: a number from 0 to 28.
+        #[tf(range = 0..=28)]
         pub monthdays: Option<Set<Number>>,
         /// Optional.
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`,
+        /// in any case.
+        #[tf(
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ],
+            ignore_case
+        )]
         pub weekdays: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `First`, `Fourth`, `Last`, `Second`, `Third`.
+        #[tf(one_of = ["First", "Fourth", "Last", "Second", "Third"])]
         pub weeks: Option<Set<String>>,
     }
 
@@ -126,19 +156,43 @@ pub mod protection_policy {
     #[non_exhaustive]
     pub struct RetentionYearly {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 1 to 99.
+        #[tf(required, range = 1..=99)]
         pub count: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Daily`, `Weekly`.
+        #[tf(required, one_of = ["Daily", "Weekly"])]
         pub format_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `April`, `August`, `December`, `February`, `January`, `July`, `June`, `March`,
+        /// `May`, `November`, `October`, `September`, in any case.
+        #[tf(
+            required,
+            one_of = [
+                "April", "August", "December", "February", "January", "July", "June",
+                "March", "May", "November", "October", "September"
+            ],
+            ignore_case
+        )]
         pub months: Set<String>,
         /// Optional.
+        /// Allowed: a number from 0 to 28.
+        #[tf(range = 0..=28)]
         pub monthdays: Option<Set<Number>>,
         /// Optional.
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`,
+        /// in any case.
+        #[tf(
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ],
+            ignore_case
+        )]
         pub weekdays: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `First`, `Fourth`, `Last`, `Second`, `Third`.
+        #[tf(one_of = ["First", "Fourth", "Last", "Second", "Third"])]
         pub weeks: Option<Set<String>>,
     }
 

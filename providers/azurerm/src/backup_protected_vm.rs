@@ -22,12 +22,22 @@ pub struct BackupProtectedVm {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults/backupPolicies`.
+    #[tf(identifies = "Microsoft.RecoveryServices/vaults/backupPolicies")]
     pub backup_policy_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    /// Conflicts with `include_disk_luns`.
+    #[tf(range = 0.., whole, conflicts_with = [include_disk_luns])]
     pub exclude_disk_luns: Option<Set<Number>>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    /// Conflicts with `exclude_disk_luns`.
+    #[tf(range = 0.., whole)]
     pub include_disk_luns: Option<Set<Number>>,
     /// Optional; computed when unset.
+    /// Allowed: `BackupsSuspended`, `Protected`, `ProtectionStopped`.
+    #[tf(one_of = ["BackupsSuspended", "Protected", "ProtectionStopped"])]
     pub protection_state: Option<String>,
     /// Optional; computed when unset.
     pub source_vm_id: Option<String>,

@@ -33,18 +33,24 @@ pub struct BastionHost {
     /// Optional.
     pub kerberos_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 50.
+    #[tf(range = 2..=50, whole)]
     pub scale_units: Option<Number>,
     /// Optional.
     pub session_recording_enabled: Option<bool>,
     /// Optional.
     pub shareable_link_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Basic`, `Developer`, `Premium`, `Standard`.
+    #[tf(one_of = ["Basic", "Developer", "Premium", "Standard"])]
     pub sku: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
     pub tunneling_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: Option<String>,
     /// Optional.
     pub zones: Option<Set<String>>,
@@ -77,6 +83,8 @@ pub struct IpConfiguration {
     #[tf(required)]
     pub subnet_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: Option<String>,
 }
 

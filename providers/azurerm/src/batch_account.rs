@@ -25,19 +25,29 @@ pub struct BatchAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: `AAD`, `SharedKey`, `TaskAuthenticationToken`.
+    #[tf(one_of = ["AAD", "SharedKey", "TaskAuthenticationToken"])]
     pub allowed_authentication_modes: Option<Set<String>>,
     /// Optional.
     #[tf(object)]
     pub encryption: Option<Vec<Encryption>>,
     /// Optional.
+    /// Allowed: `BatchService`, `UserSubscription`.
+    #[tf(one_of = ["BatchService", "UserSubscription"])]
     pub pool_allocation_mode: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `BatchAccountManagedIdentity`, `StorageKeys`.
+    #[tf(one_of = ["BatchAccountManagedIdentity", "StorageKeys"])]
     pub storage_account_authentication_mode: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub storage_account_node_identity: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -82,9 +92,12 @@ pub struct Encryption {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -131,6 +144,8 @@ pub mod network_profile {
     #[non_exhaustive]
     pub struct AccountAccess {
         /// Optional.
+        /// Allowed: `Allow`, `Deny`.
+        #[tf(one_of = ["Allow", "Deny"])]
         pub default_action: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -156,6 +171,8 @@ pub mod network_profile {
             #[tf(required)]
             pub ip_range: String,
             /// Optional.
+            /// Allowed: `Allow`.
+            #[tf(one_of = ["Allow"])]
             pub action: Option<String>,
         }
     }

@@ -17,10 +17,12 @@ pub struct BatchCertificate {
     #[tf(required)]
     pub account_name: String,
     /// Required. Sensitive.
-    #[tf(required, sensitive)]
+    /// Allowed: 1 to 10000 characters.
+    #[tf(required, sensitive, length = 1..=10000)]
     pub certificate: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Cer`, `Pfx`.
+    #[tf(required, one_of = ["Cer", "Pfx"])]
     pub format: String,
     /// Required.
     #[tf(required)]
@@ -29,7 +31,8 @@ pub struct BatchCertificate {
     #[tf(required)]
     pub thumbprint: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SHA1`.
+    #[tf(required, one_of = ["SHA1"])]
     pub thumbprint_algorithm: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct BatchJob {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Batch/batchAccounts/pools`.
+    #[tf(required, identifies = "Microsoft.Batch/batchAccounts/pools")]
     pub batch_pool_id: String,
     /// Required.
     #[tf(required)]
@@ -26,8 +27,12 @@ pub struct BatchJob {
     /// Optional.
     pub display_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from -1000 to 1000.
+    #[tf(range = -1000..=1000, whole)]
     pub priority: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub task_retry_maximum: Option<Number>,
     /// An optional block.
     #[tf(block)]

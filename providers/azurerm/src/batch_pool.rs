@@ -36,18 +36,26 @@ pub struct BatchPool {
     /// Optional.
     pub display_name: Option<String>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub inter_node_communication: Option<String>,
     /// Optional.
     pub license_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub max_tasks_per_node: Option<Number>,
     /// Optional.
     pub metadata: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `CacheDisk`.
+    #[tf(one_of = ["CacheDisk"])]
     pub os_disk_placement: Option<String>,
     /// Optional.
     pub stop_pending_resize_operation: Option<bool>,
     /// Optional.
+    /// Allowed: `Classic`, `Default`, `Simplified`.
+    #[tf(one_of = ["Classic", "Default", "Simplified"])]
     pub target_node_communication_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -101,7 +109,7 @@ pub struct BatchPool {
     #[tf(block)]
     pub windows: Vec<Windows>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Batch/batchAccounts/pools")]
     pub id: String,
 }
 
@@ -143,11 +151,14 @@ pub struct Certificate {
     #[tf(required)]
     pub id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CurrentUser`, `LocalMachine`.
+    #[tf(required, one_of = ["CurrentUser", "LocalMachine"])]
     pub store_location: String,
     /// Optional.
     pub store_name: Option<String>,
     /// Optional.
+    /// Allowed: `RemoteUser`, `StartTask`, `Task`.
+    #[tf(one_of = ["RemoteUser", "StartTask", "Task"])]
     pub visibility: Option<Set<String>>,
 }
 
@@ -171,14 +182,20 @@ pub struct ContainerConfiguration {
 #[non_exhaustive]
 pub struct DataDisks {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub disk_size_gb: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 63.
+    #[tf(required, range = 0..=63, whole)]
     pub lun: Number,
     /// Optional.
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`.
+    #[tf(one_of = ["None", "ReadOnly", "ReadWrite"])]
     pub caching: Option<String>,
     /// Optional.
+    /// Allowed: `Premium_LRS`, `Standard_LRS`.
+    #[tf(one_of = ["Premium_LRS", "Standard_LRS"])]
     pub storage_account_type: Option<String>,
 }
 
@@ -188,7 +205,8 @@ pub struct DataDisks {
 #[non_exhaustive]
 pub struct DiskEncryption {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `OsDisk`, `TemporaryDisk`.
+    #[tf(required, one_of = ["OsDisk", "TemporaryDisk"])]
     pub disk_encryption_target: String,
 }
 
@@ -216,6 +234,8 @@ pub struct Extensions {
     /// Optional.
     pub provision_after_extensions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub settings_json: Option<String>,
     /// Optional.
     pub type_handler_version: Option<String>,
@@ -227,12 +247,18 @@ pub struct Extensions {
 #[non_exhaustive]
 pub struct FixedScale {
     /// Optional.
+    /// Allowed: `Requeue`, `RetainedData`, `TaskCompletion`, `Terminate`.
+    #[tf(one_of = ["Requeue", "RetainedData", "TaskCompletion", "Terminate"])]
     pub node_deallocation_method: Option<String>,
     /// Optional.
     pub resize_timeout: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(range = 0..=2000, whole)]
     pub target_dedicated_nodes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub target_low_priority_nodes: Option<Number>,
 }
 
@@ -242,10 +268,15 @@ pub struct FixedScale {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 
@@ -276,8 +307,12 @@ pub struct NetworkConfiguration {
     /// Optional.
     pub accelerated_networking_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `job`, `none`.
+    #[tf(one_of = ["job", "none"])]
     pub dynamic_vnet_assignment_scope: Option<String>,
     /// Optional.
+    /// Allowed: `BatchManaged`, `NoPublicIPAddresses`, `UserManaged`.
+    #[tf(one_of = ["BatchManaged", "NoPublicIPAddresses", "UserManaged"])]
     pub public_address_provisioning_type: Option<String>,
     /// Optional.
     pub public_ips: Option<Set<String>>,
@@ -294,6 +329,8 @@ pub struct NetworkConfiguration {
 #[non_exhaustive]
 pub struct NodePlacement {
     /// Optional.
+    /// Allowed: `Regional`, `Zonal`.
+    #[tf(one_of = ["Regional", "Zonal"])]
     pub policy: Option<String>,
 }
 
@@ -307,6 +344,8 @@ pub struct SecurityProfile {
     /// Optional.
     pub secure_boot_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `confidentialVM`, `trustedLaunch`.
+    #[tf(one_of = ["confidentialVM", "trustedLaunch"])]
     pub security_type: Option<String>,
     /// Optional.
     pub vtpm_enabled: Option<bool>,
@@ -326,6 +365,8 @@ pub struct StartTask {
     /// Optional.
     pub common_environment_properties: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub task_retry_maximum: Option<Number>,
     /// Optional.
     pub wait_for_success: Option<bool>,
@@ -343,6 +384,8 @@ pub struct StartTask {
 #[non_exhaustive]
 pub struct TaskSchedulingPolicy {
     /// Optional; computed when unset.
+    /// Allowed: `Pack`, `Spread`.
+    #[tf(one_of = ["Pack", "Spread"])]
     pub node_fill_type: Option<String>,
 }
 
@@ -352,7 +395,8 @@ pub struct TaskSchedulingPolicy {
 #[non_exhaustive]
 pub struct UserAccounts {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Admin`, `NonAdmin`.
+    #[tf(required, one_of = ["Admin", "NonAdmin"])]
     pub elevation_level: String,
     /// Required.
     #[tf(required)]
@@ -420,6 +464,8 @@ pub mod mount {
         /// Optional.
         pub blobfuse_options: Option<String>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+        #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
         pub identity_id: Option<String>,
         /// Optional. Sensitive.
         #[tf(sensitive)]
@@ -494,7 +540,8 @@ pub mod network_configuration {
     #[non_exhaustive]
     pub struct EndpointConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 65535.
+        #[tf(required, range = 1..=65535, whole)]
         pub backend_port: Number,
         /// Required.
         #[tf(required)]
@@ -503,7 +550,8 @@ pub mod network_configuration {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `TCP`, `UDP`.
+        #[tf(required, one_of = ["TCP", "UDP"])]
         pub protocol: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -520,10 +568,12 @@ pub mod network_configuration {
         #[non_exhaustive]
         pub struct NetworkSecurityGroupRules {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Allow`, `Deny`.
+            #[tf(required, one_of = ["Allow", "Deny"])]
             pub access: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number of at least 150.
+            #[tf(required, range = 150..)]
             pub priority: Number,
             /// Required.
             #[tf(required)]
@@ -559,6 +609,8 @@ pub mod start_task {
         /// Optional.
         pub run_options: Option<String>,
         /// Optional.
+        /// Allowed: `ContainerImageDefault`, `TaskWorkingDirectory`.
+        #[tf(one_of = ["ContainerImageDefault", "TaskWorkingDirectory"])]
         pub working_directory: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -594,8 +646,12 @@ pub mod start_task {
         #[non_exhaustive]
         pub struct AutoUser {
             /// Optional.
+            /// Allowed: `Admin`, `NonAdmin`.
+            #[tf(one_of = ["Admin", "NonAdmin"])]
             pub elevation_level: Option<String>,
             /// Optional.
+            /// Allowed: `Pool`, `Task`.
+            #[tf(one_of = ["Pool", "Task"])]
             pub scope: Option<String>,
         }
     }
@@ -631,11 +687,15 @@ pub mod user_accounts {
     #[non_exhaustive]
     pub struct LinuxUserConfiguration {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub gid: Option<Number>,
         /// Optional. Sensitive.
         #[tf(sensitive)]
         pub ssh_private_key: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub uid: Option<Number>,
     }
 
@@ -645,7 +705,8 @@ pub mod user_accounts {
     #[non_exhaustive]
     pub struct WindowsUserConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Batch`, `Interactive`.
+        #[tf(required, one_of = ["Batch", "Interactive"])]
         pub login_mode: String,
     }
 }

@@ -32,11 +32,14 @@ pub struct BillingAccountCostManagementExport {
     #[tf(required)]
     pub recurrence_period_start_date: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Annually`, `Daily`, `Monthly`, `Weekly`.
+    #[tf(required, one_of = ["Annually", "Daily", "Monthly", "Weekly"])]
     pub recurrence_type: String,
     /// Optional.
     pub active: Option<bool>,
     /// Optional.
+    /// Allowed: `Csv`.
+    #[tf(one_of = ["Csv"])]
     pub file_format: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -52,10 +55,19 @@ pub struct BillingAccountCostManagementExport {
 #[non_exhaustive]
 pub struct ExportDataOptions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BillingMonthToDate`, `Custom`, `MonthToDate`, `TheLast7Days`,
+    /// `TheLastBillingMonth`, `TheLastMonth`, `WeekToDate`.
+    #[tf(
+        required,
+        one_of = [
+            "BillingMonthToDate", "Custom", "MonthToDate", "TheLast7Days",
+            "TheLastBillingMonth", "TheLastMonth", "WeekToDate"
+        ]
+    )]
     pub time_frame: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ActualCost`, `AmortizedCost`, `Usage`.
+    #[tf(required, one_of = ["ActualCost", "AmortizedCost", "Usage"])]
     pub r#type: String,
 }
 
@@ -65,7 +77,11 @@ pub struct ExportDataOptions {
 #[non_exhaustive]
 pub struct ExportDataStorageLocation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts/blobServices/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Storage/storageAccounts/blobServices/containers"
+    )]
     pub container_id: String,
     /// Required.
     #[tf(required)]

@@ -35,10 +35,16 @@ pub struct BlueprintAssignment {
     /// Optional.
     pub lock_exclude_principals: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `AllResourcesDoNotDelete`, `AllResourcesReadOnly`, `None`.
+    #[tf(one_of = ["AllResourcesDoNotDelete", "AllResourcesReadOnly", "None"])]
     pub lock_mode: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub parameter_values: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub resource_groups: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -66,9 +72,12 @@ pub struct BlueprintAssignment {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -23,6 +23,8 @@ pub struct BotChannelDirectLineSpeech {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.CognitiveServices/accounts`.
+    #[tf(identifies = "Microsoft.CognitiveServices/accounts")]
     pub cognitive_account_id: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

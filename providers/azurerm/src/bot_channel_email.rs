@@ -26,9 +26,11 @@ pub struct BotChannelEmail {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `email_password`, `magic_code`.
+    #[tf(sensitive, exactly_one_of = [email_password, magic_code])]
     pub email_password: Option<String>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `email_password`, `magic_code`.
     #[tf(sensitive)]
     pub magic_code: Option<String>,
     /// An optional block.

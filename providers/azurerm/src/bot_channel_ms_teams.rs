@@ -23,12 +23,17 @@ pub struct BotChannelMsTeams {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_calling`.
+    #[tf(conflicts_with = [enable_calling])]
     pub calling_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub calling_web_hook: Option<String>,
     /// Optional.
+    /// Allowed: `CommercialDeployment`, `GCCModerateDeployment`.
+    #[tf(one_of = ["CommercialDeployment", "GCCModerateDeployment"])]
     pub deployment_environment: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Conflicts with `calling_enabled`.
     #[tf(deprecated)]
     pub enable_calling: Option<bool>,
     /// An optional block.

@@ -28,7 +28,8 @@ pub struct BotServiceAzureBot {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `F0`, `S1`.
+    #[tf(required, one_of = ["F0", "S1"])]
     pub sku: String,
     /// Optional.
     pub cmk_key_vault_key_url: Option<String>,
@@ -53,10 +54,14 @@ pub struct BotServiceAzureBot {
     #[tf(sensitive)]
     pub luis_key: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub microsoft_app_msi_id: Option<String>,
     /// Optional.
     pub microsoft_app_tenant_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `MultiTenant`, `SingleTenant`, `UserAssignedMSI`.
+    #[tf(one_of = ["MultiTenant", "SingleTenant", "UserAssignedMSI"])]
     pub microsoft_app_type: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,

@@ -28,7 +28,8 @@ pub struct BotWebApp {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `F0`, `S1`.
+    #[tf(required, one_of = ["F0", "S1"])]
     pub sku: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -49,8 +50,12 @@ pub struct BotWebApp {
     /// Optional.
     pub microsoft_app_tenant_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `MultiTenant`, `SingleTenant`, `UserAssignedMSI`.
+    #[tf(one_of = ["MultiTenant", "SingleTenant", "UserAssignedMSI"])]
     pub microsoft_app_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub microsoft_app_user_assigned_identity_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

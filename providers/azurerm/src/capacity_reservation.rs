@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct CapacityReservation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/capacityReservationGroups`.
+    #[tf(required, identifies = "Microsoft.Compute/capacityReservationGroups")]
     pub capacity_reservation_group_id: String,
     /// Required.
     #[tf(required)]
@@ -42,7 +43,8 @@ pub struct CapacityReservation {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub capacity: Number,
     /// Required.
     #[tf(required)]

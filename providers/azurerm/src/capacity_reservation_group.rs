@@ -32,7 +32,7 @@ pub struct CapacityReservationGroup {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/capacityReservationGroups")]
     pub id: String,
 }
 

@@ -39,6 +39,14 @@ pub struct CdnEndpoint {
     /// Optional.
     pub is_https_allowed: Option<bool>,
     /// Optional.
+    /// Allowed: `DynamicSiteAcceleration`, `GeneralMediaStreaming`, `GeneralWebDelivery`,
+    /// `LargeFileDownload`, `VideoOnDemandMediaStreaming`.
+    #[tf(
+        one_of = [
+            "DynamicSiteAcceleration", "GeneralMediaStreaming", "GeneralWebDelivery",
+            "LargeFileDownload", "VideoOnDemandMediaStreaming"
+        ]
+    )]
     pub optimization_type: Option<String>,
     /// Optional.
     pub origin_host_header: Option<String>,
@@ -47,6 +55,8 @@ pub struct CdnEndpoint {
     /// Optional.
     pub probe_path: Option<String>,
     /// Optional.
+    /// Allowed: `BypassCaching`, `IgnoreQueryString`, `NotSet`, `UseQueryString`.
+    #[tf(one_of = ["BypassCaching", "IgnoreQueryString", "NotSet", "UseQueryString"])]
     pub querystring_caching_behaviour: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -96,7 +106,8 @@ pub struct DeliveryRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub order: Number,
     /// An optional block.
     #[tf(block, list)]
@@ -166,7 +177,8 @@ pub struct DeliveryRule {
 #[non_exhaustive]
 pub struct GeoFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Block`.
+    #[tf(required, one_of = ["Allow", "Block"])]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -214,7 +226,8 @@ pub mod delivery_rule {
     #[non_exhaustive]
     pub struct CacheExpirationAction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `BypassCache`, `Override`, `SetIfMissing`.
+        #[tf(required, one_of = ["BypassCache", "Override", "SetIfMissing"])]
         pub behavior: String,
         /// Optional.
         pub duration: Option<String>,
@@ -226,7 +239,8 @@ pub mod delivery_rule {
     #[non_exhaustive]
     pub struct CacheKeyQueryStringAction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Exclude`, `ExcludeAll`, `Include`, `IncludeAll`.
+        #[tf(required, one_of = ["Exclude", "ExcludeAll", "Include", "IncludeAll"])]
         pub behavior: String,
         /// Optional.
         pub parameters: Option<String>,
@@ -238,7 +252,15 @@ pub mod delivery_rule {
     #[non_exhaustive]
     pub struct CookiesCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GreaterThan`,
+        /// `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GreaterThan",
+                "GreaterThanOrEqual", "LessThan", "LessThanOrEqual"
+            ]
+        )]
         pub operator: String,
         /// Required.
         #[tf(required)]
@@ -248,6 +270,8 @@ pub mod delivery_rule {
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Lowercase`, `Uppercase`.
+        #[tf(one_of = ["Lowercase", "Uppercase"])]
         pub transforms: Option<Vec<String>>,
     }
 
@@ -257,11 +281,21 @@ pub mod delivery_rule {
     #[non_exhaustive]
     pub struct DeviceCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Desktop`, `Mobile`, `0.9`, `1.0`, `1.1`, `2.0`, `DELETE`, `GET`, `HEAD`,
+        /// `OPTIONS`, `POST`, `PUT`, `HTTP`, `HTTPS`.
+        #[tf(
+            required,
+            one_of = [
+                "Desktop", "Mobile", "0.9", "1.0", "1.1", "2.0", "DELETE", "GET", "HEAD",
+                "OPTIONS", "POST", "PUT", "HTTP", "HTTPS"
+            ]
+        )]
         pub match_values: Set<String>,
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Equal`.
+        #[tf(one_of = ["Equal"])]
         pub operator: Option<String>,
     }
 
@@ -271,7 +305,8 @@ pub mod delivery_rule {
     #[non_exhaustive]
     pub struct ModifyRequestHeaderAction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Append`, `Delete`, `Overwrite`.
+        #[tf(required, one_of = ["Append", "Delete", "Overwrite"])]
         pub action: String,
         /// Required.
         #[tf(required)]
@@ -286,13 +321,23 @@ pub mod delivery_rule {
     #[non_exhaustive]
     pub struct QueryStringCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GreaterThan`,
+        /// `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`, `RegEx`, `Wildcard`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GreaterThan",
+                "GreaterThanOrEqual", "LessThan", "LessThanOrEqual", "RegEx", "Wildcard"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub match_values: Option<Set<String>>,
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Lowercase`, `Uppercase`.
+        #[tf(one_of = ["Lowercase", "Uppercase"])]
         pub transforms: Option<Vec<String>>,
     }
 
@@ -302,7 +347,8 @@ pub mod delivery_rule {
     #[non_exhaustive]
     pub struct RemoteAddressCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `GeoMatch`, `IPMatch`.
+        #[tf(required, one_of = ["Any", "GeoMatch", "IPMatch"])]
         pub operator: String,
         /// Optional.
         pub match_values: Option<Set<String>>,
@@ -316,7 +362,11 @@ pub mod delivery_rule {
     #[non_exhaustive]
     pub struct UrlRedirectAction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Found`, `Moved`, `PermanentRedirect`, `TemporaryRedirect`.
+        #[tf(
+            required,
+            one_of = ["Found", "Moved", "PermanentRedirect", "TemporaryRedirect"]
+        )]
         pub redirect_type: String,
         /// Optional.
         pub fragment: Option<String>,
@@ -325,6 +375,8 @@ pub mod delivery_rule {
         /// Optional.
         pub path: Option<String>,
         /// Optional.
+        /// Allowed: `Http`, `Https`, `MatchRequest`.
+        #[tf(one_of = ["Http", "Https", "MatchRequest"])]
         pub protocol: Option<String>,
         /// Optional.
         pub query_string: Option<String>,

@@ -23,12 +23,14 @@ pub struct CdnEndpointCustomDomain {
     #[tf(required)]
     pub name: String,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `user_managed_https`.
+    #[tf(block, list, conflicts_with = [user_managed_https])]
     pub cdn_managed_https: Option<CdnManagedHttps>,
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// An optional block.
+    /// Conflicts with `cdn_managed_https`.
     #[tf(block, list)]
     pub user_managed_https: Option<UserManagedHttps>,
     /// Read-only.
@@ -42,12 +44,16 @@ pub struct CdnEndpointCustomDomain {
 #[non_exhaustive]
 pub struct CdnManagedHttps {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dedicated`, `Shared`.
+    #[tf(required, one_of = ["Dedicated", "Shared"])]
     pub certificate_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IPBased`, `ServerNameIndication`.
+    #[tf(required, one_of = ["IPBased", "ServerNameIndication"])]
     pub protocol_type: String,
     /// Optional.
+    /// Allowed: `None`, `TLS10`, `TLS12`.
+    #[tf(one_of = ["None", "TLS10", "TLS12"])]
     pub tls_version: Option<String>,
 }
 
@@ -60,6 +66,8 @@ pub struct UserManagedHttps {
     #[tf(required)]
     pub key_vault_secret_id: String,
     /// Optional.
+    /// Allowed: `None`, `TLS10`, `TLS12`.
+    #[tf(one_of = ["None", "TLS10", "TLS12"])]
     pub tls_version: Option<String>,
 }
 

@@ -26,6 +26,8 @@ pub struct CdnFrontdoorCustomDomain {
     #[tf(required, block, list)]
     pub tls: Tls,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/dnsZones`.
+    #[tf(identifies = "Microsoft.Network/dnsZones")]
     pub dns_zone_id: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -49,11 +51,22 @@ pub struct Tls {
     /// Optional; computed when unset.
     pub cdn_frontdoor_secret_id: Option<String>,
     /// Optional.
+    /// Allowed: `CustomerCertificate`, `ManagedCertificate`.
+    #[tf(one_of = ["CustomerCertificate", "ManagedCertificate"])]
     pub certificate_type: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `TLS10`, `TLS12`.
+    /// Conflicts with `minimum_version`.
+    #[tf(
+        deprecated,
+        one_of = ["TLS10", "TLS12"],
+        conflicts_with = [minimum_version]
+    )]
     pub minimum_tls_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `TLS12`.
+    /// Conflicts with `minimum_tls_version`.
+    #[tf(one_of = ["TLS12"])]
     pub minimum_version: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -71,7 +84,8 @@ pub mod tls {
     #[non_exhaustive]
     pub struct CipherSuite {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Customized`, `TLS12_2022`, `TLS12_2023`.
+        #[tf(required, one_of = ["Customized", "TLS12_2022", "TLS12_2023"])]
         pub r#type: String,
         /// An optional block.
         #[tf(block, list)]
@@ -88,8 +102,20 @@ pub mod tls {
         #[non_exhaustive]
         pub struct CustomCiphers {
             /// Optional.
+            /// Allowed: `DHE_RSA_AES128_GCM_SHA256`, `DHE_RSA_AES256_GCM_SHA384`,
+            /// `ECDHE_RSA_AES128_GCM_SHA256`, `ECDHE_RSA_AES128_SHA256`, `ECDHE_RSA_AES256_GCM_SHA384`,
+            /// `ECDHE_RSA_AES256_SHA384`.
+            #[tf(
+                one_of = [
+                    "DHE_RSA_AES128_GCM_SHA256", "DHE_RSA_AES256_GCM_SHA384",
+                    "ECDHE_RSA_AES128_GCM_SHA256", "ECDHE_RSA_AES128_SHA256",
+                    "ECDHE_RSA_AES256_GCM_SHA384", "ECDHE_RSA_AES256_SHA384"
+                ]
+            )]
             pub tls12: Option<Set<String>>,
             /// Optional; computed when unset.
+            /// Allowed: `TLS_AES_128_GCM_SHA256`, `TLS_AES_256_GCM_SHA384`.
+            #[tf(one_of = ["TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384"])]
             pub tls13: Option<Set<String>>,
         }
     }

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct CdnFrontdoorFirewallPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Detection`, `Prevention`.
+    #[tf(required, one_of = ["Detection", "Prevention"])]
     pub mode: String,
     /// Required.
     #[tf(required)]
@@ -25,17 +26,28 @@ pub struct CdnFrontdoorFirewallPolicy {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium_AzureFrontDoor`, `Standard_AzureFrontDoor`.
+    #[tf(
+        required,
+        one_of = ["Premium_AzureFrontDoor", "Standard_AzureFrontDoor"]
+    )]
     pub sku_name: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 5 to 1440.
+    #[tf(range = 5..=1440, whole)]
     pub captcha_cookie_expiration_in_minutes: Option<Number>,
     /// Optional.
     pub custom_block_response_body: Option<String>,
     /// Optional.
+    /// Allowed: `200`, `403`, `405`, `406`, `429`, `990`, `991`, `992`, `993`, `994`, `995`,
+    /// `996`, `997`, `998`, `999`.
+    #[tf(one_of = [200, 403, 405, 406, 429, 990, 991, 992, 993, 994, 995, 996, 997, 998, 999])]
     pub custom_block_response_status_code: Option<Number>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 5 to 1440.
+    #[tf(range = 5..=1440, whole)]
     pub js_challenge_cookie_expiration_in_minutes: Option<Number>,
     /// Optional.
     pub redirect_url: Option<String>,
@@ -69,21 +81,32 @@ pub struct CdnFrontdoorFirewallPolicy {
 #[non_exhaustive]
 pub struct CustomRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Block`, `CAPTCHA`, `JSChallenge`, `Log`, `Redirect`.
+    #[tf(
+        required,
+        one_of = ["Allow", "Block", "CAPTCHA", "JSChallenge", "Log", "Redirect"]
+    )]
     pub action: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MatchRule`, `RateLimitRule`.
+    #[tf(required, one_of = ["MatchRule", "RateLimitRule"])]
     pub r#type: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub priority: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub rate_limit_duration_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub rate_limit_threshold: Option<Number>,
     /// Up to 10 blocks.
     #[tf(block, max_items = 10)]
@@ -108,7 +131,8 @@ pub struct LogScrubbing {
 #[non_exhaustive]
 pub struct ManagedRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Block`, `Log`, `Redirect`.
+    #[tf(required, one_of = ["Allow", "Block", "Log", "Redirect"])]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -135,19 +159,39 @@ pub mod custom_rule {
     #[non_exhaustive]
     pub struct MatchCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub match_values: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Cookies`, `PostArgs`, `QueryString`, `RemoteAddr`, `RequestBody`,
+        /// `RequestHeader`, `RequestMethod`, `RequestUri`, `SocketAddr`.
+        #[tf(
+            required,
+            one_of = [
+                "Cookies", "PostArgs", "QueryString", "RemoteAddr", "RequestBody",
+                "RequestHeader", "RequestMethod", "RequestUri", "SocketAddr"
+            ]
+        )]
         pub match_variable: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GeoMatch`,
+        /// `GreaterThan`, `GreaterThanOrEqual`, `IPMatch`, `LessThan`, `LessThanOrEqual`, `RegEx`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch",
+                "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan",
+                "LessThanOrEqual", "RegEx"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub negation_condition: Option<bool>,
         /// Optional.
         pub selector: Option<String>,
         /// Optional.
+        /// Allowed: `Lowercase`, `RemoveNulls`, `Trim`, `Uppercase`, `UrlDecode`, `UrlEncode`.
+        #[tf(one_of = ["Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode"])]
         pub transforms: Option<Vec<String>>,
     }
 }
@@ -160,11 +204,22 @@ pub mod log_scrubbing {
     #[non_exhaustive]
     pub struct ScrubbingRule {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `QueryStringArgNames`, `RequestBodyJsonArgNames`, `RequestBodyPostArgNames`,
+        /// `RequestCookieNames`, `RequestHeaderNames`, `RequestIPAddress`, `RequestUri`.
+        #[tf(
+            required,
+            one_of = [
+                "QueryStringArgNames", "RequestBodyJsonArgNames",
+                "RequestBodyPostArgNames", "RequestCookieNames", "RequestHeaderNames",
+                "RequestIPAddress", "RequestUri"
+            ]
+        )]
         pub match_variable: String,
         /// Optional.
         pub enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `Equals`, `EqualsAny`.
+        #[tf(one_of = ["Equals", "EqualsAny"])]
         pub operator: Option<String>,
         /// Optional.
         pub selector: Option<String>,
@@ -179,10 +234,22 @@ pub mod managed_rule {
     #[non_exhaustive]
     pub struct Exclusion {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `QueryStringArgNames`, `RequestBodyJsonArgNames`, `RequestBodyPostArgNames`,
+        /// `RequestCookieNames`, `RequestHeaderNames`.
+        #[tf(
+            required,
+            one_of = [
+                "QueryStringArgNames", "RequestBodyJsonArgNames",
+                "RequestBodyPostArgNames", "RequestCookieNames", "RequestHeaderNames"
+            ]
+        )]
         pub match_variable: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Contains`, `EndsWith`, `Equals`, `EqualsAny`, `StartsWith`.
+        #[tf(
+            required,
+            one_of = ["Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith"]
+        )]
         pub operator: String,
         /// Required.
         #[tf(required)]
@@ -213,7 +280,15 @@ pub mod managed_rule {
         #[non_exhaustive]
         pub struct Rule {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Allow`, `AnomalyScoring`, `Block`, `CAPTCHA`, `JSChallenge`, `Log`,
+            /// `Redirect`.
+            #[tf(
+                required,
+                one_of = [
+                    "Allow", "AnomalyScoring", "Block", "CAPTCHA", "JSChallenge", "Log",
+                    "Redirect"
+                ]
+            )]
             pub action: String,
             /// Required.
             #[tf(required)]

@@ -30,14 +30,22 @@ pub struct CdnFrontdoorOrigin {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub http_port: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub https_port: Option<Number>,
     /// Optional.
     pub origin_host_header: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(range = 1..=5, whole)]
     pub priority: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub weight: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -62,8 +70,18 @@ pub struct PrivateLink {
     #[tf(required)]
     pub private_link_target_id: String,
     /// Optional.
+    /// Allowed: 1 to 140 characters.
+    #[tf(length = 1..=140)]
     pub request_message: Option<String>,
     /// Optional.
+    /// Allowed: `Gateway`, `blob`, `blob_secondary`, `managedEnvironments`, `sites`, `web`,
+    /// `web_secondary`.
+    #[tf(
+        one_of = [
+            "Gateway", "blob", "blob_secondary", "managedEnvironments", "sites",
+            "web", "web_secondary"
+        ]
+    )]
     pub target_type: Option<String>,
 }
 

@@ -25,6 +25,8 @@ pub struct CdnFrontdoorOriginGroup {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 50.
+    #[tf(range = 0..=50, whole)]
     pub restore_traffic_time_to_healed_or_new_endpoint_in_minutes: Option<Number>,
     /// Optional.
     pub session_affinity_enabled: Option<bool>,
@@ -45,10 +47,16 @@ pub struct CdnFrontdoorOriginGroup {
 #[non_exhaustive]
 pub struct LoadBalancing {
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub additional_latency_in_milliseconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 255.
+    #[tf(range = 0..=255, whole)]
     pub sample_size: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 255.
+    #[tf(range = 0..=255, whole)]
     pub successful_samples_required: Option<Number>,
 }
 
@@ -58,14 +66,18 @@ pub struct LoadBalancing {
 #[non_exhaustive]
 pub struct HealthProbe {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 255.
+    #[tf(required, range = 1..=255, whole)]
     pub interval_in_seconds: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Http`, `Https`.
+    #[tf(required, one_of = ["Http", "Https"])]
     pub protocol: String,
     /// Optional.
     pub path: Option<String>,
     /// Optional.
+    /// Allowed: `GET`, `HEAD`.
+    #[tf(one_of = ["GET", "HEAD"])]
     pub request_type: Option<String>,
 }
 

@@ -22,9 +22,15 @@ pub struct CdnFrontdoorProfile {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium_AzureFrontDoor`, `Standard_AzureFrontDoor`.
+    #[tf(
+        required,
+        one_of = ["Premium_AzureFrontDoor", "Standard_AzureFrontDoor"]
+    )]
     pub sku_name: String,
     /// Optional.
+    /// Allowed: a whole number from 16 to 240.
+    #[tf(range = 16..=240, whole)]
     pub response_timeout_seconds: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -51,9 +57,15 @@ pub struct CdnFrontdoorProfile {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -69,7 +81,11 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct LogScrubbingRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `QueryStringArgNames`, `RequestIPAddress`, `RequestUri`.
+    #[tf(
+        required,
+        one_of = ["QueryStringArgNames", "RequestIPAddress", "RequestUri"]
+    )]
     pub match_variable: String,
 }
 

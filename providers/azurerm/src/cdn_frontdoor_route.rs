@@ -28,7 +28,8 @@ pub struct CdnFrontdoorRoute {
     #[tf(required)]
     pub patterns_to_match: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Http`, `Https`.
+    #[tf(required, one_of = ["Http", "Https"])]
     pub supported_protocols: Set<String>,
     /// Optional.
     pub cdn_frontdoor_custom_domain_ids: Option<Set<String>>,
@@ -41,6 +42,8 @@ pub struct CdnFrontdoorRoute {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `HttpOnly`, `HttpsOnly`, `MatchRequest`.
+    #[tf(one_of = ["HttpOnly", "HttpsOnly", "MatchRequest"])]
     pub forwarding_protocol: Option<String>,
     /// Optional.
     pub https_redirect_enabled: Option<bool>,
@@ -65,8 +68,41 @@ pub struct Cache {
     /// Optional.
     pub compression_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `application/eot`, `application/font`, `application/font-sfnt`,
+    /// `application/javascript`, `application/json`, `application/opentype`, `application/otf`,
+    /// `application/pkcs7-mime`, `application/truetype`, `application/ttf`,
+    /// `application/vnd.ms-fontobject`, `application/x-font-opentype`,
+    /// `application/x-font-truetype`, `application/x-font-ttf`, `application/x-httpd-cgi`,
+    /// `application/x-javascript`, `application/x-mpegurl`, `application/x-opentype`,
+    /// `application/x-otf`, `application/x-perl` and 21 more.
+    #[tf(
+        one_of = [
+            "application/eot", "application/font", "application/font-sfnt",
+            "application/javascript", "application/json", "application/opentype",
+            "application/otf", "application/pkcs7-mime", "application/truetype",
+            "application/ttf", "application/vnd.ms-fontobject",
+            "application/x-font-opentype", "application/x-font-truetype",
+            "application/x-font-ttf", "application/x-httpd-cgi",
+            "application/x-javascript", "application/x-mpegurl",
+            "application/x-opentype", "application/x-otf", "application/x-perl",
+            "application/x-ttf", "application/xhtml+xml", "application/xml",
+            "application/xml+rss", "font/eot", "font/opentype", "font/otf",
+            "font/ttf", "image/svg+xml", "text/css", "text/csv", "text/html",
+            "text/javascript", "text/js", "text/plain", "text/richtext",
+            "text/tab-separated-values", "text/x-component", "text/x-java-source",
+            "text/x-script", "text/xml"
+        ]
+    )]
     pub content_types_to_compress: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `IgnoreQueryString`, `IgnoreSpecifiedQueryStrings`,
+    /// `IncludeSpecifiedQueryStrings`, `UseQueryString`.
+    #[tf(
+        one_of = [
+            "IgnoreQueryString", "IgnoreSpecifiedQueryStrings",
+            "IncludeSpecifiedQueryStrings", "UseQueryString"
+        ]
+    )]
     pub query_string_caching_behavior: Option<String>,
     /// Optional.
     pub query_strings: Option<Vec<String>>,

@@ -25,9 +25,12 @@ pub struct CdnFrontdoorRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub order: Number,
     /// Optional.
+    /// Allowed: `Continue`, `Stop`.
+    #[tf(one_of = ["Continue", "Stop"])]
     pub behavior_on_match: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -140,7 +143,8 @@ pub mod actions {
     #[non_exhaustive]
     pub struct RequestHeaderAction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Append`, `Delete`, `Overwrite`.
+        #[tf(required, one_of = ["Append", "Delete", "Overwrite"])]
         pub header_action: String,
         /// Required.
         #[tf(required)]
@@ -155,6 +159,8 @@ pub mod actions {
     #[non_exhaustive]
     pub struct RouteConfigurationOverrideAction {
         /// Optional.
+        /// Allowed: `Disabled`, `HonorOrigin`, `OverrideAlways`, `OverrideIfOriginMissing`.
+        #[tf(one_of = ["Disabled", "HonorOrigin", "OverrideAlways", "OverrideIfOriginMissing"])]
         pub cache_behavior: Option<String>,
         /// Optional.
         pub cache_duration: Option<String>,
@@ -163,8 +169,18 @@ pub mod actions {
         /// Optional.
         pub compression_enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `HttpOnly`, `HttpsOnly`, `MatchRequest`.
+        #[tf(one_of = ["HttpOnly", "HttpsOnly", "MatchRequest"])]
         pub forwarding_protocol: Option<String>,
         /// Optional.
+        /// Allowed: `IgnoreQueryString`, `IgnoreSpecifiedQueryStrings`,
+        /// `IncludeSpecifiedQueryStrings`, `UseQueryString`.
+        #[tf(
+            one_of = [
+                "IgnoreQueryString", "IgnoreSpecifiedQueryStrings",
+                "IncludeSpecifiedQueryStrings", "UseQueryString"
+            ]
+        )]
         pub query_string_caching_behavior: Option<String>,
         /// Optional.
         pub query_string_parameters: Option<Vec<String>>,
@@ -176,18 +192,27 @@ pub mod actions {
     #[non_exhaustive]
     pub struct UrlRedirectAction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: at most 2048 characters.
+        #[tf(required, length = ..=2048)]
         pub destination_hostname: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Found`, `Moved`, `PermanentRedirect`, `TemporaryRedirect`.
+        #[tf(
+            required,
+            one_of = ["Found", "Moved", "PermanentRedirect", "TemporaryRedirect"]
+        )]
         pub redirect_type: String,
         /// Optional.
+        /// Allowed: at most 1024 characters.
+        #[tf(length = ..=1024)]
         pub destination_fragment: Option<String>,
         /// Optional.
         pub destination_path: Option<String>,
         /// Optional.
         pub query_string: Option<String>,
         /// Optional.
+        /// Allowed: `Http`, `Https`, `MatchRequest`.
+        #[tf(one_of = ["Http", "Https", "MatchRequest"])]
         pub redirect_protocol: Option<String>,
     }
 
@@ -214,7 +239,15 @@ pub mod conditions {
     #[non_exhaustive]
     pub struct ClientPortCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GreaterThan`,
+        /// `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`, `RegEx`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GreaterThan",
+                "GreaterThanOrEqual", "LessThan", "LessThanOrEqual", "RegEx"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub match_values: Option<Vec<String>>,
@@ -231,13 +264,23 @@ pub mod conditions {
         #[tf(required)]
         pub cookie_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GreaterThan`,
+        /// `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`, `RegEx`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GreaterThan",
+                "GreaterThanOrEqual", "LessThan", "LessThanOrEqual", "RegEx"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub match_values: Option<Vec<String>>,
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Lowercase`, `RemoveNulls`, `Trim`, `Uppercase`, `UrlDecode`, `UrlEncode`.
+        #[tf(one_of = ["Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode"])]
         pub transforms: Option<Set<String>>,
     }
 
@@ -247,13 +290,23 @@ pub mod conditions {
     #[non_exhaustive]
     pub struct HostNameCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GreaterThan`,
+        /// `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`, `RegEx`, `Wildcard`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GreaterThan",
+                "GreaterThanOrEqual", "LessThan", "LessThanOrEqual", "RegEx", "Wildcard"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub match_values: Option<Vec<String>>,
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Lowercase`, `RemoveNulls`, `Trim`, `Uppercase`, `UrlDecode`, `UrlEncode`.
+        #[tf(one_of = ["Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode"])]
         pub transforms: Option<Set<String>>,
     }
 
@@ -263,11 +316,21 @@ pub mod conditions {
     #[non_exhaustive]
     pub struct HttpVersionCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `0.9`, `1.0`, `1.1`, `2.0`, `DELETE`, `GET`, `HEAD`, `OPTIONS`, `POST`, `PUT`,
+        /// `TRACE`, `TLSv1`, `TLSv1.1`, `TLSv1.2`.
+        #[tf(
+            required,
+            one_of = [
+                "0.9", "1.0", "1.1", "2.0", "DELETE", "GET", "HEAD", "OPTIONS", "POST",
+                "PUT", "TRACE", "TLSv1", "TLSv1.1", "TLSv1.2"
+            ]
+        )]
         pub match_values: Set<String>,
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Equal`.
+        #[tf(one_of = ["Equal"])]
         pub operator: Option<String>,
     }
 
@@ -281,6 +344,8 @@ pub mod conditions {
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Equal`, `Any`, `GeoMatch`, `IPMatch`.
+        #[tf(one_of = ["Equal", "Any", "GeoMatch", "IPMatch"])]
         pub operator: Option<String>,
     }
 
@@ -290,7 +355,15 @@ pub mod conditions {
     #[non_exhaustive]
     pub struct PostArgsCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GreaterThan`,
+        /// `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`, `RegEx`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GreaterThan",
+                "GreaterThanOrEqual", "LessThan", "LessThanOrEqual", "RegEx"
+            ]
+        )]
         pub operator: String,
         /// Required.
         #[tf(required)]
@@ -300,6 +373,8 @@ pub mod conditions {
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Lowercase`, `RemoveNulls`, `Trim`, `Uppercase`, `UrlDecode`, `UrlEncode`.
+        #[tf(one_of = ["Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode"])]
         pub transforms: Option<Set<String>>,
     }
 
@@ -312,11 +387,21 @@ pub mod conditions {
         #[tf(required)]
         pub match_values: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GreaterThan`,
+        /// `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`, `RegEx`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GreaterThan",
+                "GreaterThanOrEqual", "LessThan", "LessThanOrEqual", "RegEx"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Lowercase`, `RemoveNulls`, `Trim`, `Uppercase`, `UrlDecode`, `UrlEncode`.
+        #[tf(one_of = ["Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode"])]
         pub transforms: Option<Set<String>>,
     }
 
@@ -329,13 +414,23 @@ pub mod conditions {
         #[tf(required)]
         pub header_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GreaterThan`,
+        /// `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`, `RegEx`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GreaterThan",
+                "GreaterThanOrEqual", "LessThan", "LessThanOrEqual", "RegEx"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub match_values: Option<Vec<String>>,
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `Lowercase`, `RemoveNulls`, `Trim`, `Uppercase`, `UrlDecode`, `UrlEncode`.
+        #[tf(one_of = ["Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode"])]
         pub transforms: Option<Set<String>>,
     }
 
@@ -345,10 +440,19 @@ pub mod conditions {
     #[non_exhaustive]
     pub struct ServerPortCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `443`, `80`.
+        #[tf(required, one_of = ["443", "80"])]
         pub match_values: Set<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GreaterThan`,
+        /// `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`, `RegEx`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GreaterThan",
+                "GreaterThanOrEqual", "LessThan", "LessThanOrEqual", "RegEx"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub negate_condition: Option<bool>,

@@ -69,7 +69,8 @@ pub mod security_policies {
             #[tf(required, block, max_items = 500)]
             pub domain: Vec<association::Domain>,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `/*`.
+            #[tf(required, one_of = ["/*"])]
             pub patterns_to_match: Vec<String>,
         }
 

@@ -25,7 +25,15 @@ pub struct CdnProfile {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium_Verizon`, `Standard_Akamai`, `Standard_ChinaCdn`,
+    /// `Standard_Microsoft`, `Standard_Verizon`.
+    #[tf(
+        required,
+        one_of = [
+            "Premium_Verizon", "Standard_Akamai", "Standard_ChinaCdn",
+            "Standard_Microsoft", "Standard_Verizon"
+        ]
+    )]
     pub sku: String,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -73,9 +73,12 @@ pub struct Steps {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -113,7 +116,8 @@ pub mod steps {
         #[non_exhaustive]
         pub struct Actions {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `continuous`, `delay`, `discrete`.
+            #[tf(required, one_of = ["continuous", "delay", "discrete"])]
             pub action_type: String,
             /// Optional.
             pub duration: Option<String>,

@@ -16,7 +16,27 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CognitiveAccount {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AIServices`, `Academic`, `AnomalyDetector`, `Bing.Autosuggest`,
+    /// `Bing.Autosuggest.v7`, `Bing.CustomSearch`, `Bing.Search`, `Bing.Search.v7`,
+    /// `Bing.Speech`, `Bing.SpellCheck`, `Bing.SpellCheck.v7`, `CognitiveServices`,
+    /// `ComputerVision`, `ContentModerator`, `ContentSafety`,
+    /// `ConversationalLanguageUnderstanding`, `CustomSpeech`, `CustomVision.Prediction`,
+    /// `CustomVision.Training`, `Emotion` and 17 more.
+    #[tf(
+        required,
+        one_of = [
+            "AIServices", "Academic", "AnomalyDetector", "Bing.Autosuggest",
+            "Bing.Autosuggest.v7", "Bing.CustomSearch", "Bing.Search",
+            "Bing.Search.v7", "Bing.Speech", "Bing.SpellCheck", "Bing.SpellCheck.v7",
+            "CognitiveServices", "ComputerVision", "ContentModerator",
+            "ContentSafety", "ConversationalLanguageUnderstanding", "CustomSpeech",
+            "CustomVision.Prediction", "CustomVision.Training", "Emotion", "Face",
+            "FormRecognizer", "ImmersiveReader", "LUIS", "LUIS.Authoring",
+            "MetricsAdvisor", "OpenAI", "Personalizer", "QnAMaker", "Recommendations",
+            "SpeakerRecognition", "Speech", "SpeechServices", "SpeechTranslation",
+            "TextAnalytics", "TextTranslation", "WebLM"
+        ]
+    )]
     pub kind: String,
     /// Required.
     #[tf(required)]
@@ -28,9 +48,19 @@ pub struct CognitiveAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `C2`, `C3`, `C4`, `D3`, `DC0`, `E0`, `F0`, `F1`, `P0`, `P1`, `P2`, `S`, `S0`,
+    /// `S1`, `S2`, `S3`, `S4`, `S5`, `S6`.
+    #[tf(
+        required,
+        one_of = [
+            "C2", "C3", "C4", "D3", "DC0", "E0", "F0", "F1", "P0", "P1", "P2", "S",
+            "S0", "S1", "S2", "S3", "S4", "S5", "S6"
+        ]
+    )]
     pub sku_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Search/searchServices`.
+    #[tf(identifies = "Microsoft.Search/searchServices")]
     pub custom_question_answering_search_service_id: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -83,7 +113,7 @@ pub struct CognitiveAccount {
     #[tf(computed)]
     pub endpoint: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.CognitiveServices/accounts")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]
@@ -111,10 +141,12 @@ pub struct CustomerManagedKey {
 #[non_exhaustive]
 pub struct NetworkInjection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `agent`.
+    #[tf(required, one_of = ["agent"])]
     pub scenario: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
 }
 

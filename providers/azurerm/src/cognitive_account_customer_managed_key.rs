@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct CognitiveAccountCustomerManagedKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.CognitiveServices/accounts`.
+    #[tf(required, identifies = "Microsoft.CognitiveServices/accounts")]
     pub cognitive_account_id: String,
     /// Required.
     #[tf(required)]

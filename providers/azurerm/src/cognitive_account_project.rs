@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct CognitiveAccountProject {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.CognitiveServices/accounts`.
+    #[tf(required, identifies = "Microsoft.CognitiveServices/accounts")]
     pub cognitive_account_id: String,
     /// A required block.
     #[tf(required, block, list)]

@@ -19,7 +19,8 @@ pub struct CognitiveAccountRaiPolicy {
     #[tf(required)]
     pub base_policy_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.CognitiveServices/accounts`.
+    #[tf(required, identifies = "Microsoft.CognitiveServices/accounts")]
     pub cognitive_account_id: String,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -28,6 +29,8 @@ pub struct CognitiveAccountRaiPolicy {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `Asynchronous_filter`, `Blocking`, `Default`, `Deferred`.
+    #[tf(one_of = ["Asynchronous_filter", "Blocking", "Default", "Deferred"])]
     pub mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -54,10 +57,12 @@ pub struct ContentFilter {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `High`, `Low`, `Medium`.
+    #[tf(required, one_of = ["High", "Low", "Medium"])]
     pub severity_threshold: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Completion`, `Prompt`.
+    #[tf(required, one_of = ["Completion", "Prompt"])]
     pub source: String,
 }
 

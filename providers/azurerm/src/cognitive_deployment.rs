@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct CognitiveDeployment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.CognitiveServices/accounts`.
+    #[tf(required, identifies = "Microsoft.CognitiveServices/accounts")]
     pub cognitive_account_id: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -32,6 +33,13 @@ pub struct CognitiveDeployment {
     /// Optional; computed when unset.
     pub rai_policy_name: Option<String>,
     /// Optional.
+    /// Allowed: `NoAutoUpgrade`, `OnceCurrentVersionExpired`, `OnceNewDefaultVersionAvailable`.
+    #[tf(
+        one_of = [
+            "NoAutoUpgrade", "OnceCurrentVersionExpired",
+            "OnceNewDefaultVersionAvailable"
+        ]
+    )]
     pub version_upgrade_option: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -62,15 +70,29 @@ pub struct Model {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DataZoneBatch`, `DataZoneProvisionedManaged`, `DataZoneStandard`,
+    /// `GlobalBatch`, `GlobalProvisionedManaged`, `GlobalStandard`, `ProvisionedManaged`,
+    /// `Standard`.
+    #[tf(
+        required,
+        one_of = [
+            "DataZoneBatch", "DataZoneProvisionedManaged", "DataZoneStandard",
+            "GlobalBatch", "GlobalProvisionedManaged", "GlobalStandard",
+            "ProvisionedManaged", "Standard"
+        ]
+    )]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub capacity: Option<Number>,
     /// Optional.
     pub family: Option<String>,
     /// Optional.
     pub size: Option<String>,
     /// Optional.
+    /// Allowed: `Basic`, `Enterprise`, `Free`, `Premium`, `Standard`.
+    #[tf(one_of = ["Basic", "Enterprise", "Free", "Premium", "Standard"])]
     pub tier: Option<String>,
 }
 

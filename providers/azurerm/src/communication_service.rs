@@ -22,6 +22,16 @@ pub struct CommunicationService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `Africa`, `Asia Pacific`, `Australia`, `Brazil`, `Canada`, `Europe`, `France`,
+    /// `Germany`, `India`, `Japan`, `Korea`, `Norway`, `Switzerland`, `UAE`, `UK`,
+    /// `United States`, `usgov`.
+    #[tf(
+        one_of = [
+            "Africa", "Asia Pacific", "Australia", "Brazil", "Canada", "Europe",
+            "France", "Germany", "India", "Japan", "Korea", "Norway", "Switzerland",
+            "UAE", "UK", "United States", "usgov"
+        ]
+    )]
     pub data_location: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -32,7 +42,7 @@ pub struct CommunicationService {
     #[tf(computed)]
     pub hostname: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Communication/communicationServices")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct CommunicationServiceEmailDomainAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Communication/communicationServices`.
+    #[tf(required, identifies = "Microsoft.Communication/communicationServices")]
     pub communication_service_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Communication/emailServices/domains`.
+    #[tf(required, identifies = "Microsoft.Communication/emailServices/domains")]
     pub email_service_domain_id: String,
     /// An optional block.
     #[tf(block)]

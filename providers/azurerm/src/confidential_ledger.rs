@@ -19,7 +19,8 @@ pub struct ConfidentialLedger {
     #[tf(required, block)]
     pub azuread_based_service_principal: Vec<AzureadBasedServicePrincipal>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Private`, `Public`.
+    #[tf(required, one_of = ["Private", "Public"])]
     pub ledger_type: String,
     /// Required.
     #[tf(required)]
@@ -55,7 +56,8 @@ pub struct ConfidentialLedger {
 #[non_exhaustive]
 pub struct AzureadBasedServicePrincipal {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Administrator`, `Contributor`, `Reader`.
+    #[tf(required, one_of = ["Administrator", "Contributor", "Reader"])]
     pub ledger_role_name: String,
     /// Required.
     #[tf(required)]
@@ -71,7 +73,8 @@ pub struct AzureadBasedServicePrincipal {
 #[non_exhaustive]
 pub struct CertificateBasedSecurityPrincipal {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Administrator`, `Contributor`, `Reader`.
+    #[tf(required, one_of = ["Administrator", "Contributor", "Reader"])]
     pub ledger_role_name: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ConsumptionBudgetManagementGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 1.
+    #[tf(required, range = 1..)]
     pub amount: Number,
     /// Required.
     #[tf(required)]
@@ -33,6 +34,14 @@ pub struct ConsumptionBudgetManagementGroup {
     /// Optional; computed when unset.
     pub etag: Option<String>,
     /// Optional.
+    /// Allowed: `Annually`, `BillingAnnual`, `BillingMonth`, `BillingQuarter`, `Monthly`,
+    /// `Quarterly`.
+    #[tf(
+        one_of = [
+            "Annually", "BillingAnnual", "BillingMonth", "BillingQuarter", "Monthly",
+            "Quarterly"
+        ]
+    )]
     pub time_grain: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -54,14 +63,18 @@ pub struct Notification {
     #[tf(required)]
     pub contact_emails: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EqualTo`, `GreaterThan`, `GreaterThanOrEqualTo`.
+    #[tf(required, one_of = ["EqualTo", "GreaterThan", "GreaterThanOrEqualTo"])]
     pub operator: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 1000.
+    #[tf(required, range = 0..=1000)]
     pub threshold: Number,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Actual`, `Forecasted`.
+    #[tf(one_of = ["Actual", "Forecasted"])]
     pub threshold_type: Option<String>,
 }
 
@@ -107,6 +120,8 @@ pub mod filter {
         #[tf(required)]
         pub values: Vec<String>,
         /// Optional.
+        /// Allowed: `In`.
+        #[tf(one_of = ["In"])]
         pub operator: Option<String>,
     }
 

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ConsumptionBudgetResourceGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 1.
+    #[tf(required, range = 1..)]
     pub amount: Number,
     /// Required.
     #[tf(required)]
@@ -33,6 +34,14 @@ pub struct ConsumptionBudgetResourceGroup {
     /// Optional; computed when unset.
     pub etag: Option<String>,
     /// Optional.
+    /// Allowed: `Annually`, `BillingAnnual`, `BillingMonth`, `BillingQuarter`, `Monthly`,
+    /// `Quarterly`.
+    #[tf(
+        one_of = [
+            "Annually", "BillingAnnual", "BillingMonth", "BillingQuarter", "Monthly",
+            "Quarterly"
+        ]
+    )]
     pub time_grain: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -51,10 +60,12 @@ pub struct ConsumptionBudgetResourceGroup {
 #[non_exhaustive]
 pub struct Notification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EqualTo`, `GreaterThan`, `GreaterThanOrEqualTo`.
+    #[tf(required, one_of = ["EqualTo", "GreaterThan", "GreaterThanOrEqualTo"])]
     pub operator: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 1000.
+    #[tf(required, range = 0..=1000)]
     pub threshold: Number,
     /// Optional.
     pub contact_emails: Option<Vec<String>>,
@@ -65,6 +76,8 @@ pub struct Notification {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Actual`, `Forecasted`.
+    #[tf(one_of = ["Actual", "Forecasted"])]
     pub threshold_type: Option<String>,
 }
 

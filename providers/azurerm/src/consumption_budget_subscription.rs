@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ConsumptionBudgetSubscription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 1.
+    #[tf(required, range = 1..)]
     pub amount: Number,
     /// Required.
     #[tf(required)]
@@ -33,6 +34,14 @@ pub struct ConsumptionBudgetSubscription {
     /// Optional; computed when unset.
     pub etag: Option<String>,
     /// Optional.
+    /// Allowed: `Annually`, `BillingAnnual`, `BillingMonth`, `BillingQuarter`, `Monthly`,
+    /// `Quarterly`.
+    #[tf(
+        one_of = [
+            "Annually", "BillingAnnual", "BillingMonth", "BillingQuarter", "Monthly",
+            "Quarterly"
+        ]
+    )]
     pub time_grain: Option<String>,
     /// An optional block.
     #[tf(block, list)]

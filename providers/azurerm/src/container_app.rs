@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct ContainerApp {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(required, identifies = "Microsoft.App/managedEnvironments")]
     pub container_app_environment_id: String,
     /// Required.
     #[tf(required)]
@@ -25,12 +26,15 @@ pub struct ContainerApp {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Multiple`, `Single`.
+    #[tf(required, one_of = ["Multiple", "Single"])]
     pub revision_mode: String,
     /// A required block.
     #[tf(required, block, list)]
     pub template: Template,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub max_inactive_revisions: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -58,7 +62,7 @@ pub struct ContainerApp {
     #[tf(computed, sensitive)]
     pub custom_domain_verification_id: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.App/containerApps")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -83,16 +87,26 @@ pub struct Template {
     #[tf(required, block)]
     pub container: Vec<template::Container>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub cooldown_period_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 300.
+    #[tf(range = 1..=300, whole)]
     pub max_replicas: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 300.
+    #[tf(range = 0..=300, whole)]
     pub min_replicas: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub polling_interval_in_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub revision_suffix: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 600.
+    #[tf(range = 0..=600, whole)]
     pub termination_grace_period_seconds: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -123,8 +137,12 @@ pub struct Dapr {
     #[tf(required)]
     pub app_id: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub app_port: Option<Number>,
     /// Optional.
+    /// Allowed: `grpc`, `http`.
+    #[tf(one_of = ["grpc", "http"])]
     pub app_protocol: Option<String>,
 }
 
@@ -134,9 +152,15 @@ pub struct Dapr {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -152,7 +176,8 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct Ingress {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(required, range = 1..=65535, whole)]
     pub target_port: Number,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -160,12 +185,18 @@ pub struct Ingress {
     /// Optional.
     pub allow_insecure_connections: Option<bool>,
     /// Optional.
+    /// Allowed: `accept`, `ignore`, `require`.
+    #[tf(one_of = ["accept", "ignore", "require"])]
     pub client_certificate_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub exposed_port: Option<Number>,
     /// Optional.
     pub external_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `auto`, `http`, `http2`, `tcp`.
+    #[tf(one_of = ["auto", "http", "http2", "tcp"])]
     pub transport: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -206,6 +237,8 @@ pub struct Secret {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity: Option<String>,
     /// Optional.
     pub key_vault_secret_id: Option<String>,
@@ -227,7 +260,8 @@ pub mod template {
     #[non_exhaustive]
     pub struct Container {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.1.
+        #[tf(required, range = 0.1..)]
         pub cpu: Number,
         /// Required.
         #[tf(required)]
@@ -274,7 +308,8 @@ pub mod template {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub queue_length: Number,
         /// Required.
         #[tf(required)]
@@ -287,7 +322,30 @@ pub mod template {
     #[non_exhaustive]
     pub struct CustomScaleRule {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `activemq`, `artemis-queue`, `aws-cloudwatch`, `aws-dynamodb`,
+        /// `aws-dynamodb-streams`, `aws-kinesis-stream`, `aws-sqs-queue`, `azure-app-insights`,
+        /// `azure-blob`, `azure-data-explorer`, `azure-eventhub`, `azure-log-analytics`,
+        /// `azure-monitor`, `azure-pipelines`, `azure-queue`, `azure-servicebus`, `cassandra`,
+        /// `cpu`, `cron`, `datadog` and 39 more.
+        #[tf(
+            required,
+            one_of = [
+                "activemq", "artemis-queue", "aws-cloudwatch", "aws-dynamodb",
+                "aws-dynamodb-streams", "aws-kinesis-stream", "aws-sqs-queue",
+                "azure-app-insights", "azure-blob", "azure-data-explorer",
+                "azure-eventhub", "azure-log-analytics", "azure-monitor",
+                "azure-pipelines", "azure-queue", "azure-servicebus", "cassandra", "cpu",
+                "cron", "datadog", "elasticsearch", "external", "external-push",
+                "gcp-pubsub", "gcp-stackdriver", "gcp-storage", "github-runner",
+                "graphite", "http", "huawei-cloudeye", "ibmmq", "influxdb", "kafka",
+                "kubernetes-workload", "liiklus", "memory", "metrics-api", "mongodb",
+                "mssql", "mysql", "nats-jetstream", "new-relic", "openstack-metric",
+                "openstack-swift", "postgresql", "predictkube", "prometheus", "pulsar",
+                "rabbitmq", "redis", "redis-cluster", "redis-cluster-streams",
+                "redis-sentinel", "redis-sentinel-streams", "redis-streams",
+                "selenium-grid", "solace-event-queue", "stan", "tcp"
+            ]
+        )]
         pub custom_rule_type: String,
         /// Required.
         #[tf(required)]
@@ -296,6 +354,8 @@ pub mod template {
         #[tf(required)]
         pub name: String,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+        #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
         pub identity_id: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -334,6 +394,8 @@ pub mod template {
         /// Optional.
         pub command: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: a number of at least 0.1.
+        #[tf(range = 0.1..)]
         pub cpu: Option<Number>,
         /// Optional.
         pub memory: Option<String>,
@@ -361,6 +423,8 @@ pub mod template {
         /// Optional.
         pub storage_name: Option<String>,
         /// Optional.
+        /// Allowed: `AzureFile`, `EmptyDir`, `NfsAzureFile`, `Secret`.
+        #[tf(one_of = ["AzureFile", "EmptyDir", "NfsAzureFile", "Secret"])]
         pub storage_type: Option<String>,
     }
 
@@ -396,22 +460,32 @@ pub mod template {
         #[non_exhaustive]
         pub struct LivenessProbe {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 1 to 65535.
+            #[tf(required, range = 1..=65535)]
             pub port: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `HTTP`, `HTTPS`, `TCP`.
+            #[tf(required, one_of = ["HTTP", "HTTPS", "TCP"])]
             pub transport: String,
             /// Optional.
+            /// Allowed: a number from 1 to 240.
+            #[tf(range = 1..=240)]
             pub failure_count_threshold: Option<Number>,
             /// Optional.
             pub host: Option<String>,
             /// Optional.
+            /// Allowed: a number from 0 to 60.
+            #[tf(range = 0..=60)]
             pub initial_delay: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 1 to 240.
+            #[tf(range = 1..=240)]
             pub interval_seconds: Option<Number>,
             /// Optional; computed when unset.
             pub path: Option<String>,
             /// Optional.
+            /// Allowed: a number from 1 to 240.
+            #[tf(range = 1..=240)]
             pub timeout: Option<Number>,
             /// Any number of blocks.
             #[tf(block)]
@@ -427,24 +501,36 @@ pub mod template {
         #[non_exhaustive]
         pub struct ReadinessProbe {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 1 to 65535.
+            #[tf(required, range = 1..=65535)]
             pub port: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `HTTP`, `HTTPS`, `TCP`, in any case.
+            #[tf(required, one_of = ["HTTP", "HTTPS", "TCP"], ignore_case)]
             pub transport: String,
             /// Optional.
+            /// Allowed: a number from 1 to 48.
+            #[tf(range = 1..=48)]
             pub failure_count_threshold: Option<Number>,
             /// Optional.
             pub host: Option<String>,
             /// Optional.
+            /// Allowed: a number from 0 to 60.
+            #[tf(range = 0..=60)]
             pub initial_delay: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 1 to 240.
+            #[tf(range = 1..=240)]
             pub interval_seconds: Option<Number>,
             /// Optional; computed when unset.
             pub path: Option<String>,
             /// Optional.
+            /// Allowed: a number from 1 to 10.
+            #[tf(range = 1..=10)]
             pub success_count_threshold: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 1 to 240.
+            #[tf(range = 1..=240)]
             pub timeout: Option<Number>,
             /// Any number of blocks.
             #[tf(block)]
@@ -556,7 +642,8 @@ pub mod ingress {
     #[non_exhaustive]
     pub struct TrafficWeight {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(required, range = 0..=100, whole)]
         pub percentage: Number,
         /// Optional.
         pub label: Option<String>,
@@ -583,6 +670,8 @@ pub mod ingress {
         /// Optional.
         pub exposed_headers: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: a whole number of at least 0.
+        #[tf(range = 0.., whole)]
         pub max_age_in_seconds: Option<Number>,
     }
 
@@ -592,7 +681,8 @@ pub mod ingress {
     #[non_exhaustive]
     pub struct IpSecurityRestriction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Allow`, `Deny`.
+        #[tf(required, one_of = ["Allow", "Deny"])]
         pub action: String,
         /// Required.
         #[tf(required)]

@@ -14,14 +14,19 @@
 #[non_exhaustive]
 pub struct ContainerAppCustomDomain {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/containerApps`.
+    #[tf(required, identifies = "Microsoft.App/containerApps")]
     pub container_app_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `Auto`, `Disabled`, `SniEnabled`.
+    #[tf(one_of = ["Auto", "Disabled", "SniEnabled"])]
     pub certificate_binding_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments/certificates`.
+    #[tf(identifies = "Microsoft.App/managedEnvironments/certificates")]
     pub container_app_environment_certificate_id: Option<String>,
     /// An optional block.
     #[tf(block)]

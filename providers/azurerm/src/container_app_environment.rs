@@ -30,16 +30,24 @@ pub struct ContainerAppEnvironment {
     /// Optional.
     pub infrastructure_resource_group_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub infrastructure_subnet_id: Option<String>,
     /// Optional.
     pub internal_load_balancer_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `azure-monitor`, `log-analytics`; also `""`.
+    #[tf(one_of = ["azure-monitor", "log-analytics"], also = [""])]
     pub logs_destination: Option<String>,
     /// Optional.
     pub mutual_tls_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -64,7 +72,7 @@ pub struct ContainerAppEnvironment {
     #[tf(computed)]
     pub docker_bridge_cidr: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.App/managedEnvironments")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -86,7 +94,16 @@ pub struct WorkloadProfile {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Consumption`, `Consumption-GPU-NC24-A100`, `Consumption-GPU-NC8as-T4`, `D16`,
+    /// `D32`, `D4`, `D8`, `E16`, `E32`, `E4`, `E8`, `NC24-A100`, `NC48-A100`, `NC96-A100`.
+    #[tf(
+        required,
+        one_of = [
+            "Consumption", "Consumption-GPU-NC24-A100", "Consumption-GPU-NC8as-T4",
+            "D16", "D32", "D4", "D8", "E16", "E32", "E4", "E8", "NC24-A100",
+            "NC48-A100", "NC96-A100"
+        ]
+    )]
     pub workload_profile_type: String,
     /// Optional.
     pub maximum_count: Option<Number>,

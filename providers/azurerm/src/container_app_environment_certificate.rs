@@ -16,12 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ContainerAppEnvironmentCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(required, identifies = "Microsoft.App/managedEnvironments")]
     pub container_app_environment_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Exactly one is needed of `certificate_blob_base64`, `certificate_key_vault`.
+    #[tf(exactly_one_of = [certificate_blob_base64, certificate_key_vault])]
     pub certificate_blob_base64: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -29,6 +32,7 @@ pub struct ContainerAppEnvironmentCertificate {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// An optional block.
+    /// Exactly one is needed of `certificate_blob_base64`, `certificate_key_vault`.
     #[tf(block, list)]
     pub certificate_key_vault: Option<CertificateKeyVault>,
     /// An optional block.
@@ -38,7 +42,10 @@ pub struct ContainerAppEnvironmentCertificate {
     #[tf(computed)]
     pub expiration_date: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.App/managedEnvironments/certificates"
+    )]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -63,6 +70,8 @@ pub struct CertificateKeyVault {
     #[tf(required)]
     pub key_vault_secret_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity: Option<String>,
 }
 

@@ -20,7 +20,8 @@ pub struct ContainerAppEnvironmentCustomDomain {
     #[tf(required, sensitive)]
     pub certificate_password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(required, identifies = "Microsoft.App/managedEnvironments")]
     pub container_app_environment_id: String,
     /// Required.
     #[tf(required)]

@@ -17,7 +17,8 @@ pub struct ContainerAppEnvironmentDaprComponent {
     #[tf(required)]
     pub component_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(required, identifies = "Microsoft.App/managedEnvironments")]
     pub container_app_environment_id: String,
     /// Required.
     #[tf(required)]

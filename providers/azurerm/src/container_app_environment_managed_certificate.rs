@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ContainerAppEnvironmentManagedCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(required, identifies = "Microsoft.App/managedEnvironments")]
     pub container_app_environment_id: String,
     /// Required.
     #[tf(required)]
@@ -25,6 +26,8 @@ pub struct ContainerAppEnvironmentManagedCertificate {
     #[tf(required)]
     pub subject_name: String,
     /// Optional.
+    /// Allowed: `CNAME`, `HTTP`.
+    #[tf(one_of = ["CNAME", "HTTP"])]
     pub domain_control_validation: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

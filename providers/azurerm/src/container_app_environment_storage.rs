@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct ContainerAppEnvironmentStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ReadOnly`, `ReadWrite`.
+    #[tf(required, one_of = ["ReadOnly", "ReadWrite"])]
     pub access_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(required, identifies = "Microsoft.App/managedEnvironments")]
     pub container_app_environment_id: String,
     /// Required.
     #[tf(required)]
@@ -29,8 +31,11 @@ pub struct ContainerAppEnvironmentStorage {
     #[tf(sensitive)]
     pub access_key: Option<String>,
     /// Optional.
+    /// Conflicts with `nfs_server_url`.
+    #[tf(conflicts_with = [nfs_server_url])]
     pub account_name: Option<String>,
     /// Optional.
+    /// Conflicts with `account_name`.
     pub nfs_server_url: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ContainerAppJob {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(required, identifies = "Microsoft.App/managedEnvironments")]
     pub container_app_environment_id: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,8 @@ pub struct ContainerAppJob {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub replica_timeout_in_seconds: Number,
     /// Required.
     #[tf(required)]
@@ -34,24 +36,36 @@ pub struct ContainerAppJob {
     #[tf(required, block, list)]
     pub template: Template,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub replica_retry_limit: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
     pub workload_profile_name: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `event_trigger_config`, `manual_trigger_config`,
+    /// `schedule_trigger_config`.
+    #[tf(
+        block,
+        list,
+        exactly_one_of = [event_trigger_config, manual_trigger_config, schedule_trigger_config]
+    )]
     pub event_trigger_config: Option<EventTriggerConfig>,
     /// An optional block.
     #[tf(block, list)]
     pub identity: Option<Identity>,
     /// An optional block.
+    /// Exactly one is needed of `event_trigger_config`, `manual_trigger_config`,
+    /// `schedule_trigger_config`.
     #[tf(block, list)]
     pub manual_trigger_config: Option<ManualTriggerConfig>,
     /// Any number of blocks.
     #[tf(block)]
     pub registry: Vec<Registry>,
     /// An optional block.
+    /// Exactly one is needed of `event_trigger_config`, `manual_trigger_config`,
+    /// `schedule_trigger_config`.
     #[tf(block, list)]
     pub schedule_trigger_config: Option<ScheduleTriggerConfig>,
     /// Any number of blocks.
@@ -93,8 +107,12 @@ pub struct Template {
 #[non_exhaustive]
 pub struct EventTriggerConfig {
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub parallelism: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub replica_completion_count: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -107,8 +125,12 @@ pub struct EventTriggerConfig {
 #[non_exhaustive]
 pub struct ManualTriggerConfig {
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub parallelism: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub replica_completion_count: Option<Number>,
 }
 
@@ -121,8 +143,12 @@ pub struct ScheduleTriggerConfig {
     #[tf(required)]
     pub cron_expression: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub parallelism: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub replica_completion_count: Option<Number>,
 }
 
@@ -166,10 +192,16 @@ pub mod event_trigger_config {
     #[non_exhaustive]
     pub struct Scale {
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub max_executions: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number of at least 0.
+        #[tf(range = 0.., whole)]
         pub min_executions: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub polling_interval_in_seconds: Option<Number>,
         /// Any number of blocks.
         #[tf(block)]
@@ -186,7 +218,30 @@ pub mod event_trigger_config {
         #[non_exhaustive]
         pub struct Rules {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `activemq`, `artemis-queue`, `aws-cloudwatch`, `aws-dynamodb`,
+            /// `aws-dynamodb-streams`, `aws-kinesis-stream`, `aws-sqs-queue`, `azure-app-insights`,
+            /// `azure-blob`, `azure-data-explorer`, `azure-eventhub`, `azure-log-analytics`,
+            /// `azure-monitor`, `azure-pipelines`, `azure-queue`, `azure-servicebus`, `cassandra`,
+            /// `cpu`, `cron`, `datadog` and 39 more.
+            #[tf(
+                required,
+                one_of = [
+                    "activemq", "artemis-queue", "aws-cloudwatch", "aws-dynamodb",
+                    "aws-dynamodb-streams", "aws-kinesis-stream", "aws-sqs-queue",
+                    "azure-app-insights", "azure-blob", "azure-data-explorer",
+                    "azure-eventhub", "azure-log-analytics", "azure-monitor",
+                    "azure-pipelines", "azure-queue", "azure-servicebus", "cassandra", "cpu",
+                    "cron", "datadog", "elasticsearch", "external", "external-push",
+                    "gcp-pubsub", "gcp-stackdriver", "gcp-storage", "github-runner",
+                    "graphite", "http", "huawei-cloudeye", "ibmmq", "influxdb", "kafka",
+                    "kubernetes-workload", "liiklus", "memory", "metrics-api", "mongodb",
+                    "mssql", "mysql", "nats-jetstream", "new-relic", "openstack-metric",
+                    "openstack-swift", "postgresql", "predictkube", "prometheus", "pulsar",
+                    "rabbitmq", "redis", "redis-cluster", "redis-cluster-streams",
+                    "redis-sentinel", "redis-sentinel-streams", "redis-streams",
+                    "selenium-grid", "solace-event-queue", "stan", "tcp"
+                ]
+            )]
             pub custom_rule_type: String,
             /// Required.
             #[tf(required)]
@@ -195,6 +250,8 @@ pub mod event_trigger_config {
             #[tf(required)]
             pub name: String,
             /// Optional.
+            /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+            #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
             pub identity_id: Option<String>,
             /// Any number of blocks.
             #[tf(block)]

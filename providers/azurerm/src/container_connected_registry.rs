@@ -14,21 +14,29 @@
 #[non_exhaustive]
 pub struct ContainerConnectedRegistry {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries`.
+    #[tf(required, identifies = "Microsoft.ContainerRegistry/registries")]
     pub container_registry_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries/tokens`.
+    #[tf(required, identifies = "Microsoft.ContainerRegistry/registries/tokens")]
     pub sync_token_id: String,
     /// Optional.
     pub audit_log_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries/tokens`.
+    #[tf(identifies = "Microsoft.ContainerRegistry/registries/tokens")]
     pub client_token_ids: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Debug`, `Error`, `Information`, `None`, `Warning`.
+    #[tf(one_of = ["Debug", "Error", "Information", "None", "Warning"])]
     pub log_level: Option<String>,
     /// Optional.
+    /// Allowed: `Mirror`, `ReadOnly`, `ReadWrite`, `Registry`.
+    #[tf(one_of = ["Mirror", "ReadOnly", "ReadWrite", "Registry"])]
     pub mode: Option<String>,
     /// Optional.
     pub parent_registry_id: Option<String>,
@@ -55,7 +63,8 @@ pub struct ContainerConnectedRegistry {
 #[non_exhaustive]
 pub struct Notification {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `*`, `delete`, `push`.
+    #[tf(required, one_of = ["*", "delete", "push"])]
     pub action: String,
     /// Required.
     #[tf(required)]

@@ -25,34 +25,58 @@ pub struct ContainerGroup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(required, one_of = ["Linux", "Windows"])]
     pub os_type: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Conflicts with `subnet_ids`.
+    #[tf(conflicts_with = [subnet_ids])]
     pub dns_name_label: Option<String>,
     /// Optional.
+    /// Allowed: `Noreuse`, `ResourceGroupReuse`, `SubscriptionReuse`, `TenantReuse`,
+    /// `Unsecure`.
+    #[tf(
+        one_of = [
+            "Noreuse", "ResourceGroupReuse", "SubscriptionReuse", "TenantReuse",
+            "Unsecure"
+        ]
+    )]
     pub dns_name_label_reuse_policy: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
     pub exposed_port: Option<Set<ExposedPort>>,
     /// Optional.
+    /// Allowed: `None`, `Private`, `Public`.
+    #[tf(one_of = ["None", "Private", "Public"])]
     pub ip_address_type: Option<String>,
     /// Optional.
     pub key_vault_key_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub key_vault_user_assigned_identity_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
     pub network_profile_id: Option<String>,
     /// Optional.
+    /// Allowed: `Regular`, `Spot`.
+    #[tf(one_of = ["Regular", "Spot"])]
     pub priority: Option<String>,
     /// Optional.
+    /// Allowed: `Always`, `Never`, `OnFailure`.
+    #[tf(one_of = ["Always", "Never", "OnFailure"])]
     pub restart_policy: Option<String>,
     /// Optional.
+    /// Allowed: `Confidential`, `Dedicated`, `NotSpecified`, `Standard`.
+    #[tf(one_of = ["Confidential", "Dedicated", "NotSpecified", "Standard"])]
     pub sku: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    /// Conflicts with `dns_name_label`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_ids: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -107,10 +131,14 @@ pub struct Container {
     /// Optional; computed when unset.
     pub commands: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub cpu_limit: Option<Number>,
     /// Optional.
     pub environment_variables: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a number of at least 0.
+    #[tf(range = 0..)]
     pub memory_limit: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -140,6 +168,8 @@ pub struct ExposedPort {
     /// Optional.
     pub port: Option<Number>,
     /// Optional.
+    /// Allowed: `TCP`, `UDP`.
+    #[tf(one_of = ["TCP", "UDP"])]
     pub protocol: Option<String>,
 }
 
@@ -173,9 +203,15 @@ pub struct DnsConfig {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -197,6 +233,8 @@ pub struct ImageRegistryCredential {
     #[tf(sensitive)]
     pub password: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
     /// Optional.
     pub username: Option<String>,
@@ -243,14 +281,24 @@ pub mod container {
         /// Optional.
         pub exec: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub failure_threshold: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub initial_delay_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub period_seconds: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub success_threshold: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub timeout_seconds: Option<Number>,
         /// Any number of blocks.
         #[tf(block)]
@@ -326,6 +374,8 @@ pub mod container {
             /// Optional.
             pub port: Option<Number>,
             /// Optional.
+            /// Allowed: `http`, `https`.
+            #[tf(one_of = ["http", "https"])]
             pub scheme: Option<String>,
         }
     }
@@ -364,6 +414,8 @@ pub mod diagnostics {
         #[tf(required, sensitive)]
         pub workspace_key: String,
         /// Optional.
+        /// Allowed: `ContainerInsights`, `ContainerInstanceLogs`.
+        #[tf(one_of = ["ContainerInsights", "ContainerInstanceLogs"])]
         pub log_type: Option<String>,
         /// Optional.
         pub metadata: Option<Map<String>>,

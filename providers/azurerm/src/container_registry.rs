@@ -25,7 +25,8 @@ pub struct ContainerRegistry {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Premium`, `Standard`.
+    #[tf(required, one_of = ["Basic", "Premium", "Standard"])]
     pub sku: String,
     /// Optional.
     pub admin_enabled: Option<bool>,
@@ -39,6 +40,8 @@ pub struct ContainerRegistry {
     /// Optional.
     pub export_policy_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `AzureServices`, `None`.
+    #[tf(one_of = ["AzureServices", "None"])]
     pub network_rule_bypass_option: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -48,6 +51,8 @@ pub struct ContainerRegistry {
     /// Optional.
     pub quarantine_policy_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 365.
+    #[tf(range = 0..=365, whole)]
     pub retention_policy_in_days: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -74,7 +79,7 @@ pub struct ContainerRegistry {
     #[tf(computed)]
     pub data_endpoint_host_names: Set<String>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ContainerRegistry/registries")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -98,6 +103,8 @@ pub struct Encryption {
 #[non_exhaustive]
 pub struct NetworkRuleSet {
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub default_action: Option<String>,
     /// Optional.
     #[tf(object)]
@@ -126,9 +133,15 @@ pub struct Georeplications {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -149,6 +162,8 @@ pub mod network_rule_set {
     #[non_exhaustive]
     pub struct IpRule {
         /// Optional.
+        /// Allowed: `Allow`.
+        #[tf(one_of = ["Allow"])]
         pub action: Option<String>,
         /// Optional.
         pub ip_range: Option<String>,

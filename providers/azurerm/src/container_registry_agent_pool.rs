@@ -22,18 +22,25 @@ pub struct ContainerRegistryAgentPool {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 20 characters.
+    #[tf(required, length = 3..=20)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub instance_count: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `I6`, `S1`, `S2`, `S3`.
+    #[tf(one_of = ["I6", "S1", "S2", "S3"])]
     pub tier: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub virtual_network_subnet_id: Option<String>,
     /// An optional block.
     #[tf(block)]

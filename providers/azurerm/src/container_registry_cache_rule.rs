@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ContainerRegistryCacheRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries`.
+    #[tf(required, identifies = "Microsoft.ContainerRegistry/registries")]
     pub container_registry_id: String,
     /// Required.
     #[tf(required)]
@@ -26,6 +27,8 @@ pub struct ContainerRegistryCacheRule {
     #[tf(required)]
     pub target_repo: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries/credentialSets`.
+    #[tf(identifies = "Microsoft.ContainerRegistry/registries/credentialSets")]
     pub credential_set_id: Option<String>,
     /// An optional block.
     #[tf(block)]

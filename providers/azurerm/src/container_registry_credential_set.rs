@@ -17,7 +17,8 @@ pub struct ContainerRegistryCredentialSet {
     #[tf(required, block, list)]
     pub authentication_credentials: AuthenticationCredentials,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries`.
+    #[tf(required, identifies = "Microsoft.ContainerRegistry/registries")]
     pub container_registry_id: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -55,7 +56,8 @@ pub struct AuthenticationCredentials {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]

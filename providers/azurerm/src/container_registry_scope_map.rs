@@ -26,6 +26,8 @@ pub struct ContainerRegistryScopeMap {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: 1 to 256 characters.
+    #[tf(length = 1..=256)]
     pub description: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,12 +16,15 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ContainerRegistryTask {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries`.
+    #[tf(required, identifies = "Microsoft.ContainerRegistry/registries")]
     pub container_registry_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Conflicts with `agent_setting`.
+    #[tf(conflicts_with = [agent_setting])]
     pub agent_pool_name: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -32,20 +35,26 @@ pub struct ContainerRegistryTask {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 300 to 28800.
+    #[tf(range = 300..=28800, whole)]
     pub timeout_in_seconds: Option<Number>,
     /// An optional block.
+    /// Conflicts with `agent_pool_name`.
     #[tf(block, list)]
     pub agent_setting: Option<AgentSetting>,
     /// An optional block.
     #[tf(block, list)]
     pub base_image_trigger: Option<BaseImageTrigger>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `encoded_step`, `file_step`.
+    #[tf(block, list, conflicts_with = [encoded_step, file_step])]
     pub docker_step: Option<DockerStep>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `docker_step`, `file_step`.
+    #[tf(block, list, conflicts_with = [file_step])]
     pub encoded_step: Option<EncodedStep>,
     /// An optional block.
+    /// Conflicts with `docker_step`, `encoded_step`.
     #[tf(block, list)]
     pub file_step: Option<FileStep>,
     /// An optional block.
@@ -67,7 +76,7 @@ pub struct ContainerRegistryTask {
     #[tf(block)]
     pub timer_trigger: Vec<TimerTrigger>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ContainerRegistry/registries/tasks")]
     pub id: String,
 }
 
@@ -77,7 +86,8 @@ pub struct ContainerRegistryTask {
 #[non_exhaustive]
 pub struct AgentSetting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `2`.
+    #[tf(required, one_of = [2])]
     pub cpu: Number,
 }
 
@@ -90,7 +100,8 @@ pub struct BaseImageTrigger {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `Runtime`.
+    #[tf(required, one_of = ["All", "Runtime"])]
     pub r#type: String,
     /// Optional.
     pub enabled: Option<bool>,
@@ -98,6 +109,8 @@ pub struct BaseImageTrigger {
     #[tf(sensitive)]
     pub update_trigger_endpoint: Option<String>,
     /// Optional.
+    /// Allowed: `Default`, `Token`.
+    #[tf(one_of = ["Default", "Token"])]
     pub update_trigger_payload_type: Option<String>,
 }
 
@@ -180,11 +193,16 @@ pub struct FileStep {
 #[non_exhaustive]
 pub struct Platform {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(required, one_of = ["Linux", "Windows"])]
     pub os: String,
     /// Optional.
+    /// Allowed: `386`, `amd64`, `arm`, `arm64`, `x86`.
+    #[tf(one_of = ["386", "amd64", "arm", "arm64", "x86"])]
     pub architecture: Option<String>,
     /// Optional.
+    /// Allowed: `v6`, `v7`, `v8`.
+    #[tf(one_of = ["v6", "v7", "v8"])]
     pub variant: Option<String>,
 }
 
@@ -207,7 +225,8 @@ pub struct RegistryCredential {
 #[non_exhaustive]
 pub struct SourceTrigger {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `commit`, `pullrequest`.
+    #[tf(required, one_of = ["commit", "pullrequest"])]
     pub events: Vec<String>,
     /// Required.
     #[tf(required)]
@@ -216,7 +235,8 @@ pub struct SourceTrigger {
     #[tf(required)]
     pub repository_url: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Github`, `VisualStudioTeamService`.
+    #[tf(required, one_of = ["Github", "VisualStudioTeamService"])]
     pub source_type: String,
     /// Optional.
     pub branch: Option<String>,
@@ -273,7 +293,8 @@ pub mod registry_credential {
     #[non_exhaustive]
     pub struct Source {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Default`, `None`.
+        #[tf(required, one_of = ["Default", "None"])]
         pub login_mode: String,
     }
 }
@@ -291,9 +312,12 @@ pub mod source_trigger {
         #[tf(required, sensitive)]
         pub token: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `OAuth`, `PAT`.
+        #[tf(required, one_of = ["OAuth", "PAT"])]
         pub token_type: String,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub expire_in_seconds: Option<Number>,
         /// Optional. Sensitive.
         #[tf(sensitive)]

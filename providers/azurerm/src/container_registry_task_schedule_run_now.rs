@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ContainerRegistryTaskScheduleRunNow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries/tasks`.
+    #[tf(required, identifies = "Microsoft.ContainerRegistry/registries/tasks")]
     pub container_registry_task_id: String,
     /// An optional block.
     #[tf(block)]

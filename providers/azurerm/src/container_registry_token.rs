@@ -23,7 +23,11 @@ pub struct ContainerRegistryToken {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries/scopeMaps`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ContainerRegistry/registries/scopeMaps"
+    )]
     pub scope_map_id: String,
     /// Optional.
     pub enabled: Option<bool>,
@@ -31,7 +35,7 @@ pub struct ContainerRegistryToken {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ContainerRegistry/registries/tokens")]
     pub id: String,
 }
 

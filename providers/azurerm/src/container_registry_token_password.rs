@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ContainerRegistryTokenPassword {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries/tokens`.
+    #[tf(required, identifies = "Microsoft.ContainerRegistry/registries/tokens")]
     pub container_registry_token_id: String,
     /// A required block.
     #[tf(required, block, list)]

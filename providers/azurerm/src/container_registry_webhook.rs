@@ -16,7 +16,11 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct ContainerRegistryWebhook {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `chart_delete`, `chart_push`, `delete`, `push`, `quarantine`.
+    #[tf(
+        required,
+        one_of = ["chart_delete", "chart_push", "delete", "push", "quarantine"]
+    )]
     pub actions: Set<String>,
     /// Required.
     #[tf(required)]
@@ -38,6 +42,8 @@ pub struct ContainerRegistryWebhook {
     /// Optional.
     pub scope: Option<String>,
     /// Optional.
+    /// Allowed: `disabled`, `enabled`.
+    #[tf(one_of = ["disabled", "enabled"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -28,7 +28,8 @@ pub struct CosmosdbAccount {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Standard`.
+    #[tf(required, one_of = ["Standard"])]
     pub offer_type: String,
     /// Required.
     #[tf(required)]
@@ -42,6 +43,8 @@ pub struct CosmosdbAccount {
     /// Optional.
     pub burst_capacity_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Default`, `Restore`.
+    #[tf(one_of = ["Default", "Restore"])]
     pub create_mode: Option<String>,
     /// Optional.
     pub default_identity_type: Option<String>,
@@ -52,17 +55,26 @@ pub struct CosmosdbAccount {
     /// Optional.
     pub is_virtual_network_filter_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `managed_hsm_key_id`.
+    #[tf(conflicts_with = [managed_hsm_key_id])]
     pub key_vault_key_id: Option<String>,
     /// Optional.
+    /// Allowed: `GlobalDocumentDB`, `MongoDB`, `Parse`.
+    #[tf(one_of = ["GlobalDocumentDB", "MongoDB", "Parse"])]
     pub kind: Option<String>,
     /// Optional.
     pub local_authentication_disabled: Option<bool>,
     /// Optional. Deprecated.
+    /// Conflicts with `key_vault_key_id`.
     #[tf(deprecated)]
     pub managed_hsm_key_id: Option<String>,
     /// Optional.
+    /// Allowed: `Tls`, `Tls11`, `Tls12`.
+    #[tf(one_of = ["Tls", "Tls11", "Tls12"])]
     pub minimal_tls_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `3.2`, `3.6`, `4.0`, `4.2`, `5.0`, `6.0`, `7.0`.
+    #[tf(one_of = ["3.2", "3.6", "4.0", "4.2", "5.0", "6.0", "7.0"])]
     pub mongo_server_version: Option<String>,
     /// Optional.
     pub multiple_write_locations_enabled: Option<bool>,
@@ -107,7 +119,7 @@ pub struct CosmosdbAccount {
     #[tf(computed)]
     pub endpoint: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.DocumentDB/databaseAccounts")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]
@@ -159,11 +171,19 @@ pub struct CosmosdbAccount {
 #[non_exhaustive]
 pub struct ConsistencyPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BoundedStaleness`, `ConsistentPrefix`, `Eventual`, `Session`, `Strong`.
+    #[tf(
+        required,
+        one_of = ["BoundedStaleness", "ConsistentPrefix", "Eventual", "Session", "Strong"]
+    )]
     pub consistency_level: String,
     /// Optional.
+    /// Allowed: a whole number from 5 to 86400.
+    #[tf(range = 5..=86400, whole)]
     pub max_interval_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 10.
+    #[tf(range = 10.., whole)]
     pub max_staleness_prefix: Option<Number>,
 }
 
@@ -173,7 +193,8 @@ pub struct ConsistencyPolicy {
 #[non_exhaustive]
 pub struct GeoLocation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 0.
+    #[tf(required, range = 0..)]
     pub failover_priority: Number,
     /// Required.
     #[tf(required)]
@@ -191,7 +212,8 @@ pub struct GeoLocation {
 #[non_exhaustive]
 pub struct AnalyticalStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FullFidelity`, `WellDefined`.
+    #[tf(required, one_of = ["FullFidelity", "WellDefined"])]
     pub schema_type: String,
 }
 
@@ -201,15 +223,24 @@ pub struct AnalyticalStorage {
 #[non_exhaustive]
 pub struct Backup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Continuous`, `Periodic`.
+    #[tf(required, one_of = ["Continuous", "Periodic"])]
     pub r#type: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 60 to 1440.
+    #[tf(range = 60..=1440, whole)]
     pub interval_in_minutes: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 8 to 720.
+    #[tf(range = 8..=720, whole)]
     pub retention_in_hours: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `Geo`, `Local`, `Zone`.
+    #[tf(one_of = ["Geo", "Local", "Zone"])]
     pub storage_redundancy: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Continuous30Days`, `Continuous7Days`.
+    #[tf(one_of = ["Continuous30Days", "Continuous7Days"])]
     pub tier: Option<String>,
 }
 
@@ -219,7 +250,28 @@ pub struct Backup {
 #[non_exhaustive]
 pub struct Capabilities {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AllowSelfServeUpgradeToMongo36`, `DeleteAllItemsByPartitionKey`,
+    /// `DisableRateLimitingResponses`, `EnableAggregationPipeline`, `EnableCassandra`,
+    /// `EnableFabricNetworkAclBypass`, `EnableGremlin`, `EnableMongo`,
+    /// `EnableMongo16MBDocumentSupport`, `EnableMongoRetryableWrites`,
+    /// `EnableMongoRoleBasedAccessControl`, `EnableNoSQLFullTextSearch`,
+    /// `EnableNoSQLVectorSearch`, `EnablePartialUniqueIndex`, `EnableServerless`,
+    /// `EnableTable`, `EnableTtlOnCustomPath`, `EnableUniqueCompoundNestedDocs`, `MongoDBv3.4`,
+    /// `mongoEnableDocLevelTTL`.
+    #[tf(
+        required,
+        one_of = [
+            "AllowSelfServeUpgradeToMongo36", "DeleteAllItemsByPartitionKey",
+            "DisableRateLimitingResponses", "EnableAggregationPipeline",
+            "EnableCassandra", "EnableFabricNetworkAclBypass", "EnableGremlin",
+            "EnableMongo", "EnableMongo16MBDocumentSupport",
+            "EnableMongoRetryableWrites", "EnableMongoRoleBasedAccessControl",
+            "EnableNoSQLFullTextSearch", "EnableNoSQLVectorSearch",
+            "EnablePartialUniqueIndex", "EnableServerless", "EnableTable",
+            "EnableTtlOnCustomPath", "EnableUniqueCompoundNestedDocs", "MongoDBv3.4",
+            "mongoEnableDocLevelTTL"
+        ]
+    )]
     pub name: String,
 }
 
@@ -229,7 +281,8 @@ pub struct Capabilities {
 #[non_exhaustive]
 pub struct Capacity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least -1.
+    #[tf(required, range = -1.., whole)]
     pub total_throughput_limit: Number,
 }
 
@@ -242,7 +295,11 @@ pub struct CorsRule {
     #[tf(required)]
     pub allowed_headers: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DELETE`, `GET`, `HEAD`, `MERGE`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(
+        required,
+        one_of = ["DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "PATCH", "POST", "PUT"]
+    )]
     pub allowed_methods: Vec<String>,
     /// Required.
     #[tf(required)]
@@ -251,6 +308,8 @@ pub struct CorsRule {
     #[tf(required)]
     pub exposed_headers: Vec<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub max_age_in_seconds: Option<Number>,
 }
 
@@ -260,9 +319,15 @@ pub struct CorsRule {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -281,7 +346,11 @@ pub struct Restore {
     #[tf(required)]
     pub restore_timestamp_in_utc: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/locations/restorableDatabaseAccounts`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DocumentDB/locations/restorableDatabaseAccounts"
+    )]
     pub source_cosmosdb_account_id: String,
     /// Optional.
     pub tables_to_restore: Option<Vec<String>>,

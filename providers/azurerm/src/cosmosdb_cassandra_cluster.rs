@@ -19,7 +19,8 @@ pub struct CosmosdbCassandraCluster {
     #[tf(required, sensitive)]
     pub default_admin_password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub delegated_management_subnet_id: String,
     /// Required.
     #[tf(required)]
@@ -31,6 +32,8 @@ pub struct CosmosdbCassandraCluster {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `Cassandra`, `None`.
+    #[tf(one_of = ["Cassandra", "None"])]
     pub authentication_method: Option<String>,
     /// Optional.
     pub client_certificate_pems: Option<Vec<String>>,
@@ -39,12 +42,16 @@ pub struct CosmosdbCassandraCluster {
     /// Optional.
     pub external_seed_node_ip_addresses: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub hours_between_backups: Option<Number>,
     /// Optional.
     pub repair_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `3.11`, `4.0`, `4.1`, `5.0`.
+    #[tf(one_of = ["3.11", "4.0", "4.1", "5.0"])]
     pub version: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -63,7 +70,8 @@ pub struct CosmosdbCassandraCluster {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]

@@ -16,10 +16,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct CosmosdbCassandraDatacenter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/cassandraClusters`.
+    #[tf(required, identifies = "Microsoft.DocumentDB/cassandraClusters")]
     pub cassandra_cluster_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub delegated_management_subnet_id: String,
     /// Required.
     #[tf(required)]
@@ -34,12 +36,16 @@ pub struct CosmosdbCassandraDatacenter {
     /// Optional.
     pub base64_encoded_yaml_fragment: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(range = 1..=10, whole)]
     pub disk_count: Option<Number>,
     /// Optional.
     pub disk_sku: Option<String>,
     /// Optional.
     pub managed_disk_customer_key_uri: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 3.
+    #[tf(range = 3.., whole)]
     pub node_count: Option<Number>,
     /// Optional.
     pub sku_name: Option<String>,

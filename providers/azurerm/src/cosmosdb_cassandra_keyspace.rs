@@ -25,6 +25,8 @@ pub struct CosmosdbCassandraKeyspace {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -43,6 +45,8 @@ pub struct CosmosdbCassandraKeyspace {
 #[non_exhaustive]
 pub struct AutoscaleSettings {
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_throughput: Option<Number>,
 }
 

@@ -16,7 +16,11 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct CosmosdbCassandraTable {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts/cassandraKeyspaces`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DocumentDB/databaseAccounts/cassandraKeyspaces"
+    )]
     pub cassandra_keyspace_id: String,
     /// Required.
     #[tf(required)]
@@ -25,10 +29,16 @@ pub struct CosmosdbCassandraTable {
     #[tf(required, block, list)]
     pub schema: Schema,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub analytical_storage_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub default_ttl: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -99,7 +109,8 @@ pub mod schema {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Asc`, `Desc`.
+        #[tf(required, one_of = ["Asc", "Desc"])]
         pub order_by: String,
     }
 }

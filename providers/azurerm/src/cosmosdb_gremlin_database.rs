@@ -25,6 +25,8 @@ pub struct CosmosdbGremlinDatabase {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput: Option<Number>,
     /// An optional block.
     #[tf(block, list)]

@@ -31,12 +31,20 @@ pub struct CosmosdbGremlinGraph {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub analytical_storage_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub default_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 2.
+    #[tf(range = 1..=2, whole)]
     pub partition_key_version: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -64,7 +72,8 @@ pub struct CosmosdbGremlinGraph {
 #[non_exhaustive]
 pub struct ConflictResolutionPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Custom`, `LastWriterWins`.
+    #[tf(required, one_of = ["Custom", "LastWriterWins"])]
     pub mode: String,
     /// Optional.
     pub conflict_resolution_path: Option<String>,
@@ -78,7 +87,8 @@ pub struct ConflictResolutionPolicy {
 #[non_exhaustive]
 pub struct IndexPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `consistent`, `lazy`, `none`.
+    #[tf(required, one_of = ["consistent", "lazy", "none"])]
     pub indexing_mode: String,
     /// Optional.
     pub automatic: Option<bool>,
@@ -147,7 +157,8 @@ pub mod index_policy {
         #[non_exhaustive]
         pub struct Index {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `ascending`, `descending`, in any case.
+            #[tf(required, one_of = ["ascending", "descending"], ignore_case)]
             pub order: String,
             /// Required.
             #[tf(required)]

@@ -14,7 +14,11 @@
 #[non_exhaustive]
 pub struct CosmosdbMongoRoleDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts/mongodbDatabases`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DocumentDB/databaseAccounts/mongodbDatabases"
+    )]
     pub cosmos_mongo_database_id: String,
     /// Required.
     #[tf(required)]

@@ -19,36 +19,71 @@ pub struct CosmosdbPostgresqlCluster {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 260 characters.
+    #[tf(required, length = 1..=260)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 20.
+    #[tf(required, range = 0..=20, whole)]
     pub node_count: Number,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 8 to 256 characters.
+    #[tf(sensitive, length = 8..=256)]
     pub administrator_login_password: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `10.0`, `10.1`, `10.2`, `11.0`, `11.1`, `11.2`, `11.3`, `12.1`, `8.3`, `9.0`,
+    /// `9.1`, `9.2`, `9.3`, `9.4`, `9.5`.
+    #[tf(
+        one_of = [
+            "10.0", "10.1", "10.2", "11.0", "11.1", "11.2", "11.3", "12.1", "8.3",
+            "9.0", "9.1", "9.2", "9.3", "9.4", "9.5"
+        ]
+    )]
     pub citus_version: Option<String>,
     /// Optional.
     pub coordinator_public_ip_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `BurstableGeneralPurpose`, `BurstableMemoryOptimized`, `GeneralPurpose`,
+    /// `MemoryOptimized`.
+    #[tf(
+        one_of = [
+            "BurstableGeneralPurpose", "BurstableMemoryOptimized", "GeneralPurpose",
+            "MemoryOptimized"
+        ]
+    )]
     pub coordinator_server_edition: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub coordinator_storage_quota_in_mb: Option<Number>,
     /// Optional.
+    /// Allowed: `1`, `2`, `4`, `8`, `16`, `32`, `64`, `96`.
+    #[tf(one_of = [1, 2, 4, 8, 16, 32, 64, 96])]
     pub coordinator_vcore_count: Option<Number>,
     /// Optional.
     pub ha_enabled: Option<bool>,
     /// Optional.
     pub node_public_ip_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `BurstableGeneralPurpose`, `BurstableMemoryOptimized`, `GeneralPurpose`,
+    /// `MemoryOptimized`.
+    #[tf(
+        one_of = [
+            "BurstableGeneralPurpose", "BurstableMemoryOptimized", "GeneralPurpose",
+            "MemoryOptimized"
+        ]
+    )]
     pub node_server_edition: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub node_storage_quota_in_mb: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `1`, `2`, `4`, `8`, `16`, `32`, `64`, `96`, `104`.
+    #[tf(one_of = [1, 2, 4, 8, 16, 32, 64, 96, 104])]
     pub node_vcores: Option<Number>,
     /// Optional.
     pub point_in_time_in_utc: Option<String>,
@@ -59,8 +94,12 @@ pub struct CosmosdbPostgresqlCluster {
     /// Optional.
     pub source_location: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/serverGroupsv2`.
+    #[tf(identifies = "Microsoft.DBforPostgreSQL/serverGroupsv2")]
     pub source_resource_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `11`, `12`, `13`, `14`, `15`, `16`.
+    #[tf(one_of = ["11", "12", "13", "14", "15", "16"])]
     pub sql_version: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -87,10 +126,16 @@ pub struct CosmosdbPostgresqlCluster {
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Optional.
+    /// Allowed: a whole number from 0 to 6.
+    #[tf(range = 0..=6, whole)]
     pub day_of_week: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(range = 0..=23, whole)]
     pub start_hour: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(range = 0..=59, whole)]
     pub start_minute: Option<Number>,
 }
 

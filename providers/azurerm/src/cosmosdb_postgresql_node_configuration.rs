@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct CosmosdbPostgresqlNodeConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/serverGroupsv2`.
+    #[tf(required, identifies = "Microsoft.DBforPostgreSQL/serverGroupsv2")]
     pub cluster_id: String,
     /// Required.
     #[tf(required)]

@@ -31,14 +31,24 @@ pub struct CosmosdbSqlContainer {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub analytical_storage_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub default_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: `Hash`, `MultiHash`.
+    #[tf(one_of = ["Hash", "MultiHash"])]
     pub partition_key_kind: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 2.
+    #[tf(range = 1..=2, whole)]
     pub partition_key_version: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -66,6 +76,8 @@ pub struct CosmosdbSqlContainer {
 #[non_exhaustive]
 pub struct IndexingPolicy {
     /// Optional.
+    /// Allowed: `consistent`, `none`.
+    #[tf(one_of = ["consistent", "none"])]
     pub indexing_mode: Option<String>,
     /// Any number of blocks.
     #[tf(block)]

@@ -25,6 +25,8 @@ pub struct CosmosdbSqlDatabase {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub throughput: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -33,7 +35,10 @@ pub struct CosmosdbSqlDatabase {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.DocumentDB/databaseAccounts/sqlDatabases"
+    )]
     pub id: String,
 }
 

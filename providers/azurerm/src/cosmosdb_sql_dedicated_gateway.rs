@@ -16,13 +16,16 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct CosmosdbSqlDedicatedGateway {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts`.
+    #[tf(required, identifies = "Microsoft.DocumentDB/databaseAccounts")]
     pub cosmosdb_account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(required, range = 1..=5, whole)]
     pub instance_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Cosmos.D16s`, `Cosmos.D4s`, `Cosmos.D8s`.
+    #[tf(required, one_of = ["Cosmos.D16s", "Cosmos.D4s", "Cosmos.D8s"])]
     pub instance_size: String,
     /// An optional block.
     #[tf(block)]

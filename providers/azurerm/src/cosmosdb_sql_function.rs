@@ -17,7 +17,11 @@ pub struct CosmosdbSqlFunction {
     #[tf(required)]
     pub body: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts/sqlDatabases/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DocumentDB/databaseAccounts/sqlDatabases/containers"
+    )]
     pub container_id: String,
     /// Required.
     #[tf(required)]

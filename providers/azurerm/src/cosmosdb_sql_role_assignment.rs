@@ -23,7 +23,11 @@ pub struct CosmosdbSqlRoleAssignment {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts/sqlRoleDefinitions`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DocumentDB/databaseAccounts/sqlRoleDefinitions"
+    )]
     pub role_definition_id: String,
     /// Required.
     #[tf(required)]

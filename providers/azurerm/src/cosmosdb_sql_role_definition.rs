@@ -33,6 +33,8 @@ pub struct CosmosdbSqlRoleDefinition {
     /// Optional; computed when unset.
     pub role_definition_id: Option<String>,
     /// Optional.
+    /// Allowed: `BuiltInRole`, `CustomRole`.
+    #[tf(one_of = ["BuiltInRole", "CustomRole"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,16 +17,22 @@ pub struct CosmosdbSqlTrigger {
     #[tf(required)]
     pub body: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts/sqlDatabases/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DocumentDB/databaseAccounts/sqlDatabases/containers"
+    )]
     pub container_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `Create`, `Delete`, `Replace`, `Update`.
+    #[tf(required, one_of = ["All", "Create", "Delete", "Replace", "Update"])]
     pub operation: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Post`, `Pre`.
+    #[tf(required, one_of = ["Post", "Pre"])]
     pub r#type: String,
     /// An optional block.
     #[tf(block)]

@@ -22,12 +22,15 @@ pub struct CostAnomalyAlert {
     #[tf(required)]
     pub email_addresses: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 70 characters.
+    #[tf(required, length = 1..=70)]
     pub email_subject: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 250 characters.
+    #[tf(length = 1..=250)]
     pub message: Option<String>,
     /// Optional; computed when unset.
     pub notification_email: Option<String>,

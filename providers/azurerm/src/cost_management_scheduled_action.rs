@@ -25,13 +25,15 @@ pub struct CostManagementScheduledAction {
     #[tf(required)]
     pub email_addresses: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 70 characters.
+    #[tf(required, length = 1..=70)]
     pub email_subject: String,
     /// Required.
     #[tf(required)]
     pub end_date: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Daily`, `Monthly`, `Weekly`.
+    #[tf(required, one_of = ["Daily", "Monthly", "Weekly"])]
     pub frequency: String,
     /// Required.
     #[tf(required)]
@@ -43,14 +45,29 @@ pub struct CostManagementScheduledAction {
     #[tf(required)]
     pub view_id: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 31.
+    #[tf(range = 1..=31, whole)]
     pub day_of_month: Option<Number>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub days_of_week: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(range = 0..=23, whole)]
     pub hour_of_day: Option<Number>,
     /// Optional.
+    /// Allowed: 1 to 250 characters.
+    #[tf(length = 1..=250)]
     pub message: Option<String>,
     /// Optional.
+    /// Allowed: `First`, `Fourth`, `Last`, `Second`, `Third`.
+    #[tf(one_of = ["First", "Fourth", "Last", "Second", "Third"])]
     pub weeks_of_month: Option<Vec<String>>,
     /// An optional block.
     #[tf(block)]

@@ -32,6 +32,8 @@ pub struct CustomIpPrefix {
     /// Optional.
     pub internet_advertising_disabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/customIPPrefixes`.
+    #[tf(identifies = "Microsoft.Network/customIPPrefixes")]
     pub parent_custom_ip_prefix_id: Option<String>,
     /// Optional.
     pub roa_validity_end_date: Option<String>,
@@ -45,7 +47,7 @@ pub struct CustomIpPrefix {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/customIPPrefixes")]
     pub id: String,
 }
 

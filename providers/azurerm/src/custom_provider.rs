@@ -68,6 +68,8 @@ pub struct ResourceType {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `Proxy`, `Proxy,Cache`.
+    #[tf(one_of = ["Proxy", "Proxy,Cache"])]
     pub routing_type: Option<String>,
 }
 

@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DashboardGrafana {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `11`, `12`.
+    #[tf(required, one_of = ["11", "12"])]
     pub grafana_major_version: String,
     /// Required.
     #[tf(required)]
@@ -30,14 +31,20 @@ pub struct DashboardGrafana {
     /// Optional.
     pub api_key_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `TenantReuse`.
+    #[tf(one_of = ["TenantReuse"])]
     pub auto_generated_domain_name_label_scope: Option<String>,
     /// Optional.
     pub deterministic_outbound_ip_enabled: Option<bool>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Essential`, `Standard`.
+    #[tf(one_of = ["Essential", "Standard"])]
     pub sku: Option<String>,
     /// Optional.
+    /// Allowed: `X1`, `X2`.
+    #[tf(one_of = ["X1", "X2"])]
     pub sku_size: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -85,9 +92,12 @@ pub struct AzureMonitorWorkspaceIntegrations {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -112,7 +122,11 @@ pub struct Smtp {
     #[tf(required, sensitive)]
     pub password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MandatoryStartTLS`, `NoStartTLS`, `OpportunisticStartTLS`.
+    #[tf(
+        required,
+        one_of = ["MandatoryStartTLS", "NoStartTLS", "OpportunisticStartTLS"]
+    )]
     pub start_tls_policy: String,
     /// Required.
     #[tf(required)]

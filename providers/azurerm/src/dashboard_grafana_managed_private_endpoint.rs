@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DashboardGrafanaManagedPrivateEndpoint {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Dashboard/grafana`.
+    #[tf(required, identifies = "Microsoft.Dashboard/grafana")]
     pub grafana_id: String,
     /// Required.
     #[tf(required)]

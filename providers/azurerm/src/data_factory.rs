@@ -27,17 +27,22 @@ pub struct DataFactory {
     /// Optional; computed when unset.
     pub customer_managed_key_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub customer_managed_key_identity_id: Option<String>,
     /// Optional.
     pub managed_virtual_network_enabled: Option<bool>,
     /// Optional.
     pub public_network_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Purview/accounts`.
+    #[tf(identifies = "Microsoft.Purview/accounts")]
     pub purview_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `vsts_configuration`.
+    #[tf(block, list, conflicts_with = [vsts_configuration])]
     pub github_configuration: Option<GithubConfiguration>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -49,10 +54,11 @@ pub struct DataFactory {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// An optional block.
+    /// Conflicts with `github_configuration`.
     #[tf(block, list)]
     pub vsts_configuration: Option<VstsConfiguration>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.DataFactory/factories")]
     pub id: String,
 }
 
@@ -88,7 +94,11 @@ pub struct GlobalParameter {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Array`, `Bool`, `Float`, `Int`, `Object`, `String`.
+    #[tf(
+        required,
+        one_of = ["Array", "Bool", "Float", "Int", "Object", "String"]
+    )]
     pub r#type: String,
     /// Required.
     #[tf(required)]
@@ -101,9 +111,15 @@ pub struct GlobalParameter {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -17,9 +17,12 @@ pub struct DataFactoryCustomerManagedKey {
     #[tf(required)]
     pub customer_managed_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryDatasetAzureBlob {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -64,6 +65,15 @@ pub struct SchemaColumn {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `Boolean`, `Byte`, `Byte[]`, `Date`, `DateTime`, `DateTimeOffset`, `Decimal`,
+    /// `Double`, `Guid`, `Int16`, `Int32`, `Int64`, `Single`, `String`, `TimeSpan`.
+    #[tf(
+        one_of = [
+            "Boolean", "Byte", "Byte[]", "Date", "DateTime", "DateTimeOffset",
+            "Decimal", "Double", "Guid", "Int16", "Int32", "Int64", "Single",
+            "String", "TimeSpan"
+        ]
+    )]
     pub r#type: Option<String>,
 }
 

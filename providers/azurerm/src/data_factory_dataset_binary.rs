@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryDatasetBinary {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -35,15 +36,22 @@ pub struct DataFactoryDatasetBinary {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `http_server_location`, `sftp_server_location`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [http_server_location, sftp_server_location]
+    )]
     pub azure_blob_storage_location: Option<AzureBlobStorageLocation>,
     /// An optional block.
     #[tf(block, list)]
     pub compression: Option<Compression>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `azure_blob_storage_location`, `sftp_server_location`.
+    #[tf(block, list, conflicts_with = [sftp_server_location])]
     pub http_server_location: Option<HttpServerLocation>,
     /// An optional block.
+    /// Conflicts with `azure_blob_storage_location`, `http_server_location`.
     #[tf(block, list)]
     pub sftp_server_location: Option<SftpServerLocation>,
     /// An optional block.
@@ -80,9 +88,15 @@ pub struct AzureBlobStorageLocation {
 #[non_exhaustive]
 pub struct Compression {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BZip2`, `Deflate`, `GZip`, `Tar`, `TarGZip`, `ZipDeflate`.
+    #[tf(
+        required,
+        one_of = ["BZip2", "Deflate", "GZip", "Tar", "TarGZip", "ZipDeflate"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `Fastest`, `Optimal`.
+    #[tf(one_of = ["Fastest", "Optimal"])]
     pub level: Option<String>,
 }
 

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryDatasetDelimitedText {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -31,8 +32,18 @@ pub struct DataFactoryDatasetDelimitedText {
     /// Optional.
     pub column_delimiter: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `Tar`, `TarGzip`, `ZipDeflate`, `bzip2`, `deflate`, `gzip`, `lz4`,
+    /// `snappy`.
+    #[tf(
+        one_of = [
+            "None", "Tar", "TarGzip", "ZipDeflate", "bzip2", "deflate", "gzip", "lz4",
+            "snappy"
+        ]
+    )]
     pub compression_codec: Option<String>,
     /// Optional.
+    /// Allowed: `Fastest`, `Optimal`.
+    #[tf(one_of = ["Fastest", "Optimal"])]
     pub compression_level: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -53,12 +64,22 @@ pub struct DataFactoryDatasetDelimitedText {
     /// Optional.
     pub row_delimiter: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `azure_blob_fs_location`, `azure_blob_storage_location`,
+    /// `http_server_location`.
+    #[tf(
+        block,
+        list,
+        exactly_one_of = [azure_blob_fs_location, azure_blob_storage_location, http_server_location]
+    )]
     pub azure_blob_fs_location: Option<AzureBlobFsLocation>,
     /// An optional block.
+    /// Exactly one is needed of `azure_blob_fs_location`, `azure_blob_storage_location`,
+    /// `http_server_location`.
     #[tf(block, list)]
     pub azure_blob_storage_location: Option<AzureBlobStorageLocation>,
     /// An optional block.
+    /// Exactly one is needed of `azure_blob_fs_location`, `azure_blob_storage_location`,
+    /// `http_server_location`.
     #[tf(block, list)]
     pub http_server_location: Option<HttpServerLocation>,
     /// Any number of blocks.

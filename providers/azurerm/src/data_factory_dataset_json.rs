@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryDatasetJson {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -37,9 +38,11 @@ pub struct DataFactoryDatasetJson {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `http_server_location`.
+    #[tf(block, list, conflicts_with = [http_server_location])]
     pub azure_blob_storage_location: Option<AzureBlobStorageLocation>,
     /// An optional block.
+    /// Conflicts with `azure_blob_storage_location`.
     #[tf(block, list)]
     pub http_server_location: Option<HttpServerLocation>,
     /// Any number of blocks.

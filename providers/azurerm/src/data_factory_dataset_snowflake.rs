@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DataFactoryDatasetSnowflake {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -58,10 +59,27 @@ pub struct SchemaColumn {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub precision: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub scale: Option<Number>,
     /// Optional.
+    /// Allowed: `ARRAY`, `BIGINT`, `BINARY`, `BOOLEAN`, `CHAR`, `CHARACTER`, `DATE`,
+    /// `DATETIME`, `DECIMAL`, `DOUBLE`, `DOUBLE PRECISION`, `FLOAT`, `FLOAT4`, `FLOAT8`,
+    /// `GEOGRAPHY`, `INT`, `INTEGER`, `NUMBER`, `NUMERIC`, `OBJECT` and 12 more.
+    #[tf(
+        one_of = [
+            "ARRAY", "BIGINT", "BINARY", "BOOLEAN", "CHAR", "CHARACTER", "DATE",
+            "DATETIME", "DECIMAL", "DOUBLE", "DOUBLE PRECISION", "FLOAT", "FLOAT4",
+            "FLOAT8", "GEOGRAPHY", "INT", "INTEGER", "NUMBER", "NUMERIC", "OBJECT",
+            "REAL", "SMALLINT", "STRING", "TEXT", "TIME", "TIMESTAMP",
+            "TIMESTAMP_LTZ", "TIMESTAMP_NTZ", "TIMESTAMP_TZ", "VARBINARY", "VARCHAR",
+            "VARIANT"
+        ]
+    )]
     pub r#type: Option<String>,
 }
 

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct DataFactoryIntegrationRuntimeAzure {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -27,14 +28,22 @@ pub struct DataFactoryIntegrationRuntimeAzure {
     /// Optional.
     pub cleanup_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ComputeOptimized`, `General`, `MemoryOptimized`.
+    #[tf(one_of = ["ComputeOptimized", "General", "MemoryOptimized"])]
     pub compute_type: Option<String>,
     /// Optional.
+    /// Allowed: `8`, `16`, `32`, `48`, `80`, `144`, `272`.
+    #[tf(one_of = [8, 16, 32, 48, 80, 144, 272])]
     pub core_count: Option<Number>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `10`, `30`, `60`, `120`.
+    #[tf(one_of = [10, 30, 60, 120])]
     pub interactive_authoring_time_to_live_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub time_to_live_min: Option<Number>,
     /// Optional.
     pub virtual_network_enabled: Option<bool>,

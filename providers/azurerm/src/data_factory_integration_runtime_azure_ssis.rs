@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DataFactoryIntegrationRuntimeAzureSsis {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -25,19 +26,41 @@ pub struct DataFactoryIntegrationRuntimeAzureSsis {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Standard_A4_v2`, `Standard_A8_v2`, `Standard_D16_v3`, `Standard_D1_v2`,
+    /// `Standard_D2_v2`, `Standard_D2_v3`, `Standard_D32_v3`, `Standard_D3_v2`,
+    /// `Standard_D4_v2`, `Standard_D4_v3`, `Standard_D64_v3`, `Standard_D8_v3`,
+    /// `Standard_E16_v3`, `Standard_E2_v3`, `Standard_E32_v3`, `Standard_E4_v3`,
+    /// `Standard_E64_v3`, `Standard_E8_v3`.
+    #[tf(
+        required,
+        one_of = [
+            "Standard_A4_v2", "Standard_A8_v2", "Standard_D16_v3", "Standard_D1_v2",
+            "Standard_D2_v2", "Standard_D2_v3", "Standard_D32_v3", "Standard_D3_v2",
+            "Standard_D4_v2", "Standard_D4_v3", "Standard_D64_v3", "Standard_D8_v3",
+            "Standard_E16_v3", "Standard_E2_v3", "Standard_E32_v3", "Standard_E4_v3",
+            "Standard_E64_v3", "Standard_E8_v3"
+        ]
+    )]
     pub node_size: String,
     /// Optional.
     pub credential_name: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `Enterprise`, `Standard`.
+    #[tf(one_of = ["Enterprise", "Standard"])]
     pub edition: Option<String>,
     /// Optional.
+    /// Allowed: `BasePrice`, `LicenseIncluded`.
+    #[tf(one_of = ["BasePrice", "LicenseIncluded"])]
     pub license_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 16.
+    #[tf(range = 1..=16, whole)]
     pub max_parallel_executions_per_node: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(range = 1..=10, whole)]
     pub number_of_nodes: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -90,8 +113,33 @@ pub struct CatalogInfo {
     /// Optional.
     pub dual_standby_pair_name: Option<String>,
     /// Optional.
+    /// Conflicts with `pricing_tier`.
+    #[tf(conflicts_with = [pricing_tier])]
     pub elastic_pool_name: Option<String>,
     /// Optional.
+    /// Allowed: `BC_Gen5_10`, `BC_Gen5_12`, `BC_Gen5_14`, `BC_Gen5_16`, `BC_Gen5_18`,
+    /// `BC_Gen5_2`, `BC_Gen5_20`, `BC_Gen5_24`, `BC_Gen5_32`, `BC_Gen5_4`, `BC_Gen5_40`,
+    /// `BC_Gen5_6`, `BC_Gen5_8`, `BC_Gen5_80`, `Basic`, `GP_Gen5_10`, `GP_Gen5_12`,
+    /// `GP_Gen5_14`, `GP_Gen5_16`, `GP_Gen5_18` and 52 more.
+    /// Conflicts with `elastic_pool_name`.
+    #[tf(
+        one_of = [
+            "BC_Gen5_10", "BC_Gen5_12", "BC_Gen5_14", "BC_Gen5_16", "BC_Gen5_18",
+            "BC_Gen5_2", "BC_Gen5_20", "BC_Gen5_24", "BC_Gen5_32", "BC_Gen5_4",
+            "BC_Gen5_40", "BC_Gen5_6", "BC_Gen5_8", "BC_Gen5_80", "Basic",
+            "GP_Gen5_10", "GP_Gen5_12", "GP_Gen5_14", "GP_Gen5_16", "GP_Gen5_18",
+            "GP_Gen5_2", "GP_Gen5_20", "GP_Gen5_24", "GP_Gen5_32", "GP_Gen5_4",
+            "GP_Gen5_40", "GP_Gen5_6", "GP_Gen5_8", "GP_Gen5_80", "GP_S_Gen5_1",
+            "GP_S_Gen5_10", "GP_S_Gen5_12", "GP_S_Gen5_14", "GP_S_Gen5_16",
+            "GP_S_Gen5_18", "GP_S_Gen5_2", "GP_S_Gen5_20", "GP_S_Gen5_24",
+            "GP_S_Gen5_32", "GP_S_Gen5_4", "GP_S_Gen5_40", "GP_S_Gen5_6",
+            "GP_S_Gen5_8", "HS_Gen5_10", "HS_Gen5_12", "HS_Gen5_14", "HS_Gen5_16",
+            "HS_Gen5_18", "HS_Gen5_2", "HS_Gen5_20", "HS_Gen5_24", "HS_Gen5_32",
+            "HS_Gen5_4", "HS_Gen5_40", "HS_Gen5_6", "HS_Gen5_8", "HS_Gen5_80", "P1",
+            "P11", "P15", "P2", "P4", "P6", "S0", "S1", "S12", "S2", "S3", "S4", "S6",
+            "S7", "S9"
+        ]
+    )]
     pub pricing_tier: Option<String>,
 }
 
@@ -101,8 +149,12 @@ pub struct CatalogInfo {
 #[non_exhaustive]
 pub struct CopyComputeScale {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub data_integration_unit: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 5.
+    #[tf(range = 5.., whole)]
     pub time_to_live: Option<Number>,
 }
 
@@ -142,7 +194,8 @@ pub struct ExpressCustomSetup {
 #[non_exhaustive]
 pub struct ExpressVnetIntegration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
 }
 
@@ -165,10 +218,16 @@ pub struct PackageStore {
 #[non_exhaustive]
 pub struct PipelineExternalComputeScale {
     /// Optional.
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(range = 1..=10, whole)]
     pub number_of_external_nodes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(range = 1..=10, whole)]
     pub number_of_pipeline_nodes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 5.
+    #[tf(range = 5.., whole)]
     pub time_to_live: Option<Number>,
 }
 
@@ -195,10 +254,17 @@ pub struct VnetIntegration {
     /// Optional.
     pub public_ips: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    /// Exactly one is needed of `subnet_id`, `vnet_id`.
+    #[tf(
+        identifies = "Microsoft.Network/virtualNetworks/subnets",
+        exactly_one_of = [subnet_id, vnet_id]
+    )]
     pub subnet_id: Option<String>,
     /// Optional.
     pub subnet_name: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `subnet_id`, `vnet_id`.
     pub vnet_id: Option<String>,
 }
 

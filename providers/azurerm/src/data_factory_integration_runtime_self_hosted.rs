@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DataFactoryIntegrationRuntimeSelfHosted {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]

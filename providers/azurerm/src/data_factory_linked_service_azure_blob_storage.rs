@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceAzureBlobStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -26,9 +27,16 @@ pub struct DataFactoryLinkedServiceAzureBlobStorage {
     /// Optional.
     pub annotations: Option<Vec<String>>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `connection_string`, `connection_string_insecure`, `sas_uri`,
+    /// `service_endpoint`.
+    #[tf(
+        sensitive,
+        exactly_one_of = [connection_string, connection_string_insecure, sas_uri, service_endpoint]
+    )]
     pub connection_string: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `connection_string`, `connection_string_insecure`, `sas_uri`,
+    /// `service_endpoint`.
     pub connection_string_insecure: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -37,25 +45,41 @@ pub struct DataFactoryLinkedServiceAzureBlobStorage {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `connection_string`, `connection_string_insecure`, `sas_uri`,
+    /// `service_endpoint`.
     #[tf(sensitive)]
     pub sas_uri: Option<String>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `connection_string`, `connection_string_insecure`, `sas_uri`,
+    /// `service_endpoint`.
     #[tf(sensitive)]
     pub service_endpoint: Option<String>,
     /// Optional.
+    /// Conflicts with `use_managed_identity`.
+    #[tf(conflicts_with = [use_managed_identity])]
     pub service_principal_id: Option<String>,
     /// Optional.
     pub service_principal_key: Option<String>,
     /// Optional.
+    /// Allowed: `BlobStorage`, `BlockBlobStorage`, `Storage`, `StorageV2`.
+    #[tf(one_of = ["BlobStorage", "BlockBlobStorage", "Storage", "StorageV2"])]
     pub storage_kind: Option<String>,
     /// Optional.
     pub tenant_id: Option<String>,
     /// Optional.
+    /// Conflicts with `service_principal_id`.
     pub use_managed_identity: Option<bool>,
     /// An optional block. Deprecated.
-    #[tf(block, list, deprecated)]
+    /// Conflicts with `sas_token_linked_key_vault_key`.
+    #[tf(
+        block,
+        list,
+        deprecated,
+        conflicts_with = [sas_token_linked_key_vault_key]
+    )]
     pub key_vault_sas_token: Option<KeyVaultSasToken>,
     /// An optional block.
+    /// Conflicts with `key_vault_sas_token`.
     #[tf(block, list)]
     pub sas_token_linked_key_vault_key: Option<SasTokenLinkedKeyVaultKey>,
     /// An optional block.

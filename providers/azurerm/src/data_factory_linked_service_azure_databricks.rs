@@ -19,13 +19,22 @@ pub struct DataFactoryLinkedServiceAzureDatabricks {
     #[tf(required)]
     pub adb_domain: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `access_token`, `msi_work_space_resource_id`,
+    /// `msi_workspace_id`, `key_vault_password`.
+    #[tf(
+        sensitive,
+        exactly_one_of = [
+            access_token, msi_work_space_resource_id, msi_workspace_id,
+            key_vault_password
+        ]
+    )]
     pub access_token: Option<String>,
     /// Optional.
     pub additional_properties: Option<Map<String>>,
@@ -34,23 +43,36 @@ pub struct DataFactoryLinkedServiceAzureDatabricks {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `existing_cluster_id`, `instance_pool`, `new_cluster_config`.
+    #[tf(exactly_one_of = [existing_cluster_id, instance_pool, new_cluster_config])]
     pub existing_cluster_id: Option<String>,
     /// Optional.
     pub integration_runtime_name: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: the id of a `Microsoft.Databricks/workspaces`.
+    /// Exactly one is needed of `access_token`, `msi_work_space_resource_id`,
+    /// `msi_workspace_id`, `key_vault_password`.
+    #[tf(deprecated, identifies = "Microsoft.Databricks/workspaces")]
     pub msi_work_space_resource_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Databricks/workspaces`.
+    /// Exactly one is needed of `access_token`, `msi_work_space_resource_id`,
+    /// `msi_workspace_id`, `key_vault_password`.
+    #[tf(identifies = "Microsoft.Databricks/workspaces")]
     pub msi_workspace_id: Option<String>,
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// An optional block.
+    /// Exactly one is needed of `existing_cluster_id`, `instance_pool`, `new_cluster_config`.
     #[tf(block, list)]
     pub instance_pool: Option<InstancePool>,
     /// An optional block.
+    /// Exactly one is needed of `access_token`, `msi_work_space_resource_id`,
+    /// `msi_workspace_id`, `key_vault_password`.
     #[tf(block, list)]
     pub key_vault_password: Option<KeyVaultPassword>,
     /// An optional block.
+    /// Exactly one is needed of `existing_cluster_id`, `instance_pool`, `new_cluster_config`.
     #[tf(block, list)]
     pub new_cluster_config: Option<NewClusterConfig>,
     /// An optional block.
@@ -73,8 +95,12 @@ pub struct InstancePool {
     #[tf(required)]
     pub instance_pool_id: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 25000.
+    #[tf(range = 1..=25000, whole)]
     pub max_number_of_workers: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 25000.
+    #[tf(range = 1..=25000, whole)]
     pub min_number_of_workers: Option<Number>,
 }
 
@@ -111,8 +137,12 @@ pub struct NewClusterConfig {
     /// Optional.
     pub log_destination: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 25000.
+    #[tf(range = 1..=25000, whole)]
     pub max_number_of_workers: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 25000.
+    #[tf(range = 1..=25000, whole)]
     pub min_number_of_workers: Option<Number>,
     /// Optional.
     pub spark_config: Option<Map<String>>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceAzureFunction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -33,11 +34,13 @@ pub struct DataFactoryLinkedServiceAzureFunction {
     /// Optional.
     pub integration_runtime_name: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `key`, `key_vault_key`.
+    #[tf(sensitive, exactly_one_of = [key, key_vault_key])]
     pub key: Option<String>,
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// An optional block.
+    /// Exactly one is needed of `key`, `key_vault_key`.
     #[tf(block, list)]
     pub key_vault_key: Option<KeyVaultKey>,
     /// An optional block.

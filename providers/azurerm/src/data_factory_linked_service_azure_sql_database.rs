@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceAzureSqlDatabase {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -26,6 +27,8 @@ pub struct DataFactoryLinkedServiceAzureSqlDatabase {
     /// Optional.
     pub annotations: Option<Vec<String>>,
     /// Optional.
+    /// Exactly one is needed of `connection_string`, `key_vault_connection_string`.
+    #[tf(exactly_one_of = [connection_string, key_vault_connection_string])]
     pub connection_string: Option<String>,
     /// Optional.
     pub credential_name: Option<String>,
@@ -36,14 +39,18 @@ pub struct DataFactoryLinkedServiceAzureSqlDatabase {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `use_managed_identity`.
+    #[tf(conflicts_with = [use_managed_identity])]
     pub service_principal_id: Option<String>,
     /// Optional.
     pub service_principal_key: Option<String>,
     /// Optional.
     pub tenant_id: Option<String>,
     /// Optional.
+    /// Conflicts with `service_principal_id`.
     pub use_managed_identity: Option<bool>,
     /// An optional block.
+    /// Exactly one is needed of `connection_string`, `key_vault_connection_string`.
     #[tf(block, list)]
     pub key_vault_connection_string: Option<KeyVaultConnectionString>,
     /// An optional block.

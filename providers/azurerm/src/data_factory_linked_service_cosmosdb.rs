@@ -16,21 +16,26 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceCosmosdb {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Conflicts with `connection_string`.
+    #[tf(conflicts_with = [connection_string])]
     pub account_endpoint: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `connection_string`.
+    #[tf(sensitive, conflicts_with = [connection_string])]
     pub account_key: Option<String>,
     /// Optional.
     pub additional_properties: Option<Map<String>>,
     /// Optional.
     pub annotations: Option<Vec<String>>,
     /// Optional. Sensitive.
+    /// Conflicts with `account_endpoint`, `account_key`.
     #[tf(sensitive)]
     pub connection_string: Option<String>,
     /// Optional.

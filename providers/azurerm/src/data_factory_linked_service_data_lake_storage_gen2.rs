@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceDataLakeStorageGen2 {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -35,16 +36,26 @@ pub struct DataFactoryLinkedServiceDataLakeStorageGen2 {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `storage_account_key`.
+    #[tf(conflicts_with = [storage_account_key])]
     pub service_principal_id: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `storage_account_key`, `use_managed_identity`.
+    #[tf(
+        sensitive,
+        conflicts_with = [storage_account_key, use_managed_identity]
+    )]
     pub service_principal_key: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `service_principal_id`, `service_principal_key`, `tenant`,
+    /// `use_managed_identity`.
+    #[tf(sensitive, conflicts_with = [tenant, use_managed_identity])]
     pub storage_account_key: Option<String>,
     /// Optional.
+    /// Conflicts with `storage_account_key`.
     pub tenant: Option<String>,
     /// Optional.
+    /// Conflicts with `service_principal_key`, `storage_account_key`.
     pub use_managed_identity: Option<bool>,
     /// An optional block.
     #[tf(block)]

@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceKeyVault {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceKusto {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -38,6 +39,8 @@ pub struct DataFactoryLinkedServiceKusto {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional.
+    /// Exactly one is needed of `service_principal_id`, `use_managed_identity`.
+    #[tf(exactly_one_of = [service_principal_id, use_managed_identity])]
     pub service_principal_id: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -45,6 +48,7 @@ pub struct DataFactoryLinkedServiceKusto {
     /// Optional.
     pub tenant: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `service_principal_id`, `use_managed_identity`.
     pub use_managed_identity: Option<bool>,
     /// An optional block.
     #[tf(block)]

@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceSftp {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `MultiFactor`, `SshPublicKey`.
+    #[tf(required, one_of = ["Basic", "MultiFactor", "SshPublicKey"])]
     pub authentication_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +30,8 @@ pub struct DataFactoryLinkedServiceSftp {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub port: Number,
     /// Required.
     #[tf(required)]
@@ -46,25 +49,36 @@ pub struct DataFactoryLinkedServiceSftp {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `key_vault_password`.
+    #[tf(sensitive, conflicts_with = [key_vault_password])]
     pub password: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `private_key_path`, `key_vault_private_key_content_base64`.
+    #[tf(
+        sensitive,
+        conflicts_with = [private_key_path, key_vault_private_key_content_base64]
+    )]
     pub private_key_content_base64: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `key_vault_private_key_passphrase`.
+    #[tf(sensitive, conflicts_with = [key_vault_private_key_passphrase])]
     pub private_key_passphrase: Option<String>,
     /// Optional.
+    /// Conflicts with `private_key_content_base64`, `key_vault_private_key_content_base64`.
+    #[tf(conflicts_with = [key_vault_private_key_content_base64])]
     pub private_key_path: Option<String>,
     /// Optional.
     pub skip_host_key_validation: Option<bool>,
     /// Any number of blocks.
+    /// Conflicts with `password`.
     #[tf(block)]
     pub key_vault_password: Vec<KeyVaultPassword>,
     /// An optional block.
+    /// Conflicts with `private_key_content_base64`, `private_key_path`.
     #[tf(block, list)]
     pub key_vault_private_key_content_base64: Option<KeyVaultPrivateKeyContentBase64>,
     /// An optional block.
+    /// Conflicts with `private_key_passphrase`.
     #[tf(block, list)]
     pub key_vault_private_key_passphrase: Option<KeyVaultPrivateKeyPassphrase>,
     /// An optional block.

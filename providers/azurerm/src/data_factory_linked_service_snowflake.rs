@@ -19,7 +19,8 @@ pub struct DataFactoryLinkedServiceSnowflake {
     #[tf(required)]
     pub connection_string: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]

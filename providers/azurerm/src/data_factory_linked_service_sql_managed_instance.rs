@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceSqlManagedInstance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -24,7 +25,11 @@ pub struct DataFactoryLinkedServiceSqlManagedInstance {
     /// Optional.
     pub annotations: Option<Vec<String>>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `connection_string`, `key_vault_connection_string`.
+    #[tf(
+        sensitive,
+        exactly_one_of = [connection_string, key_vault_connection_string]
+    )]
     pub connection_string: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -40,6 +45,7 @@ pub struct DataFactoryLinkedServiceSqlManagedInstance {
     /// Optional.
     pub tenant: Option<String>,
     /// An optional block.
+    /// Exactly one is needed of `connection_string`, `key_vault_connection_string`.
     #[tf(block, list)]
     pub key_vault_connection_string: Option<KeyVaultConnectionString>,
     /// An optional block.

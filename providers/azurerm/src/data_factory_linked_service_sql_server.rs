@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceSqlServer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -26,6 +27,8 @@ pub struct DataFactoryLinkedServiceSqlServer {
     /// Optional.
     pub annotations: Option<Vec<String>>,
     /// Optional.
+    /// Exactly one is needed of `connection_string`, `key_vault_connection_string`.
+    #[tf(exactly_one_of = [connection_string, key_vault_connection_string])]
     pub connection_string: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -36,6 +39,7 @@ pub struct DataFactoryLinkedServiceSqlServer {
     /// Optional.
     pub user_name: Option<String>,
     /// An optional block.
+    /// Exactly one is needed of `connection_string`, `key_vault_connection_string`.
     #[tf(block, list)]
     pub key_vault_connection_string: Option<KeyVaultConnectionString>,
     /// An optional block.

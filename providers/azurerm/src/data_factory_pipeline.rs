@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DataFactoryPipeline {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -26,6 +27,8 @@ pub struct DataFactoryPipeline {
     /// Optional.
     pub annotations: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 50.
+    #[tf(range = 1..=50, whole)]
     pub concurrency: Option<Number>,
     /// Optional.
     pub description: Option<String>,

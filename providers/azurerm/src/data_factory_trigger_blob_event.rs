@@ -16,10 +16,15 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DataFactoryTriggerBlobEvent {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Microsoft.Storage.BlobCreated`, `Microsoft.Storage.BlobDeleted`.
+    #[tf(
+        required,
+        one_of = ["Microsoft.Storage.BlobCreated", "Microsoft.Storage.BlobDeleted"]
+    )]
     pub events: Set<String>,
     /// Required.
     #[tf(required)]
@@ -28,7 +33,8 @@ pub struct DataFactoryTriggerBlobEvent {
     #[tf(required, block, set)]
     pub pipeline: Vec<Pipeline>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
     pub activated: Option<bool>,

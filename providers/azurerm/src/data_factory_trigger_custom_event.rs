@@ -16,10 +16,12 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DataFactoryTriggerCustomEvent {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.EventGrid/topics`.
+    #[tf(required, identifies = "Microsoft.EventGrid/topics")]
     pub eventgrid_topic_id: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DataFactoryTriggerSchedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
     #[tf(required)]
@@ -30,18 +31,28 @@ pub struct DataFactoryTriggerSchedule {
     /// Optional.
     pub end_time: Option<String>,
     /// Optional.
+    /// Allowed: `Day`, `Hour`, `Minute`, `Month`, `Week`.
+    #[tf(one_of = ["Day", "Hour", "Minute", "Month", "Week"])]
     pub frequency: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub interval: Option<Number>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `pipeline_name`, `pipeline`.
+    #[tf(exactly_one_of = [pipeline_name, pipeline])]
     pub pipeline_name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `pipeline`.
+    #[tf(conflicts_with = [pipeline])]
     pub pipeline_parameters: Option<Map<String>>,
     /// Optional; computed when unset.
     pub start_time: Option<String>,
     /// Optional.
     pub time_zone: Option<String>,
     /// Any number of blocks.
+    /// Conflicts with `pipeline_parameters`.
+    /// Exactly one is needed of `pipeline_name`, `pipeline`.
     #[tf(block)]
     pub pipeline: Vec<Pipeline>,
     /// An optional block.
@@ -61,12 +72,25 @@ pub struct DataFactoryTriggerSchedule {
 #[non_exhaustive]
 pub struct Schedule {
     /// Optional.
+    /// Allowed: a whole number from -31 to 31.
+    #[tf(range = -31..=31, whole)]
     pub days_of_month: Option<Vec<Number>>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub days_of_week: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 24.
+    #[tf(range = 0..=24, whole)]
     pub hours: Option<Vec<Number>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 60.
+    #[tf(range = 0..=60, whole)]
     pub minutes: Option<Vec<Number>>,
     /// Any number of blocks.
     #[tf(block)]
@@ -89,9 +113,18 @@ pub mod schedule {
     #[non_exhaustive]
     pub struct Monthly {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+        #[tf(
+            required,
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ]
+        )]
         pub weekday: String,
         /// Optional.
+        /// Allowed: a whole number from -5 to 5.
+        #[tf(range = -5..=5, whole)]
         pub week: Option<Number>,
     }
 }

@@ -16,13 +16,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DataFactoryTriggerTumblingWindow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Hour`, `Minute`, `Month`.
+    #[tf(required, one_of = ["Hour", "Minute", "Month"])]
     pub frequency: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub interval: Number,
     /// Required.
     #[tf(required)]
@@ -46,6 +49,8 @@ pub struct DataFactoryTriggerTumblingWindow {
     /// Optional.
     pub end_time: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 50.
+    #[tf(range = 1..=50, whole)]
     pub max_concurrency: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -67,9 +72,12 @@ pub struct DataFactoryTriggerTumblingWindow {
 #[non_exhaustive]
 pub struct Retry {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub count: Number,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub interval: Option<Number>,
 }
 

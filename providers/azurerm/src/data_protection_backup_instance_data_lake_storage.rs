@@ -16,10 +16,15 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct DataProtectionBackupInstanceDataLakeStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults/backupPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DataProtection/backupVaults/backupPolicies"
+    )]
     pub backup_policy_data_lake_storage_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub data_protection_backup_vault_id: String,
     /// Required.
     #[tf(required)]
@@ -28,10 +33,12 @@ pub struct DataProtectionBackupInstanceDataLakeStorage {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 63 characters.
+    #[tf(required, length = 3..=63)]
     pub storage_container_names: Set<String>,
     /// An optional block.
     #[tf(block)]

@@ -14,10 +14,15 @@
 #[non_exhaustive]
 pub struct DataProtectionBackupInstanceDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults/backupPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DataProtection/backupVaults/backupPolicies"
+    )]
     pub backup_policy_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/disks`.
+    #[tf(required, identifies = "Microsoft.Compute/disks")]
     pub disk_id: String,
     /// Required.
     #[tf(required)]
@@ -29,7 +34,8 @@ pub struct DataProtectionBackupInstanceDisk {
     #[tf(required)]
     pub snapshot_resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub vault_id: String,
     /// Optional.
     pub snapshot_subscription_id: Option<String>,

@@ -14,10 +14,15 @@
 #[non_exhaustive]
 pub struct DataProtectionBackupInstanceKubernetesCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults/backupPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DataProtection/backupVaults/backupPolicies"
+    )]
     pub backup_policy_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerService/managedClusters`.
+    #[tf(required, identifies = "Microsoft.ContainerService/managedClusters")]
     pub kubernetes_cluster_id: String,
     /// Required.
     #[tf(required)]
@@ -29,7 +34,8 @@ pub struct DataProtectionBackupInstanceKubernetesCluster {
     #[tf(required)]
     pub snapshot_resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub vault_id: String,
     /// An optional block.
     #[tf(block, list)]

@@ -14,7 +14,11 @@
 #[non_exhaustive]
 pub struct DataProtectionBackupInstanceMysqlFlexibleServer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults/backupPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DataProtection/backupVaults/backupPolicies"
+    )]
     pub backup_policy_id: String,
     /// Required.
     #[tf(required)]
@@ -23,10 +27,12 @@ pub struct DataProtectionBackupInstanceMysqlFlexibleServer {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DBforMySQL/flexibleServers`.
+    #[tf(required, identifies = "Microsoft.DBforMySQL/flexibleServers")]
     pub server_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub vault_id: String,
     /// An optional block.
     #[tf(block)]

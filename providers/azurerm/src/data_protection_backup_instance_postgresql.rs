@@ -14,10 +14,15 @@
 #[non_exhaustive]
 pub struct DataProtectionBackupInstancePostgresql {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults/backupPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DataProtection/backupVaults/backupPolicies"
+    )]
     pub backup_policy_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/servers/databases`.
+    #[tf(required, identifies = "Microsoft.DBforPostgreSQL/servers/databases")]
     pub database_id: String,
     /// Required.
     #[tf(required)]
@@ -26,7 +31,8 @@ pub struct DataProtectionBackupInstancePostgresql {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub vault_id: String,
     /// Optional.
     pub database_credential_key_vault_secret_id: Option<String>,

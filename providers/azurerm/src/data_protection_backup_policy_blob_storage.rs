@@ -19,7 +19,8 @@ pub struct DataProtectionBackupPolicyBlobStorage {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub vault_id: String,
     /// Optional.
     pub backup_repeating_time_intervals: Option<Vec<String>>,
@@ -55,7 +56,8 @@ pub struct RetentionRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub priority: Number,
 }
 
@@ -72,16 +74,37 @@ pub mod retention_rule {
     #[non_exhaustive]
     pub struct Criteria {
         /// Optional.
+        /// Allowed: `AllBackup`, `FirstOfDay`, `FirstOfMonth`, `FirstOfWeek`, `FirstOfYear`.
+        #[tf(one_of = ["AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear"])]
         pub absolute_criteria: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 28.
+        #[tf(range = 0..=28, whole)]
         pub days_of_month: Option<Set<Number>>,
         /// Optional.
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+        #[tf(
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ]
+        )]
         pub days_of_week: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `April`, `August`, `December`, `February`, `January`, `July`, `June`, `March`,
+        /// `May`, `November`, `October`, `September`.
+        #[tf(
+            one_of = [
+                "April", "August", "December", "February", "January", "July", "June",
+                "March", "May", "November", "October", "September"
+            ]
+        )]
         pub months_of_year: Option<Set<String>>,
         /// Optional.
         pub scheduled_backup_times: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `First`, `Fourth`, `Last`, `Second`, `Third`.
+        #[tf(one_of = ["First", "Fourth", "Last", "Second", "Third"])]
         pub weeks_of_month: Option<Set<String>>,
     }
 
@@ -91,7 +114,8 @@ pub mod retention_rule {
     #[non_exhaustive]
     pub struct LifeCycle {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `VaultStore`, `OperationalStore`.
+        #[tf(required, one_of = ["VaultStore", "OperationalStore"])]
         pub data_store_type: String,
         /// Required.
         #[tf(required)]

@@ -19,7 +19,8 @@ pub struct DataProtectionBackupPolicyDataLakeStorage {
     #[tf(required)]
     pub backup_schedule: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub data_protection_backup_vault_id: String,
     /// Required.
     #[tf(required)]
@@ -28,6 +29,81 @@ pub struct DataProtectionBackupPolicyDataLakeStorage {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+    /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Aleutian Standard Time`,
+    /// `Altai Standard Time`, `Arab Standard Time`, `Arabian Standard Time`,
+    /// `Arabic Standard Time`, `Argentina Standard Time`, `Astrakhan Standard Time`,
+    /// `Atlantic Standard Time`, `Aus Central W. Standard Time`, `Azerbaijan Standard Time`,
+    /// `Azores Standard Time`, `Bahia Standard Time`, `Bangladesh Standard Time`,
+    /// `Belarus Standard Time`, `Bougainville Standard Time`, `Canada Central Standard Time`
+    /// and 122 more.
+    #[tf(
+        one_of = [
+            "AUS Central Standard Time", "AUS Eastern Standard Time",
+            "Afghanistan Standard Time", "Alaskan Standard Time",
+            "Aleutian Standard Time", "Altai Standard Time", "Arab Standard Time",
+            "Arabian Standard Time", "Arabic Standard Time",
+            "Argentina Standard Time", "Astrakhan Standard Time",
+            "Atlantic Standard Time", "Aus Central W. Standard Time",
+            "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+            "Bangladesh Standard Time", "Belarus Standard Time",
+            "Bougainville Standard Time", "Canada Central Standard Time",
+            "Cape Verde Standard Time", "Caucasus Standard Time",
+            "Cen. Australia Standard Time", "Central America Standard Time",
+            "Central Asia Standard Time", "Central Brazilian Standard Time",
+            "Central Europe Standard Time", "Central European Standard Time",
+            "Central Pacific Standard Time", "Central Standard Time",
+            "Central Standard Time (Mexico)", "Chatham Islands Standard Time",
+            "China Standard Time", "Coordinated Universal Time", "Cuba Standard Time",
+            "Dateline Standard Time", "E. Africa Standard Time",
+            "E. Australia Standard Time", "E. Europe Standard Time",
+            "E. South America Standard Time", "Easter Island Standard Time",
+            "Eastern Standard Time", "Eastern Standard Time (Mexico)",
+            "Egypt Standard Time", "Ekaterinburg Standard Time", "FLE Standard Time",
+            "Fiji Standard Time", "GMT Standard Time", "GTB Standard Time",
+            "Georgian Standard Time", "Greenland Standard Time",
+            "Greenwich Standard Time", "Haiti Standard Time",
+            "Hawaiian Standard Time", "India Standard Time", "Iran Standard Time",
+            "Israel Standard Time", "Jordan Standard Time",
+            "Kaliningrad Standard Time", "Kamchatka Standard Time",
+            "Korea Standard Time", "Libya Standard Time",
+            "Line Islands Standard Time", "Lord Howe Standard Time",
+            "Magadan Standard Time", "Magallanes Standard Time",
+            "Marquesas Standard Time", "Mauritius Standard Time",
+            "Mid-Atlantic Standard Time", "Middle East Standard Time",
+            "Montevideo Standard Time", "Morocco Standard Time",
+            "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+            "Myanmar Standard Time", "N. Central Asia Standard Time",
+            "Namibia Standard Time", "Nepal Standard Time",
+            "New Zealand Standard Time", "Newfoundland Standard Time",
+            "Norfolk Standard Time", "North Asia East Standard Time",
+            "North Asia Standard Time", "North Korea Standard Time",
+            "Omsk Standard Time", "Pacific SA Standard Time", "Pacific Standard Time",
+            "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+            "Paraguay Standard Time", "Qyzylorda Standard Time",
+            "Romance Standard Time", "Russia Time Zone 10", "Russia Time Zone 11",
+            "Russia Time Zone 3", "Russian Standard Time", "SA Eastern Standard Time",
+            "SA Pacific Standard Time", "SA Western Standard Time",
+            "SE Asia Standard Time", "Saint Pierre Standard Time",
+            "Sakhalin Standard Time", "Samoa Standard Time", "Sao Tome Standard Time",
+            "Saratov Standard Time", "Singapore Standard Time",
+            "South Africa Standard Time", "South Sudan Standard Time",
+            "Sri Lanka Standard Time", "Sudan Standard Time", "Syria Standard Time",
+            "Taipei Standard Time", "Tasmania Standard Time",
+            "Tocantins Standard Time", "Tokyo Standard Time", "Tomsk Standard Time",
+            "Tonga Standard Time", "Transbaikal Standard Time",
+            "Turkey Standard Time", "Turks And Caicos Standard Time",
+            "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+            "UTC+13", "UTC-02", "UTC-08", "UTC-09", "UTC-11",
+            "Ulaanbaatar Standard Time", "Venezuela Standard Time",
+            "Vladivostok Standard Time", "Volgograd Standard Time",
+            "W. Australia Standard Time", "W. Central Africa Standard Time",
+            "W. Europe Standard Time", "W. Mongolia Standard Time",
+            "West Asia Standard Time", "West Bank Standard Time",
+            "West Pacific Standard Time", "Yakutsk Standard Time",
+            "Yukon Standard Time"
+        ]
+    )]
     pub time_zone: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -52,14 +128,33 @@ pub struct RetentionRule {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `AllBackup`, `FirstOfDay`, `FirstOfMonth`, `FirstOfWeek`, `FirstOfYear`.
+    #[tf(one_of = ["AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear"])]
     pub absolute_criteria: Option<String>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub days_of_week: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `April`, `August`, `December`, `February`, `January`, `July`, `June`, `March`,
+    /// `May`, `November`, `October`, `September`.
+    #[tf(
+        one_of = [
+            "April", "August", "December", "February", "January", "July", "June",
+            "March", "May", "November", "October", "September"
+        ]
+    )]
     pub months_of_year: Option<Set<String>>,
     /// Optional.
     pub scheduled_backup_times: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `First`, `Fourth`, `Last`, `Second`, `Third`.
+    #[tf(one_of = ["First", "Fourth", "Last", "Second", "Third"])]
     pub weeks_of_month: Option<Set<String>>,
 }
 

@@ -25,7 +25,8 @@ pub struct DataProtectionBackupPolicyDisk {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub vault_id: String,
     /// Optional.
     pub time_zone: Option<String>,
@@ -55,7 +56,8 @@ pub struct RetentionRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub priority: Number,
 }
 
@@ -70,6 +72,8 @@ pub mod retention_rule {
     #[non_exhaustive]
     pub struct Criteria {
         /// Optional.
+        /// Allowed: `AllBackup`, `FirstOfDay`, `FirstOfMonth`, `FirstOfWeek`, `FirstOfYear`.
+        #[tf(one_of = ["AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear"])]
         pub absolute_criteria: Option<String>,
     }
 }

@@ -68,7 +68,8 @@ pub struct RetentionRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub priority: Number,
 }
 
@@ -93,14 +94,33 @@ pub mod retention_rule {
     #[non_exhaustive]
     pub struct Criteria {
         /// Optional.
+        /// Allowed: `AllBackup`, `FirstOfDay`, `FirstOfMonth`, `FirstOfWeek`, `FirstOfYear`.
+        #[tf(one_of = ["AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear"])]
         pub absolute_criteria: Option<String>,
         /// Optional.
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+        #[tf(
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ]
+        )]
         pub days_of_week: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `April`, `August`, `December`, `February`, `January`, `July`, `June`, `March`,
+        /// `May`, `November`, `October`, `September`.
+        #[tf(
+            one_of = [
+                "April", "August", "December", "February", "January", "July", "June",
+                "March", "May", "November", "October", "September"
+            ]
+        )]
         pub months_of_year: Option<Set<String>>,
         /// Optional.
         pub scheduled_backup_times: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `First`, `Fourth`, `Last`, `Second`, `Third`.
+        #[tf(one_of = ["First", "Fourth", "Last", "Second", "Third"])]
         pub weeks_of_month: Option<Set<String>>,
     }
 

@@ -23,7 +23,8 @@ pub struct DataProtectionBackupPolicyPostgresqlFlexibleServer {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub vault_id: String,
     /// Optional.
     pub time_zone: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct DataProtectionBackupVault {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ArchiveStore`, `OperationalStore`, `VaultStore`.
+    #[tf(required, one_of = ["ArchiveStore", "OperationalStore", "VaultStore"])]
     pub datastore_type: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,11 @@ pub struct DataProtectionBackupVault {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GeoRedundant`, `LocallyRedundant`, `ZoneRedundant`.
+    #[tf(
+        required,
+        one_of = ["GeoRedundant", "LocallyRedundant", "ZoneRedundant"]
+    )]
     pub redundancy: String,
     /// Required.
     #[tf(required)]
@@ -33,10 +38,16 @@ pub struct DataProtectionBackupVault {
     /// Optional.
     pub cross_region_restore_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Disabled`, `Locked`, `Unlocked`.
+    #[tf(one_of = ["Disabled", "Locked", "Unlocked"])]
     pub immutability: Option<String>,
     /// Optional.
+    /// Allowed: a number from 14 to 180.
+    #[tf(range = 14..=180)]
     pub retention_duration_in_days: Option<Number>,
     /// Optional.
+    /// Allowed: `AlwaysOn`, `Off`, `On`.
+    #[tf(one_of = ["AlwaysOn", "Off", "On"])]
     pub soft_delete: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -47,7 +58,7 @@ pub struct DataProtectionBackupVault {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.DataProtection/backupVaults")]
     pub id: String,
 }
 
@@ -57,9 +68,15 @@ pub struct DataProtectionBackupVault {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DataProtectionBackupVaultCustomerManagedKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(required, identifies = "Microsoft.DataProtection/backupVaults")]
     pub data_protection_backup_vault_id: String,
     /// Required.
     #[tf(required)]

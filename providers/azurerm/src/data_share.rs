@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct DataShare {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataShare/accounts`.
+    #[tf(required, identifies = "Microsoft.DataShare/accounts")]
     pub account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CopyBased`, `InPlace`.
+    #[tf(required, one_of = ["CopyBased", "InPlace"])]
     pub kind: String,
     /// Required.
     #[tf(required)]
@@ -33,7 +35,7 @@ pub struct DataShare {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.DataShare/accounts/shares")]
     pub id: String,
 }
 
@@ -46,7 +48,8 @@ pub struct SnapshotSchedule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Day`, `Hour`.
+    #[tf(required, one_of = ["Day", "Hour"])]
     pub recurrence: String,
     /// Required.
     #[tf(required)]

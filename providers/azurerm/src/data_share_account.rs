@@ -43,7 +43,8 @@ pub struct DataShareAccount {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]

@@ -17,7 +17,8 @@ pub struct DataShareDatasetBlobStorage {
     #[tf(required)]
     pub container_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataShare/accounts/shares`.
+    #[tf(required, identifies = "Microsoft.DataShare/accounts/shares")]
     pub data_share_id: String,
     /// Required.
     #[tf(required)]
@@ -26,8 +27,11 @@ pub struct DataShareDatasetBlobStorage {
     #[tf(required, block, list)]
     pub storage_account: StorageAccount,
     /// Optional.
+    /// Conflicts with `folder_path`.
+    #[tf(conflicts_with = [folder_path])]
     pub file_path: Option<String>,
     /// Optional.
+    /// Conflicts with `file_path`.
     pub folder_path: Option<String>,
     /// An optional block.
     #[tf(block)]

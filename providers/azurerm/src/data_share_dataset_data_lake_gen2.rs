@@ -20,14 +20,19 @@ pub struct DataShareDatasetDataLakeGen2 {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataShare/accounts/shares`.
+    #[tf(required, identifies = "Microsoft.DataShare/accounts/shares")]
     pub share_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
+    /// Conflicts with `folder_path`.
+    #[tf(conflicts_with = [folder_path])]
     pub file_path: Option<String>,
     /// Optional.
+    /// Conflicts with `file_path`.
     pub folder_path: Option<String>,
     /// An optional block.
     #[tf(block)]

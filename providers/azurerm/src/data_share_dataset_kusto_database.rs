@@ -14,13 +14,15 @@
 #[non_exhaustive]
 pub struct DataShareDatasetKustoDatabase {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Kusto/clusters/databases`.
+    #[tf(required, identifies = "Microsoft.Kusto/clusters/databases")]
     pub kusto_database_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataShare/accounts/shares`.
+    #[tf(required, identifies = "Microsoft.DataShare/accounts/shares")]
     pub share_id: String,
     /// An optional block.
     #[tf(block)]

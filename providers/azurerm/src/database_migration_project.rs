@@ -28,10 +28,22 @@ pub struct DatabaseMigrationProject {
     #[tf(required)]
     pub service_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MongoDb`, `MySQL`, `PostgreSql`, `SQL`, `Unknown`.
+    #[tf(
+        required,
+        one_of = ["MongoDb", "MySQL", "PostgreSql", "SQL", "Unknown"]
+    )]
     pub source_platform: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzureDbForMySql`, `AzureDbForPostgreSql`, `MongoDb`, `SQLDB`, `SQLMI`,
+    /// `Unknown`.
+    #[tf(
+        required,
+        one_of = [
+            "AzureDbForMySql", "AzureDbForPostgreSql", "MongoDb", "SQLDB", "SQLMI",
+            "Unknown"
+        ]
+    )]
     pub target_platform: String,
     /// Optional.
     pub tags: Option<Map<String>>,

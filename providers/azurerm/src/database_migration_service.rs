@@ -25,10 +25,18 @@ pub struct DatabaseMigrationService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium_4vCores`, `Standard_1vCores`, `Standard_2vCores`, `Standard_4vCores`.
+    #[tf(
+        required,
+        one_of = [
+            "Premium_4vCores", "Standard_1vCores", "Standard_2vCores",
+            "Standard_4vCores"
+        ]
+    )]
     pub sku_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,

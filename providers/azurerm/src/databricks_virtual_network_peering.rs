@@ -20,13 +20,15 @@ pub struct DatabricksVirtualNetworkPeering {
     #[tf(required)]
     pub remote_address_space_prefixes: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
     pub remote_virtual_network_id: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Databricks/workspaces`.
+    #[tf(required, identifies = "Microsoft.Databricks/workspaces")]
     pub workspace_id: String,
     /// Optional.
     pub allow_forwarded_traffic: Option<bool>,

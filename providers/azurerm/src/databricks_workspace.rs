@@ -25,7 +25,8 @@ pub struct DatabricksWorkspace {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `premium`, `standard`, `trial`.
+    #[tf(required, one_of = ["premium", "standard", "trial"])]
     pub sku: String,
     /// Optional.
     pub access_connector_id: Option<String>,
@@ -36,8 +37,12 @@ pub struct DatabricksWorkspace {
     /// Optional.
     pub infrastructure_encryption_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers/backendAddressPools`.
+    #[tf(identifies = "Microsoft.Network/loadBalancers/backendAddressPools")]
     pub load_balancer_backend_address_pool_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(identifies = "Microsoft.KeyVault/vaults")]
     pub managed_disk_cmk_key_vault_id: Option<String>,
     /// Optional.
     pub managed_disk_cmk_key_vault_key_id: Option<String>,
@@ -46,10 +51,14 @@ pub struct DatabricksWorkspace {
     /// Optional; computed when unset.
     pub managed_resource_group_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(identifies = "Microsoft.KeyVault/vaults")]
     pub managed_services_cmk_key_vault_id: Option<String>,
     /// Optional.
     pub managed_services_cmk_key_vault_key_id: Option<String>,
     /// Optional.
+    /// Allowed: `AllRules`, `NoAzureDatabricksRules`, `NoAzureServiceRules`.
+    #[tf(one_of = ["AllRules", "NoAzureDatabricksRules", "NoAzureServiceRules"])]
     pub network_security_group_rules_required: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -93,6 +102,8 @@ pub struct DatabricksWorkspace {
 #[non_exhaustive]
 pub struct CustomParameters {
     /// Optional.
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub machine_learning_workspace_id: Option<String>,
     /// Optional; computed when unset.
     pub nat_gateway_name: Option<String>,
@@ -113,6 +124,8 @@ pub struct CustomParameters {
     /// Optional; computed when unset.
     pub storage_account_sku_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: Option<String>,
     /// Optional; computed when unset.
     pub vnet_address_prefix: Option<String>,
@@ -128,6 +141,16 @@ pub struct EnhancedSecurityCompliance {
     /// Optional.
     pub compliance_security_profile_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `CANADA_PROTECTED_B`, `CYBER_ESSENTIAL_PLUS`, `FEDRAMP_HIGH`, `FEDRAMP_IL5`,
+    /// `FEDRAMP_MODERATE`, `GERMANY_C5`, `GERMANY_TISAX`, `HIPAA`, `HITRUST`, `IRAP_PROTECTED`,
+    /// `ISMAP`, `ITAR_EAR`, `K_FSI`, `PCI_DSS`.
+    #[tf(
+        one_of = [
+            "CANADA_PROTECTED_B", "CYBER_ESSENTIAL_PLUS", "FEDRAMP_HIGH",
+            "FEDRAMP_IL5", "FEDRAMP_MODERATE", "GERMANY_C5", "GERMANY_TISAX", "HIPAA",
+            "HITRUST", "IRAP_PROTECTED", "ISMAP", "ITAR_EAR", "K_FSI", "PCI_DSS"
+        ]
+    )]
     pub compliance_security_profile_standards: Option<Set<String>>,
     /// Optional.
     pub enhanced_security_monitoring_enabled: Option<bool>,

@@ -17,7 +17,8 @@ pub struct DatabricksWorkspaceCustomerManagedKey {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Databricks/workspaces`.
+    #[tf(required, identifies = "Microsoft.Databricks/workspaces")]
     pub workspace_id: String,
     /// An optional block.
     #[tf(block)]

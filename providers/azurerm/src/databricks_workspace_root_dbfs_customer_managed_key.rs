@@ -17,9 +17,12 @@ pub struct DatabricksWorkspaceRootDbfsCustomerManagedKey {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Databricks/workspaces`.
+    #[tf(required, identifies = "Microsoft.Databricks/workspaces")]
     pub workspace_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -44,7 +44,7 @@ pub struct DatadogMonitor {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Datadog/monitors")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -101,7 +101,8 @@ pub struct User {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]

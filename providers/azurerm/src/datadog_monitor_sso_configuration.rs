@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DatadogMonitorSsoConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Datadog/monitors`.
+    #[tf(required, identifies = "Microsoft.Datadog/monitors")]
     pub datadog_monitor_id: String,
     /// Required.
     #[tf(required)]
@@ -22,9 +23,17 @@ pub struct DatadogMonitorSsoConfiguration {
     /// Optional.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Disable`, `Enable`, `Existing`, `Initial`.
+    /// Exactly one is needed of `single_sign_on`, `single_sign_on_enabled`.
+    #[tf(
+        one_of = ["Disable", "Enable", "Existing", "Initial"],
+        exactly_one_of = [single_sign_on, single_sign_on_enabled]
+    )]
     pub single_sign_on: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `Disable`, `Enable`.
+    /// Exactly one is needed of `single_sign_on`, `single_sign_on_enabled`.
+    #[tf(deprecated, one_of = ["Disable", "Enable"])]
     pub single_sign_on_enabled: Option<String>,
     /// An optional block.
     #[tf(block)]

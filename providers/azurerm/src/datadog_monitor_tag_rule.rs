@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DatadogMonitorTagRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Datadog/monitors`.
+    #[tf(required, identifies = "Microsoft.Datadog/monitors")]
     pub datadog_monitor_id: String,
     /// Optional.
     pub name: Option<String>,
@@ -69,7 +70,8 @@ pub mod log {
     #[non_exhaustive]
     pub struct Filter {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Exclude`, `Include`.
+        #[tf(required, one_of = ["Exclude", "Include"])]
         pub action: String,
         /// Required.
         #[tf(required)]

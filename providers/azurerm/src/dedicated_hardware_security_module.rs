@@ -28,9 +28,22 @@ pub struct DedicatedHardwareSecurityModule {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SafeNet Luna Network HSM A790`, `payShield10K_LMK1_CPS250`,
+    /// `payShield10K_LMK1_CPS2500`, `payShield10K_LMK1_CPS60`, `payShield10K_LMK2_CPS250`,
+    /// `payShield10K_LMK2_CPS2500`, `payShield10K_LMK2_CPS60`.
+    #[tf(
+        required,
+        one_of = [
+            "SafeNet Luna Network HSM A790", "payShield10K_LMK1_CPS250",
+            "payShield10K_LMK1_CPS2500", "payShield10K_LMK1_CPS60",
+            "payShield10K_LMK2_CPS250", "payShield10K_LMK2_CPS2500",
+            "payShield10K_LMK2_CPS60"
+        ]
+    )]
     pub sku_name: String,
     /// Optional.
+    /// Allowed: `stamp1`, `stamp2`.
+    #[tf(one_of = ["stamp1", "stamp2"])]
     pub stamp_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -56,7 +69,8 @@ pub struct NetworkProfile {
     #[tf(required)]
     pub network_interface_private_ip_addresses: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
 }
 

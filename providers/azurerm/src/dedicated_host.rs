@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DedicatedHost {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/hostGroups`.
+    #[tf(required, identifies = "Microsoft.Compute/hostGroups")]
     pub dedicated_host_group_id: String,
     /// Required.
     #[tf(required)]
@@ -25,14 +26,35 @@ pub struct DedicatedHost {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub platform_fault_domain: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DADSv5-Type1`, `DASv4-Type1`, `DASv4-Type2`, `DASv5-Type1`, `DCSv2-Type1`,
+    /// `DDSv4-Type1`, `DDSv4-Type2`, `DDSv5-Type1`, `DSv3-Type1`, `DSv3-Type2`, `DSv3-Type3`,
+    /// `DSv3-Type4`, `DSv4-Type1`, `DSv4-Type2`, `DSv5-Type1`, `EADSv5-Type1`, `EASv4-Type1`,
+    /// `EASv4-Type2`, `EASv5-Type1`, `EDSv4-Type1` and 25 more.
+    #[tf(
+        required,
+        one_of = [
+            "DADSv5-Type1", "DASv4-Type1", "DASv4-Type2", "DASv5-Type1",
+            "DCSv2-Type1", "DDSv4-Type1", "DDSv4-Type2", "DDSv5-Type1", "DSv3-Type1",
+            "DSv3-Type2", "DSv3-Type3", "DSv3-Type4", "DSv4-Type1", "DSv4-Type2",
+            "DSv5-Type1", "EADSv5-Type1", "EASv4-Type1", "EASv4-Type2", "EASv5-Type1",
+            "EDSv4-Type1", "EDSv4-Type2", "EDSv5-Type1", "ESv3-Type1", "ESv3-Type2",
+            "ESv3-Type3", "ESv3-Type4", "ESv4-Type1", "ESv4-Type2", "ESv5-Type1",
+            "FSv2-Type2", "FSv2-Type3", "FSv2-Type4", "FXmds-Type1", "LSv2-Type1",
+            "LSv3-Type1", "MDMSv2MedMem-Type1", "MDSv2MedMem-Type1",
+            "MMSv2MedMem-Type1", "MS-Type1", "MSm-Type1", "MSmv2-Type1", "MSv2-Type1",
+            "MSv2MedMem-Type1", "NVASv4-Type1", "NVSv3-Type1"
+        ]
+    )]
     pub sku_name: String,
     /// Optional.
     pub auto_replace_on_failure: Option<bool>,
     /// Optional.
+    /// Allowed: `None`, `Windows_Server_Hybrid`, `Windows_Server_Perpetual`.
+    #[tf(one_of = ["None", "Windows_Server_Hybrid", "Windows_Server_Perpetual"])]
     pub license_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -40,7 +62,7 @@ pub struct DedicatedHost {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/hostGroups/hosts")]
     pub id: String,
 }
 

@@ -22,7 +22,8 @@ pub struct DedicatedHostGroup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 3.
+    #[tf(required, range = 1..=3, whole)]
     pub platform_fault_domain_count: Number,
     /// Required.
     #[tf(required)]
@@ -37,7 +38,7 @@ pub struct DedicatedHostGroup {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/hostGroups")]
     pub id: String,
 }
 

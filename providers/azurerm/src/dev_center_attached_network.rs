@@ -14,13 +14,15 @@
 #[non_exhaustive]
 pub struct DevCenterAttachedNetwork {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/devCenters`.
+    #[tf(required, identifies = "Microsoft.DevCenter/devCenters")]
     pub dev_center_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/networkConnections`.
+    #[tf(required, identifies = "Microsoft.DevCenter/networkConnections")]
     pub network_connection_id: String,
     /// An optional block.
     #[tf(block)]

@@ -16,10 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DevCenterDevBoxDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/devCenters`.
+    #[tf(required, identifies = "Microsoft.DevCenter/devCenters")]
     pub dev_center_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/devCenters/galleries/images`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DevCenter/devCenters/galleries/images"
+    )]
     pub image_reference_id: String,
     /// Required.
     #[tf(required)]

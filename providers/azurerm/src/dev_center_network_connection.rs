@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DevCenterNetworkConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzureADJoin`, `HybridAzureADJoin`, `None`.
+    #[tf(required, one_of = ["AzureADJoin", "HybridAzureADJoin", "None"])]
     pub domain_join_type: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +29,8 @@ pub struct DevCenterNetworkConnection {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub domain_name: Option<String>,

@@ -30,6 +30,8 @@ pub struct DevCenterProject {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maximum_dev_boxes_per_user: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -43,7 +45,7 @@ pub struct DevCenterProject {
     #[tf(computed)]
     pub dev_center_uri: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.DevCenter/projects")]
     pub id: String,
 }
 

@@ -19,7 +19,8 @@ pub struct DevCenterProjectEnvironmentType {
     #[tf(required)]
     pub deployment_target_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/projects`.
+    #[tf(required, identifies = "Microsoft.DevCenter/projects")]
     pub dev_center_project_id: String,
     /// A required block.
     #[tf(required, block, list)]

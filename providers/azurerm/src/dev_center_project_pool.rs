@@ -22,7 +22,8 @@ pub struct DevCenterProjectPool {
     #[tf(required)]
     pub dev_center_attached_network_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/projects`.
+    #[tf(required, identifies = "Microsoft.DevCenter/projects")]
     pub dev_center_project_id: String,
     /// Required.
     #[tf(required)]
@@ -38,6 +39,8 @@ pub struct DevCenterProjectPool {
     /// Optional.
     pub single_sign_on_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 480.
+    #[tf(range = 60..=480, whole)]
     pub stop_on_disconnect_grace_period_minutes: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,

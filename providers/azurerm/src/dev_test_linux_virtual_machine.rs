@@ -40,7 +40,8 @@ pub struct DevTestLinuxVirtualMachine {
     #[tf(required)]
     pub size: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium`, `Standard`.
+    #[tf(required, one_of = ["Premium", "Standard"])]
     pub storage_type: String,
     /// Required.
     #[tf(required)]
@@ -103,7 +104,8 @@ pub struct InboundNatRule {
     #[tf(required)]
     pub backend_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Tcp`, `Udp`.
+    #[tf(required, one_of = ["Tcp", "Udp"])]
     pub protocol: String,
     /// Read-only.
     #[tf(computed)]

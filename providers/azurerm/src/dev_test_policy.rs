@@ -16,13 +16,24 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DevTestPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AllowedValuesPolicy`, `MaxValuePolicy`.
+    #[tf(required, one_of = ["AllowedValuesPolicy", "MaxValuePolicy"])]
     pub evaluator_type: String,
     /// Required.
     #[tf(required)]
     pub lab_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GalleryImage`, `LabPremiumVmCount`, `LabTargetCost`, `LabVmCount`,
+    /// `LabVmSize`, `UserOwnedLabPremiumVmCount`, `UserOwnedLabVmCount`,
+    /// `UserOwnedLabVmCountInSubnet`.
+    #[tf(
+        required,
+        one_of = [
+            "GalleryImage", "LabPremiumVmCount", "LabTargetCost", "LabVmCount",
+            "LabVmSize", "UserOwnedLabPremiumVmCount", "UserOwnedLabVmCount",
+            "UserOwnedLabVmCountInSubnet"
+        ]
+    )]
     pub name: String,
     /// Required.
     #[tf(required)]

@@ -34,9 +34,72 @@ pub struct DevTestSchedule {
     #[tf(required)]
     pub task_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+    /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Arab Standard Time`,
+    /// `Arabian Standard Time`, `Arabic Standard Time`, `Argentina Standard Time`,
+    /// `Atlantic Standard Time`, `Azerbaijan Standard Time`, `Azores Standard Time`,
+    /// `Bahia Standard Time`, `Bangladesh Standard Time`, `Belarus Standard Time`,
+    /// `Canada Central Standard Time`, `Cape Verde Standard Time`, `Caucasus Standard Time`,
+    /// `Cen. Australia Standard Time`, `Central America Standard Time`,
+    /// `Central Asia Standard Time` and 86 more, in any case; also `""`.
+    #[tf(
+        required,
+        one_of = [
+            "AUS Central Standard Time", "AUS Eastern Standard Time",
+            "Afghanistan Standard Time", "Alaskan Standard Time",
+            "Arab Standard Time", "Arabian Standard Time", "Arabic Standard Time",
+            "Argentina Standard Time", "Atlantic Standard Time",
+            "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+            "Bangladesh Standard Time", "Belarus Standard Time",
+            "Canada Central Standard Time", "Cape Verde Standard Time",
+            "Caucasus Standard Time", "Cen. Australia Standard Time",
+            "Central America Standard Time", "Central Asia Standard Time",
+            "Central Brazilian Standard Time", "Central Europe Standard Time",
+            "Central European Standard Time", "Central Pacific Standard Time",
+            "Central Standard Time", "Central Standard Time (Mexico)",
+            "China Standard Time", "Dateline Standard Time",
+            "E. Africa Standard Time", "E. Australia Standard Time",
+            "E. Europe Standard Time", "E. South America Standard Time",
+            "Eastern Standard Time", "Eastern Standard Time (Mexico)",
+            "Egypt Standard Time", "Ekaterinburg Standard Time", "FLE Standard Time",
+            "Fiji Standard Time", "GMT Standard Time", "GTB Standard Time",
+            "Georgian Standard Time", "Greenland Standard Time",
+            "Greenwich Standard Time", "Hawaiian Standard Time",
+            "India Standard Time", "Iran Standard Time", "Israel Standard Time",
+            "Jordan Standard Time", "Kaliningrad Standard Time",
+            "Korea Standard Time", "Libya Standard Time",
+            "Line Islands Standard Time", "Magadan Standard Time",
+            "Mauritius Standard Time", "Middle East Standard Time",
+            "Montevideo Standard Time", "Morocco Standard Time",
+            "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+            "Myanmar Standard Time", "N. Central Asia Standard Time",
+            "Namibia Standard Time", "Nepal Standard Time",
+            "New Zealand Standard Time", "Newfoundland Standard Time",
+            "North Asia East Standard Time", "North Asia Standard Time",
+            "Pacific SA Standard Time", "Pacific Standard Time",
+            "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+            "Paraguay Standard Time", "Romance Standard Time", "Russia Time Zone 10",
+            "Russia Time Zone 11", "Russia Time Zone 3", "Russian Standard Time",
+            "SA Eastern Standard Time", "SA Pacific Standard Time",
+            "SA Western Standard Time", "SE Asia Standard Time",
+            "Samoa Standard Time", "Singapore Standard Time",
+            "South Africa Standard Time", "Sri Lanka Standard Time",
+            "Syria Standard Time", "Taipei Standard Time", "Tasmania Standard Time",
+            "Tokyo Standard Time", "Tonga Standard Time", "Turkey Standard Time",
+            "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+            "UTC-02", "UTC-11", "Ulaanbaatar Standard Time",
+            "Venezuela Standard Time", "Vladivostok Standard Time",
+            "W. Australia Standard Time", "W. Central Africa Standard Time",
+            "W. Europe Standard Time", "West Asia Standard Time",
+            "West Pacific Standard Time", "Yakutsk Standard Time"
+        ],
+        ignore_case,
+        also = [""]
+    )]
     pub time_zone_id: String,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -63,8 +126,12 @@ pub struct DevTestSchedule {
 #[non_exhaustive]
 pub struct NotificationSettings {
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub status: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub time_in_minutes: Option<Number>,
     /// Optional.
     pub webhook_url: Option<String>,
@@ -86,7 +153,8 @@ pub struct DailyRecurrence {
 #[non_exhaustive]
 pub struct HourlyRecurrence {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(required, range = 0..=59, whole)]
     pub minute: Number,
 }
 
@@ -99,6 +167,13 @@ pub struct WeeklyRecurrence {
     #[tf(required)]
     pub time: String,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub week_days: Option<Vec<String>>,
 }
 

@@ -48,8 +48,12 @@ pub struct DevTestVirtualNetwork {
 #[non_exhaustive]
 pub struct Subnet {
     /// Optional.
+    /// Allowed: `Allow`, `Default`, `Deny`.
+    #[tf(one_of = ["Allow", "Default", "Deny"])]
     pub use_in_virtual_machine_creation: Option<String>,
     /// Optional.
+    /// Allowed: `Allow`, `Default`, `Deny`.
+    #[tf(one_of = ["Allow", "Default", "Deny"])]
     pub use_public_ip_address: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -86,6 +90,8 @@ pub mod subnet {
             /// Optional.
             pub backend_port: Option<Number>,
             /// Optional.
+            /// Allowed: `Tcp`, `Udp`.
+            #[tf(one_of = ["Tcp", "Udp"])]
             pub transport_protocol: Option<String>,
         }
     }

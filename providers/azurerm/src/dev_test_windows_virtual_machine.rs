@@ -43,7 +43,8 @@ pub struct DevTestWindowsVirtualMachine {
     #[tf(required)]
     pub size: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium`, `Standard`.
+    #[tf(required, one_of = ["Premium", "Standard"])]
     pub storage_type: String,
     /// Required.
     #[tf(required)]

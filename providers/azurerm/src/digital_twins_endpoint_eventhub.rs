@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DigitalTwinsEndpointEventhub {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DigitalTwins/digitalTwinsInstances`.
+    #[tf(required, identifies = "Microsoft.DigitalTwins/digitalTwinsInstances")]
     pub digital_twins_id: String,
     /// Required. Sensitive.
     #[tf(required, sensitive)]

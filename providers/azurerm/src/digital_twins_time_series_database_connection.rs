@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DigitalTwinsTimeSeriesDatabaseConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DigitalTwins/digitalTwinsInstances`.
+    #[tf(required, identifies = "Microsoft.DigitalTwins/digitalTwinsInstances")]
     pub digital_twins_id: String,
     /// Required.
     #[tf(required)]
@@ -23,10 +24,12 @@ pub struct DigitalTwinsTimeSeriesDatabaseConnection {
     #[tf(required)]
     pub eventhub_namespace_endpoint_uri: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces`.
+    #[tf(required, identifies = "Microsoft.EventHub/namespaces")]
     pub eventhub_namespace_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Kusto/clusters`.
+    #[tf(required, identifies = "Microsoft.Kusto/clusters")]
     pub kusto_cluster_id: String,
     /// Required.
     #[tf(required)]

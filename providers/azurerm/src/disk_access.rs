@@ -30,7 +30,7 @@ pub struct DiskAccess {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/diskAccesses")]
     pub id: String,
 }
 

@@ -30,12 +30,24 @@ pub struct DiskEncryptionSet {
     /// Optional.
     pub auto_key_rotation_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ConfidentialVmEncryptedWithCustomerKey`, `EncryptionAtRestWithCustomerKey`,
+    /// `EncryptionAtRestWithPlatformAndCustomerKeys`.
+    #[tf(
+        one_of = [
+            "ConfidentialVmEncryptedWithCustomerKey",
+            "EncryptionAtRestWithCustomerKey",
+            "EncryptionAtRestWithPlatformAndCustomerKeys"
+        ]
+    )]
     pub encryption_type: Option<String>,
     /// Optional.
     pub federated_client_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `key_vault_key_id`, `managed_hsm_key_id`.
+    #[tf(exactly_one_of = [key_vault_key_id, managed_hsm_key_id])]
     pub key_vault_key_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Exactly one is needed of `key_vault_key_id`, `managed_hsm_key_id`.
     #[tf(deprecated)]
     pub managed_hsm_key_id: Option<String>,
     /// Optional.
@@ -57,9 +69,15 @@ pub struct DiskEncryptionSet {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -22,16 +22,20 @@ pub struct DnsARecord {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub ttl: Number,
     /// Required.
     #[tf(required)]
     pub zone_name: String,
     /// Optional.
+    /// Conflicts with `target_resource_id`.
+    #[tf(conflicts_with = [target_resource_id])]
     pub records: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `records`.
     pub target_resource_id: Option<String>,
     /// An optional block.
     #[tf(block)]

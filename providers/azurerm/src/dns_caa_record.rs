@@ -25,7 +25,8 @@ pub struct DnsCaaRecord {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub ttl: Number,
     /// Required.
     #[tf(required)]
@@ -52,7 +53,8 @@ pub struct Record {
     #[tf(required)]
     pub flags: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `contactemail`, `iodef`, `issue`, `issuewild`.
+    #[tf(required, one_of = ["contactemail", "iodef", "issue", "issuewild"])]
     pub tag: String,
     /// Required.
     #[tf(required)]

@@ -22,16 +22,20 @@ pub struct DnsCnameRecord {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub ttl: Number,
     /// Required.
     #[tf(required)]
     pub zone_name: String,
     /// Optional.
+    /// Exactly one is needed of `record`, `target_resource_id`.
+    #[tf(exactly_one_of = [record, target_resource_id])]
     pub record: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Exactly one is needed of `record`, `target_resource_id`.
     pub target_resource_id: Option<String>,
     /// An optional block.
     #[tf(block)]

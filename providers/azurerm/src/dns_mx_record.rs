@@ -22,7 +22,8 @@ pub struct DnsMxRecord {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub ttl: Number,
     /// Required.
     #[tf(required)]

@@ -25,7 +25,8 @@ pub struct DnsNsRecord {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub ttl: Number,
     /// Required.
     #[tf(required)]

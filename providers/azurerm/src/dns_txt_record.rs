@@ -25,7 +25,8 @@ pub struct DnsTxtRecord {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub ttl: Number,
     /// Required.
     #[tf(required)]
@@ -49,7 +50,8 @@ pub struct DnsTxtRecord {
 #[non_exhaustive]
 pub struct Record {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 4096 characters.
+    #[tf(required, length = 1..=4096)]
     pub value: String,
 }
 

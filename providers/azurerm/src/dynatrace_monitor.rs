@@ -22,7 +22,8 @@ pub struct DynatraceMonitor {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Active`, `Suspended`.
+    #[tf(required, one_of = ["Active", "Suspended"])]
     pub marketplace_subscription: String,
     /// Required.
     #[tf(required)]
@@ -57,7 +58,8 @@ pub struct DynatraceMonitor {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]
@@ -76,8 +78,12 @@ pub struct Plan {
     #[tf(required)]
     pub plan: String,
     /// Optional.
+    /// Allowed: `MONTHLY`, `WEEKLY`, `YEARLY`.
+    #[tf(one_of = ["MONTHLY", "WEEKLY", "YEARLY"])]
     pub billing_cycle: Option<String>,
     /// Optional.
+    /// Allowed: `COMMITTED`, `PAYG`.
+    #[tf(one_of = ["COMMITTED", "PAYG"])]
     pub usage_type: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DynatraceTagRules {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Dynatrace.Observability/monitors`.
+    #[tf(required, identifies = "Dynatrace.Observability/monitors")]
     pub monitor_id: String,
     /// Required.
     #[tf(required)]
@@ -72,7 +73,8 @@ pub mod log_rule {
     #[non_exhaustive]
     pub struct FilteringTag {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Exclude`, `Include`.
+        #[tf(required, one_of = ["Exclude", "Include"])]
         pub action: String,
         /// Required.
         #[tf(required)]

@@ -90,7 +90,8 @@ pub mod logs {
     #[non_exhaustive]
     pub struct FilteringTag {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Exclude`, `Include`.
+        #[tf(required, one_of = ["Exclude", "Include"])]
         pub action: String,
         /// Required.
         #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct ElasticSan {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(required, range = 1..=100, whole)]
     pub base_size_in_tib: Number,
     /// Required.
     #[tf(required)]
@@ -31,6 +32,8 @@ pub struct ElasticSan {
     #[tf(required, block, list)]
     pub sku: Sku,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub extended_size_in_tib: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -40,7 +43,7 @@ pub struct ElasticSan {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ElasticSan/elasticSans")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -65,9 +68,12 @@ pub struct ElasticSan {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium_LRS`, `Premium_ZRS`.
+    #[tf(required, one_of = ["Premium_LRS", "Premium_ZRS"])]
     pub name: String,
     /// Optional.
+    /// Allowed: `Premium`.
+    #[tf(one_of = ["Premium"])]
     pub tier: Option<String>,
 }
 

@@ -19,10 +19,12 @@ pub struct ElasticSanVolume {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65536.
+    #[tf(required, range = 1..=65536, whole)]
     pub size_in_gib: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ElasticSan/elasticSans/volumeGroups`.
+    #[tf(required, identifies = "Microsoft.ElasticSan/elasticSans/volumeGroups")]
     pub volume_group_id: String,
     /// An optional block.
     #[tf(block, list)]
@@ -56,7 +58,11 @@ pub struct CreateSource {
     #[tf(required)]
     pub source_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disk`, `DiskRestorePoint`, `DiskSnapshot`, `VolumeSnapshot`.
+    #[tf(
+        required,
+        one_of = ["Disk", "DiskRestorePoint", "DiskSnapshot", "VolumeSnapshot"]
+    )]
     pub source_type: String,
 }
 

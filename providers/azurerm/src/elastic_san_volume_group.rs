@@ -16,14 +16,24 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ElasticSanVolumeGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ElasticSan/elasticSans`.
+    #[tf(required, identifies = "Microsoft.ElasticSan/elasticSans")]
     pub elastic_san_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `EncryptionAtRestWithCustomerManagedKey`, `EncryptionAtRestWithPlatformKey`.
+    #[tf(
+        one_of = [
+            "EncryptionAtRestWithCustomerManagedKey",
+            "EncryptionAtRestWithPlatformKey"
+        ]
+    )]
     pub encryption_type: Option<String>,
     /// Optional.
+    /// Allowed: `Iscsi`.
+    #[tf(one_of = ["Iscsi"])]
     pub protocol_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -51,6 +61,8 @@ pub struct Encryption {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -69,9 +81,12 @@ pub struct Encryption {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -87,9 +102,12 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct NetworkRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
+    /// Allowed: `Allow`.
+    #[tf(one_of = ["Allow"])]
     pub action: Option<String>,
 }
 

@@ -16,7 +16,17 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct EmailCommunicationService {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Africa`, `Asia Pacific`, `Australia`, `Brazil`, `Canada`, `Europe`, `France`,
+    /// `Germany`, `India`, `Japan`, `Korea`, `Norway`, `Switzerland`, `UAE`, `UK`,
+    /// `United States`, `usgov`.
+    #[tf(
+        required,
+        one_of = [
+            "Africa", "Asia Pacific", "Australia", "Brazil", "Canada", "Europe",
+            "France", "Germany", "India", "Japan", "Korea", "Norway", "Switzerland",
+            "UAE", "UK", "United States", "usgov"
+        ]
+    )]
     pub data_location: String,
     /// Required.
     #[tf(required)]

@@ -16,10 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct EmailCommunicationServiceDomain {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzureManaged`, `CustomerManaged`, `CustomerManagedInExchangeOnline`.
+    #[tf(
+        required,
+        one_of = ["AzureManaged", "CustomerManaged", "CustomerManagedInExchangeOnline"]
+    )]
     pub domain_management: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Communication/emailServices`.
+    #[tf(required, identifies = "Microsoft.Communication/emailServices")]
     pub email_service_id: String,
     /// Required.
     #[tf(required)]

@@ -14,12 +14,16 @@
 #[non_exhaustive]
 pub struct EmailCommunicationServiceDomainSenderUsername {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Communication/emailServices/domains`.
+    #[tf(required, identifies = "Microsoft.Communication/emailServices/domains")]
     pub email_service_domain_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 253 characters.
+    #[tf(required, length = 1..=253)]
     pub name: String,
     /// Optional.
+    /// Allowed: 1 to 253 characters.
+    #[tf(length = 1..=253)]
     pub display_name: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -32,6 +32,8 @@ pub struct EventgridDomain {
     #[tf(object)]
     pub inbound_ip_rule: Option<Vec<InboundIpRule>>,
     /// Optional.
+    /// Allowed: `CloudEventSchemaV1_0`, `CustomEventSchema`, `EventGridSchema`.
+    #[tf(one_of = ["CloudEventSchemaV1_0", "CustomEventSchema", "EventGridSchema"])]
     pub input_schema: Option<String>,
     /// Optional.
     pub local_auth_enabled: Option<bool>,
@@ -71,6 +73,8 @@ pub struct EventgridDomain {
 #[non_exhaustive]
 pub struct InboundIpRule {
     /// Optional.
+    /// Allowed: `Allow`.
+    #[tf(one_of = ["Allow"])]
     pub action: Option<String>,
     /// Optional.
     pub ip_mask: Option<String>,
@@ -82,9 +86,15 @@ pub struct InboundIpRule {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`, `SystemAssigned, UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "UserAssigned", "SystemAssigned, UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -24,26 +24,70 @@ pub struct EventgridEventSubscription {
     /// Optional.
     pub advanced_filtering_on_arrays_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `CloudEventSchemaV1_0`, `CustomInputSchema`, `EventGridSchema`.
+    #[tf(one_of = ["CloudEventSchemaV1_0", "CustomInputSchema", "EventGridSchema"])]
     pub event_delivery_schema: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces/eventhubs`.
+    /// Conflicts with `hybrid_connection_endpoint_id`, `service_bus_queue_endpoint_id`,
+    /// `service_bus_topic_endpoint_id`, `azure_function_endpoint`, `storage_queue_endpoint`,
+    /// `webhook_endpoint`.
+    #[tf(
+        identifies = "Microsoft.EventHub/namespaces/eventhubs",
+        conflicts_with = [
+            hybrid_connection_endpoint_id, service_bus_queue_endpoint_id,
+            service_bus_topic_endpoint_id, azure_function_endpoint,
+            storage_queue_endpoint, webhook_endpoint
+        ]
+    )]
     pub eventhub_endpoint_id: Option<String>,
     /// Optional.
     pub expiration_time_utc: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Relay/namespaces/hybridConnections`.
+    /// Conflicts with `eventhub_endpoint_id`, `service_bus_queue_endpoint_id`,
+    /// `service_bus_topic_endpoint_id`, `azure_function_endpoint`, `storage_queue_endpoint`,
+    /// `webhook_endpoint`.
+    #[tf(
+        identifies = "Microsoft.Relay/namespaces/hybridConnections",
+        conflicts_with = [
+            service_bus_queue_endpoint_id, service_bus_topic_endpoint_id,
+            azure_function_endpoint, storage_queue_endpoint, webhook_endpoint
+        ]
+    )]
     pub hybrid_connection_endpoint_id: Option<String>,
     /// Optional; computed when unset.
     pub included_event_types: Option<Vec<String>>,
     /// Optional.
     pub labels: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_topic_endpoint_id`, `azure_function_endpoint`, `storage_queue_endpoint`,
+    /// `webhook_endpoint`.
+    #[tf(
+        conflicts_with = [
+            service_bus_topic_endpoint_id, azure_function_endpoint,
+            storage_queue_endpoint, webhook_endpoint
+        ]
+    )]
     pub service_bus_queue_endpoint_id: Option<String>,
     /// Optional.
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_queue_endpoint_id`, `azure_function_endpoint`.
+    #[tf(conflicts_with = [azure_function_endpoint])]
     pub service_bus_topic_endpoint_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
     pub advanced_filter: Option<AdvancedFilter>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_queue_endpoint_id`, `service_bus_topic_endpoint_id`,
+    /// `storage_queue_endpoint`, `webhook_endpoint`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [storage_queue_endpoint, webhook_endpoint]
+    )]
     pub azure_function_endpoint: Option<AzureFunctionEndpoint>,
     /// An optional block.
     #[tf(block, list)]
@@ -61,6 +105,8 @@ pub struct EventgridEventSubscription {
     #[tf(block, list)]
     pub storage_blob_dead_letter_destination: Option<StorageBlobDeadLetterDestination>,
     /// An optional block.
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_queue_endpoint_id`, `azure_function_endpoint`.
     #[tf(block, list)]
     pub storage_queue_endpoint: Option<StorageQueueEndpoint>,
     /// An optional block.
@@ -70,6 +116,8 @@ pub struct EventgridEventSubscription {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// An optional block.
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_queue_endpoint_id`, `azure_function_endpoint`.
     #[tf(block, list)]
     pub webhook_endpoint: Option<WebhookEndpoint>,
     /// Read-only.
@@ -150,8 +198,12 @@ pub struct AzureFunctionEndpoint {
     #[tf(required)]
     pub function_id: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_events_per_batch: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub preferred_batch_size_in_kilobytes: Option<Number>,
 }
 
@@ -161,7 +213,8 @@ pub struct AzureFunctionEndpoint {
 #[non_exhaustive]
 pub struct DeadLetterIdentity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
     pub user_assigned_identity: Option<String>,
@@ -176,7 +229,8 @@ pub struct DeliveryProperty {
     #[tf(required)]
     pub header_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(required, one_of = ["Dynamic", "Static"])]
     pub r#type: String,
     /// Optional.
     pub secret: Option<bool>,
@@ -193,10 +247,12 @@ pub struct DeliveryProperty {
 #[non_exhaustive]
 pub struct RetryPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 1440.
+    #[tf(required, range = 1..=1440, whole)]
     pub event_time_to_live: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 30.
+    #[tf(required, range = 1..=30, whole)]
     pub max_delivery_attempts: Number,
 }
 
@@ -206,7 +262,8 @@ pub struct RetryPolicy {
 #[non_exhaustive]
 pub struct StorageBlobDeadLetterDestination {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Required.
     #[tf(required)]

@@ -19,16 +19,23 @@ pub struct EventgridNamespace {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 50 characters.
+    #[tf(required, length = 3..=50)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 40.
+    #[tf(range = 1..=40, whole)]
     pub capacity: Option<Number>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional.
+    /// Allowed: `Standard`.
+    #[tf(one_of = ["Standard"])]
     pub sku: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -45,7 +52,7 @@ pub struct EventgridNamespace {
     #[tf(block)]
     pub topic_spaces_configuration: Vec<TopicSpacesConfiguration>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.EventGrid/namespaces")]
     pub id: String,
 }
 
@@ -58,6 +65,8 @@ pub struct InboundIpRule {
     #[tf(required)]
     pub ip_mask: String,
     /// Optional.
+    /// Allowed: `Allow`.
+    #[tf(one_of = ["Allow"])]
     pub action: Option<String>,
 }
 
@@ -67,12 +76,26 @@ pub struct InboundIpRule {
 #[non_exhaustive]
 pub struct TopicSpacesConfiguration {
     /// Optional.
+    /// Allowed: `ClientCertificateDns`, `ClientCertificateEmail`, `ClientCertificateIp`,
+    /// `ClientCertificateSubject`, `ClientCertificateUri`.
+    #[tf(
+        one_of = [
+            "ClientCertificateDns", "ClientCertificateEmail", "ClientCertificateIp",
+            "ClientCertificateSubject", "ClientCertificateUri"
+        ]
+    )]
     pub alternative_authentication_name_source: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub maximum_client_sessions_per_authentication_name: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 8.
+    #[tf(range = 1..=8, whole)]
     pub maximum_session_expiry_in_hours: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.EventGrid/topics`.
+    #[tf(identifies = "Microsoft.EventGrid/topics")]
     pub route_topic_id: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -96,10 +119,12 @@ pub mod topic_spaces_configuration {
     #[non_exhaustive]
     pub struct DynamicRoutingEnrichment {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 20 characters.
+        #[tf(required, length = 1..=20)]
         pub key: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub value: String,
     }
 

@@ -16,12 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct EventgridNamespaceTopic {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.EventGrid/namespaces`.
+    #[tf(required, identifies = "Microsoft.EventGrid/namespaces")]
     pub eventgrid_namespace_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 7.
+    #[tf(range = 1..=7, whole)]
     pub event_retention_in_days: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -19,6 +19,8 @@ pub struct EventgridPartnerConfiguration {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 365.
+    #[tf(range = 1..=365, whole)]
     pub default_maximum_expiration_time_in_days: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -22,7 +22,8 @@ pub struct EventgridPartnerNamespace {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.EventGrid/partnerRegistrations`.
+    #[tf(required, identifies = "Microsoft.EventGrid/partnerRegistrations")]
     pub partner_registration_id: String,
     /// Required.
     #[tf(required)]
@@ -30,8 +31,12 @@ pub struct EventgridPartnerNamespace {
     /// Optional.
     pub local_authentication_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ChannelNameHeader`, `SourceEventAttribute`.
+    #[tf(one_of = ["ChannelNameHeader", "SourceEventAttribute"])]
     pub partner_topic_routing_mode: Option<String>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -28,9 +28,11 @@ pub struct EventgridSystemTopic {
     #[tf(required)]
     pub topic_type: String,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `source_resource_id`.
+    #[tf(deprecated, conflicts_with = [source_resource_id])]
     pub source_arm_resource_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `source_arm_resource_id`.
     pub source_resource_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

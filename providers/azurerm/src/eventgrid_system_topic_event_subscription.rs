@@ -25,26 +25,70 @@ pub struct EventgridSystemTopicEventSubscription {
     /// Optional.
     pub advanced_filtering_on_arrays_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `CloudEventSchemaV1_0`, `CustomInputSchema`, `EventGridSchema`.
+    #[tf(one_of = ["CloudEventSchemaV1_0", "CustomInputSchema", "EventGridSchema"])]
     pub event_delivery_schema: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces/eventhubs`.
+    /// Conflicts with `hybrid_connection_endpoint_id`, `service_bus_queue_endpoint_id`,
+    /// `service_bus_topic_endpoint_id`, `azure_function_endpoint`, `storage_queue_endpoint`,
+    /// `webhook_endpoint`.
+    #[tf(
+        identifies = "Microsoft.EventHub/namespaces/eventhubs",
+        conflicts_with = [
+            hybrid_connection_endpoint_id, service_bus_queue_endpoint_id,
+            service_bus_topic_endpoint_id, azure_function_endpoint,
+            storage_queue_endpoint, webhook_endpoint
+        ]
+    )]
     pub eventhub_endpoint_id: Option<String>,
     /// Optional.
     pub expiration_time_utc: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Relay/namespaces/hybridConnections`.
+    /// Conflicts with `eventhub_endpoint_id`, `service_bus_queue_endpoint_id`,
+    /// `service_bus_topic_endpoint_id`, `azure_function_endpoint`, `storage_queue_endpoint`,
+    /// `webhook_endpoint`.
+    #[tf(
+        identifies = "Microsoft.Relay/namespaces/hybridConnections",
+        conflicts_with = [
+            service_bus_queue_endpoint_id, service_bus_topic_endpoint_id,
+            azure_function_endpoint, storage_queue_endpoint, webhook_endpoint
+        ]
+    )]
     pub hybrid_connection_endpoint_id: Option<String>,
     /// Optional; computed when unset.
     pub included_event_types: Option<Vec<String>>,
     /// Optional.
     pub labels: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_topic_endpoint_id`, `azure_function_endpoint`, `storage_queue_endpoint`,
+    /// `webhook_endpoint`.
+    #[tf(
+        conflicts_with = [
+            service_bus_topic_endpoint_id, azure_function_endpoint,
+            storage_queue_endpoint, webhook_endpoint
+        ]
+    )]
     pub service_bus_queue_endpoint_id: Option<String>,
     /// Optional.
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_queue_endpoint_id`, `azure_function_endpoint`.
+    #[tf(conflicts_with = [azure_function_endpoint])]
     pub service_bus_topic_endpoint_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
     pub advanced_filter: Option<AdvancedFilter>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_queue_endpoint_id`, `service_bus_topic_endpoint_id`,
+    /// `storage_queue_endpoint`, `webhook_endpoint`.
+    #[tf(
+        block,
+        list,
+        conflicts_with = [storage_queue_endpoint, webhook_endpoint]
+    )]
     pub azure_function_endpoint: Option<AzureFunctionEndpoint>,
     /// An optional block.
     #[tf(block, list)]
@@ -62,6 +106,8 @@ pub struct EventgridSystemTopicEventSubscription {
     #[tf(block, list)]
     pub storage_blob_dead_letter_destination: Option<StorageBlobDeadLetterDestination>,
     /// An optional block.
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_queue_endpoint_id`, `azure_function_endpoint`.
     #[tf(block, list)]
     pub storage_queue_endpoint: Option<StorageQueueEndpoint>,
     /// An optional block.
@@ -71,6 +117,8 @@ pub struct EventgridSystemTopicEventSubscription {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// An optional block.
+    /// Conflicts with `eventhub_endpoint_id`, `hybrid_connection_endpoint_id`,
+    /// `service_bus_queue_endpoint_id`, `azure_function_endpoint`.
     #[tf(block, list)]
     pub webhook_endpoint: Option<WebhookEndpoint>,
     /// Read-only.

@@ -28,6 +28,8 @@ pub struct EventgridTopic {
     #[tf(object)]
     pub inbound_ip_rule: Option<Vec<InboundIpRule>>,
     /// Optional.
+    /// Allowed: `CloudEventSchemaV1_0`, `CustomEventSchema`, `EventGridSchema`.
+    #[tf(one_of = ["CloudEventSchemaV1_0", "CustomEventSchema", "EventGridSchema"])]
     pub input_schema: Option<String>,
     /// Optional.
     pub local_auth_enabled: Option<bool>,
@@ -51,7 +53,7 @@ pub struct EventgridTopic {
     #[tf(computed)]
     pub endpoint: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.EventGrid/topics")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]

@@ -19,31 +19,47 @@ pub struct Eventhub {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub partition_count: Number,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `message_retention`, `retention_description`.
+    #[tf(whole, exactly_one_of = [message_retention, retention_description])]
     pub message_retention: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces`.
+    /// Exactly one is needed of `namespace_id`, `namespace_name`.
+    /// Exactly one is needed of `namespace_id`, `resource_group_name`.
+    #[tf(
+        identifies = "Microsoft.EventHub/namespaces",
+        exactly_one_of = [namespace_id, namespace_name]
+    )]
     pub namespace_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Exactly one is needed of `namespace_id`, `namespace_name`.
     #[tf(deprecated)]
     pub namespace_name: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Exactly one is needed of `namespace_id`, `resource_group_name`.
+    #[tf(deprecated, exactly_one_of = [namespace_id, resource_group_name])]
     pub resource_group_name: Option<String>,
     /// Optional.
+    /// Allowed: `Active`, `Disabled`, `SendDisabled`.
+    #[tf(one_of = ["Active", "Disabled", "SendDisabled"])]
     pub status: Option<String>,
     /// An optional block.
     #[tf(block, list)]
     pub capture_description: Option<CaptureDescription>,
     /// An optional block.
+    /// Exactly one is needed of `message_retention`, `retention_description`.
     #[tf(block, list)]
     pub retention_description: Option<RetentionDescription>,
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.EventHub/namespaces/eventhubs")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -62,11 +78,16 @@ pub struct CaptureDescription {
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Avro`, `AvroDeflate`.
+    #[tf(required, one_of = ["Avro", "AvroDeflate"])]
     pub encoding: String,
     /// Optional.
+    /// Allowed: a whole number from 60 to 900.
+    #[tf(range = 60..=900, whole)]
     pub interval_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 10485760 to 524288000.
+    #[tf(range = 10485760..=524288000, whole)]
     pub size_limit_in_bytes: Option<Number>,
     /// Optional.
     pub skip_empty_archives: Option<bool>,
@@ -78,11 +99,21 @@ pub struct CaptureDescription {
 #[non_exhaustive]
 pub struct RetentionDescription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Compact`, `Delete`.
+    #[tf(required, one_of = ["Compact", "Delete"])]
     pub cleanup_policy: String,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `retention_time_in_hours`, `tombstone_retention_time_in_hours`.
+    #[tf(
+        whole,
+        exactly_one_of = [retention_time_in_hours, tombstone_retention_time_in_hours]
+    )]
     pub retention_time_in_hours: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `retention_time_in_hours`, `tombstone_retention_time_in_hours`.
+    #[tf(whole)]
     pub tombstone_retention_time_in_hours: Option<Number>,
 }
 
@@ -103,14 +134,20 @@ pub mod capture_description {
         #[tf(required)]
         pub blob_container_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `EventHubArchive.AzureBlockBlob`.
+        #[tf(required, one_of = ["EventHubArchive.AzureBlockBlob"])]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+        #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
         pub storage_account_id: String,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+        #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
         pub storage_authentication_id: Option<String>,
         /// Optional.
+        /// Allowed: `StorageSAS`, `SystemAssigned`, `UserAssigned`.
+        #[tf(one_of = ["StorageSAS", "SystemAssigned", "UserAssigned"])]
         pub storage_authentication_type: Option<String>,
     }
 }

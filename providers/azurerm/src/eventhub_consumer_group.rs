@@ -26,6 +26,8 @@ pub struct EventhubConsumerGroup {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub user_metadata: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -25,19 +25,28 @@ pub struct EventhubNamespace {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Premium`, `Standard`.
+    #[tf(required, one_of = ["Basic", "Premium", "Standard"])]
     pub sku: String,
     /// Optional.
     pub auto_inflate_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub capacity: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.EventHub/clusters`.
+    #[tf(identifies = "Microsoft.EventHub/clusters")]
     pub dedicated_cluster_id: Option<String>,
     /// Optional.
     pub local_authentication_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 40.
+    #[tf(range = 0..=40, whole)]
     pub maximum_throughput_units: Option<Number>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub minimum_tls_version: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -71,7 +80,7 @@ pub struct EventhubNamespace {
     #[tf(computed, sensitive)]
     pub default_secondary_key: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.EventHub/namespaces")]
     pub id: String,
 }
 
@@ -81,6 +90,8 @@ pub struct EventhubNamespace {
 #[non_exhaustive]
 pub struct NetworkRulesets {
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub default_action: Option<String>,
     /// Optional.
     #[tf(object)]
@@ -100,9 +111,15 @@ pub struct NetworkRulesets {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -123,6 +140,8 @@ pub mod network_rulesets {
     #[non_exhaustive]
     pub struct IpRule {
         /// Optional.
+        /// Allowed: `Allow`.
+        #[tf(one_of = ["Allow"])]
         pub action: Option<String>,
         /// Optional.
         pub ip_mask: Option<String>,

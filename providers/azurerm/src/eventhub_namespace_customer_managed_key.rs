@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct EventhubNamespaceCustomerManagedKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces`.
+    #[tf(required, identifies = "Microsoft.EventHub/namespaces")]
     pub eventhub_namespace_id: String,
     /// Required.
     #[tf(required)]
@@ -24,6 +25,8 @@ pub struct EventhubNamespaceCustomerManagedKey {
     /// Optional.
     pub infrastructure_encryption_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,13 +17,16 @@ pub struct EventhubNamespaceSchemaGroup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces`.
+    #[tf(required, identifies = "Microsoft.EventHub/namespaces")]
     pub namespace_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Backward`, `Forward`, `None`.
+    #[tf(required, one_of = ["Backward", "Forward", "None"])]
     pub schema_compatibility: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Avro`, `Json`, `Unknown`.
+    #[tf(required, one_of = ["Avro", "Json", "Unknown"])]
     pub schema_type: String,
     /// An optional block.
     #[tf(block)]

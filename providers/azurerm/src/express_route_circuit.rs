@@ -33,16 +33,26 @@ pub struct ExpressRouteCircuit {
     #[tf(sensitive)]
     pub authorization_key: Option<String>,
     /// Optional.
+    /// Conflicts with `peering_location`, `service_provider_name`.
+    #[tf(conflicts_with = [peering_location, service_provider_name])]
     pub bandwidth_in_gbps: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `express_route_port_id`.
+    #[tf(whole, conflicts_with = [express_route_port_id])]
     pub bandwidth_in_mbps: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/expressRoutePorts`.
+    /// Conflicts with `bandwidth_in_mbps`.
+    #[tf(identifies = "Microsoft.Network/expressRoutePorts")]
     pub express_route_port_id: Option<String>,
     /// Optional.
+    /// Conflicts with `bandwidth_in_gbps`.
     pub peering_location: Option<String>,
     /// Optional.
     pub rate_limiting_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `bandwidth_in_gbps`.
     pub service_provider_name: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -50,7 +60,7 @@ pub struct ExpressRouteCircuit {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/expressRouteCircuits")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]
@@ -66,10 +76,12 @@ pub struct ExpressRouteCircuit {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MeteredData`, `UnlimitedData`.
+    #[tf(required, one_of = ["MeteredData", "UnlimitedData"])]
     pub family: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Local`, `Premium`, `Standard`.
+    #[tf(required, one_of = ["Basic", "Local", "Premium", "Standard"])]
     pub tier: String,
 }
 

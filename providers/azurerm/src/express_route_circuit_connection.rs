@@ -14,18 +14,29 @@
 #[non_exhaustive]
 pub struct ExpressRouteCircuitConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub address_prefix_ipv4: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/expressRouteCircuits/peerings`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/expressRouteCircuits/peerings"
+    )]
     pub peer_peering_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/expressRouteCircuits/peerings`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/expressRouteCircuits/peerings"
+    )]
     pub peering_id: String,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub address_prefix_ipv6: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

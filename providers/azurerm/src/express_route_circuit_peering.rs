@@ -19,26 +19,36 @@ pub struct ExpressRouteCircuitPeering {
     #[tf(required)]
     pub express_route_circuit_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzurePrivatePeering`, `AzurePublicPeering`, `MicrosoftPeering`.
+    #[tf(
+        required,
+        one_of = ["AzurePrivatePeering", "AzurePublicPeering", "MicrosoftPeering"]
+    )]
     pub peering_type: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub vlan_id: Number,
     /// Optional.
     pub ipv4_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub peer_asn: Option<Number>,
     /// Optional.
     pub primary_peer_address_prefix: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/routeFilters`.
+    #[tf(identifies = "Microsoft.Network/routeFilters")]
     pub route_filter_id: Option<String>,
     /// Optional.
     pub secondary_peer_address_prefix: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 1 to 25 characters.
+    #[tf(sensitive, length = 1..=25)]
     pub shared_key: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -56,7 +66,10 @@ pub struct ExpressRouteCircuitPeering {
     #[tf(computed)]
     pub gateway_manager_etag: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.Network/expressRouteCircuits/peerings"
+    )]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -80,6 +93,8 @@ pub struct Ipv6 {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/routeFilters`.
+    #[tf(identifies = "Microsoft.Network/routeFilters")]
     pub route_filter_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -97,6 +112,8 @@ pub struct MicrosoftPeeringConfig {
     /// Optional.
     pub advertised_communities: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub customer_asn: Option<Number>,
     /// Optional.
     pub routing_registry_name: Option<String>,
@@ -117,8 +134,12 @@ pub mod ipv6 {
         /// Optional.
         pub advertised_communities: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: a CIDR block.
+        #[tf(format = "cidr")]
         pub advertised_public_prefixes: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub customer_asn: Option<Number>,
         /// Optional.
         pub routing_registry_name: Option<String>,

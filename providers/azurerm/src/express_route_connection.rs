@@ -16,10 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ExpressRouteConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/expressRouteCircuits/peerings`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/expressRouteCircuits/peerings"
+    )]
     pub express_route_circuit_peering_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/expressRouteGateways`.
+    #[tf(required, identifies = "Microsoft.Network/expressRouteGateways")]
     pub express_route_gateway_id: String,
     /// Required.
     #[tf(required)]
@@ -27,16 +32,20 @@ pub struct ExpressRouteConnection {
     /// Optional.
     pub authorization_key: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `internet_security_enabled`.
+    #[tf(deprecated, conflicts_with = [internet_security_enabled])]
     pub enable_internet_security: Option<bool>,
     /// Optional.
     pub express_route_gateway_bypass_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_internet_security`.
     pub internet_security_enabled: Option<bool>,
     /// Optional. Deprecated.
     #[tf(deprecated)]
     pub private_link_fast_path_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 32000.
+    #[tf(range = 0..=32000, whole)]
     pub routing_weight: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -55,10 +64,16 @@ pub struct ExpressRouteConnection {
 #[non_exhaustive]
 pub struct Routing {
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/hubRouteTables`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs/hubRouteTables")]
     pub associated_route_table_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/routeMaps`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs/routeMaps")]
     pub inbound_route_map_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/routeMaps`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs/routeMaps")]
     pub outbound_route_map_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -80,6 +95,8 @@ pub mod routing {
         /// Optional; computed when unset.
         pub labels: Option<Set<String>>,
         /// Optional; computed when unset.
+        /// Allowed: the id of a `Microsoft.Network/virtualHubs/hubRouteTables`.
+        #[tf(identifies = "Microsoft.Network/virtualHubs/hubRouteTables")]
         pub route_table_ids: Option<Vec<String>>,
     }
 }

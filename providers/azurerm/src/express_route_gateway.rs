@@ -25,10 +25,12 @@ pub struct ExpressRouteGateway {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(required, range = 1..=10, whole)]
     pub scale_units: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Optional.
     pub allow_non_virtual_wan_traffic: Option<bool>,
@@ -38,7 +40,7 @@ pub struct ExpressRouteGateway {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/expressRouteGateways")]
     pub id: String,
 }
 

@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ExpressRoutePort {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub bandwidth_in_gbps: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dot1Q`, `QinQ`.
+    #[tf(required, one_of = ["Dot1Q", "QinQ"])]
     pub encapsulation: String,
     /// Required.
     #[tf(required)]
@@ -34,6 +36,8 @@ pub struct ExpressRoutePort {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `MeteredData`, `UnlimitedData`.
+    #[tf(one_of = ["MeteredData", "UnlimitedData"])]
     pub billing_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -56,7 +60,7 @@ pub struct ExpressRoutePort {
     #[tf(computed)]
     pub guid: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/expressRoutePorts")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -73,6 +77,8 @@ pub struct Link1 {
     /// Optional.
     pub macsec_cak_keyvault_secret_id: Option<String>,
     /// Optional.
+    /// Allowed: `GcmAes128`, `GcmAes256`, `GcmAesXpn128`, `GcmAesXpn256`.
+    #[tf(one_of = ["GcmAes128", "GcmAes256", "GcmAesXpn128", "GcmAesXpn256"])]
     pub macsec_cipher: Option<String>,
     /// Optional.
     pub macsec_ckn_keyvault_secret_id: Option<String>,

@@ -17,7 +17,8 @@ pub struct ExtendedLocationCustomLocation {
     #[tf(required)]
     pub cluster_extension_ids: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Kubernetes/connectedClusters`.
+    #[tf(required, identifies = "Microsoft.Kubernetes/connectedClusters")]
     pub host_resource_id: String,
     /// Required.
     #[tf(required)]
@@ -34,6 +35,8 @@ pub struct ExtendedLocationCustomLocation {
     /// Optional.
     pub display_name: Option<String>,
     /// Optional.
+    /// Allowed: `Kubernetes`.
+    #[tf(one_of = ["Kubernetes"])]
     pub host_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]

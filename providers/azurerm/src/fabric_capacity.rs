@@ -45,10 +45,19 @@ pub struct FabricCapacity {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `F1024`, `F128`, `F16`, `F2`, `F2048`, `F256`, `F32`, `F4`, `F512`, `F64`,
+    /// `F8`.
+    #[tf(
+        required,
+        one_of = [
+            "F1024", "F128", "F16", "F2", "F2048", "F256", "F32", "F4", "F512", "F64",
+            "F8"
+        ]
+    )]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Fabric`.
+    #[tf(required, one_of = ["Fabric"])]
     pub tier: String,
 }
 

@@ -26,12 +26,21 @@ pub struct FederatedIdentityCredential {
     #[tf(required)]
     pub subject: String,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    /// Exactly one is needed of `parent_id`, `user_assigned_identity_id`.
+    #[tf(
+        deprecated,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities",
+        exactly_one_of = [parent_id, user_assigned_identity_id]
+    )]
     pub parent_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
     pub resource_group_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    /// Exactly one is needed of `parent_id`, `user_assigned_identity_id`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
     /// An optional block.
     #[tf(block)]

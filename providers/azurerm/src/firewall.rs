@@ -25,22 +25,30 @@ pub struct Firewall {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AZFW_Hub`, `AZFW_VNet`.
+    #[tf(required, one_of = ["AZFW_Hub", "AZFW_VNet"])]
     pub sku_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Premium`, `Standard`.
+    #[tf(required, one_of = ["Basic", "Premium", "Standard"])]
     pub sku_tier: String,
     /// Optional; computed when unset.
     pub dns_proxy_enabled: Option<bool>,
     /// Optional.
     pub dns_servers: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/firewallPolicies`.
+    #[tf(identifies = "Microsoft.Network/firewallPolicies")]
     pub firewall_policy_id: Option<String>,
     /// Optional.
+    /// Allowed: a CIDR block; also `IANAPrivateRanges`.
+    #[tf(format = "cidr", also = ["IANAPrivateRanges"])]
     pub private_ip_ranges: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `Alert`, `Deny`, `Off`.
+    #[tf(one_of = ["Alert", "Deny", "Off"])]
     pub threat_intel_mode: Option<String>,
     /// Optional.
     pub zones: Option<Set<String>>,
@@ -70,6 +78,8 @@ pub struct IpConfiguration {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: Option<String>,
     /// Optional.
     pub subnet_id: Option<String>,
@@ -87,7 +97,8 @@ pub struct ManagementIpConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(required, identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: String,
     /// Required.
     #[tf(required)]
@@ -103,9 +114,12 @@ pub struct ManagementIpConfiguration {
 #[non_exhaustive]
 pub struct VirtualHub {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub public_ip_count: Option<Number>,
     /// Read-only.
     #[tf(computed)]

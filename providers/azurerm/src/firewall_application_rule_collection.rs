@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct FirewallApplicationRuleCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,8 @@ pub struct FirewallApplicationRuleCollection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 100 to 65000.
+    #[tf(required, range = 100..=65000, whole)]
     pub priority: Number,
     /// Required.
     #[tf(required)]
@@ -77,10 +79,12 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Protocol {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub port: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Http`, `Https`, `Mssql`.
+        #[tf(required, one_of = ["Http", "Https", "Mssql"])]
         pub r#type: String,
     }
 }

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct FirewallNatRuleCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dnat`, `Snat`.
+    #[tf(required, one_of = ["Dnat", "Snat"])]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,8 @@ pub struct FirewallNatRuleCollection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 100 to 65000.
+    #[tf(required, range = 100..=65000, whole)]
     pub priority: Number,
     /// Required.
     #[tf(required)]
@@ -56,7 +58,8 @@ pub struct Rule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Any`, `ICMP`, `TCP`, `UDP`.
+    #[tf(required, one_of = ["Any", "ICMP", "TCP", "UDP"])]
     pub protocols: Vec<String>,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct FirewallNetworkRuleCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,8 @@ pub struct FirewallNetworkRuleCollection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 100 to 65000.
+    #[tf(required, range = 100..=65000, whole)]
     pub priority: Number,
     /// Required.
     #[tf(required)]
@@ -53,7 +55,8 @@ pub struct Rule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Any`, `ICMP`, `TCP`, `UDP`.
+    #[tf(required, one_of = ["Any", "ICMP", "TCP", "UDP"])]
     pub protocols: Vec<String>,
     /// Optional.
     pub description: Option<String>,

@@ -27,16 +27,22 @@ pub struct FirewallPolicy {
     /// Optional.
     pub auto_learn_private_ranges_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/firewallPolicies`.
+    #[tf(identifies = "Microsoft.Network/firewallPolicies")]
     pub base_policy_id: Option<String>,
     /// Optional.
     pub private_ip_ranges: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Basic`, `Premium`, `Standard`.
+    #[tf(one_of = ["Basic", "Premium", "Standard"])]
     pub sku: Option<String>,
     /// Optional.
     pub sql_redirect_allowed: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Alert`, `Deny`, `Off`.
+    #[tf(one_of = ["Alert", "Deny", "Off"])]
     pub threat_intelligence_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -97,12 +103,18 @@ pub struct ExplicitProxy {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 35536.
+    #[tf(range = 0..=35536, whole)]
     pub http_port: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 35536.
+    #[tf(range = 0..=35536, whole)]
     pub https_port: Option<Number>,
     /// Optional.
     pub pac_file: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 35536.
+    #[tf(range = 0..=35536, whole)]
     pub pac_file_port: Option<Number>,
 }
 
@@ -112,12 +124,15 @@ pub struct ExplicitProxy {
 #[non_exhaustive]
 pub struct Insights {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub default_log_analytics_workspace_id: String,
     /// Required.
     #[tf(required)]
     pub enabled: bool,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub retention_in_days: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -130,6 +145,8 @@ pub struct Insights {
 #[non_exhaustive]
 pub struct IntrusionDetection {
     /// Optional.
+    /// Allowed: `Alert`, `Deny`, `Off`.
+    #[tf(one_of = ["Alert", "Deny", "Off"])]
     pub mode: Option<String>,
     /// Optional.
     pub private_ranges: Option<Vec<String>>,
@@ -182,7 +199,8 @@ pub mod insights {
         #[tf(required)]
         pub firewall_location: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+        #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
         pub id: String,
     }
 }
@@ -199,6 +217,8 @@ pub mod intrusion_detection {
         /// Optional.
         pub id: Option<String>,
         /// Optional.
+        /// Allowed: `Alert`, `Deny`, `Off`.
+        #[tf(one_of = ["Alert", "Deny", "Off"])]
         pub state: Option<String>,
     }
 
@@ -211,7 +231,8 @@ pub mod intrusion_detection {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ANY`, `ICMP`, `TCP`, `UDP`, in any case.
+        #[tf(required, one_of = ["ANY", "ICMP", "TCP", "UDP"], ignore_case)]
         pub protocol: String,
         /// Optional.
         pub description: Option<String>,

@@ -16,13 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct FirewallPolicyRuleCollectionGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/firewallPolicies`.
+    #[tf(required, identifies = "Microsoft.Network/firewallPolicies")]
     pub firewall_policy_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 100 to 65000.
+    #[tf(required, range = 100..=65000, whole)]
     pub priority: Number,
     /// Any number of blocks.
     #[tf(block)]
@@ -47,13 +49,15 @@ pub struct FirewallPolicyRuleCollectionGroup {
 #[non_exhaustive]
 pub struct ApplicationRuleCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub action: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 100 to 65000.
+    #[tf(required, range = 100..=65000, whole)]
     pub priority: Number,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -66,13 +70,15 @@ pub struct ApplicationRuleCollection {
 #[non_exhaustive]
 pub struct NatRuleCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dnat`.
+    #[tf(required, one_of = ["Dnat"])]
     pub action: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 100 to 65000.
+    #[tf(required, range = 100..=65000, whole)]
     pub priority: Number,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -85,13 +91,15 @@ pub struct NatRuleCollection {
 #[non_exhaustive]
 pub struct NetworkRuleCollection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub action: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 100 to 65000.
+    #[tf(required, range = 100..=65000, whole)]
     pub priority: Number,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -160,10 +168,12 @@ pub mod application_rule_collection {
         #[non_exhaustive]
         pub struct Protocols {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 0 to 64000.
+            #[tf(required, range = 0..=64000)]
             pub port: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Http`, `Https`, `Mssql`.
+            #[tf(required, one_of = ["Http", "Https", "Mssql"])]
             pub r#type: String,
         }
     }
@@ -182,10 +192,12 @@ pub mod nat_rule_collection {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `TCP`, `UDP`.
+        #[tf(required, one_of = ["TCP", "UDP"])]
         pub protocols: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 65535.
+        #[tf(required, range = 1..=65535, whole)]
         pub translated_port: Number,
         /// Optional.
         pub description: Option<String>,

@@ -110,12 +110,18 @@ pub struct BackendPoolHealthProbe {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub interval_in_seconds: Option<Number>,
     /// Optional.
     pub path: Option<String>,
     /// Optional.
+    /// Allowed: `GET`, `HEAD`.
+    #[tf(one_of = ["GET", "HEAD"])]
     pub probe_method: Option<String>,
     /// Optional.
+    /// Allowed: `Http`, `Https`.
+    #[tf(one_of = ["Http", "Https"])]
     pub protocol: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -131,10 +137,16 @@ pub struct BackendPoolLoadBalancing {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub additional_latency_milliseconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub sample_size: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub successful_samples_required: Option<Number>,
     /// Read-only.
     #[tf(computed)]
@@ -155,6 +167,8 @@ pub struct FrontendEndpoint {
     /// Optional.
     pub session_affinity_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub session_affinity_ttl_seconds: Option<Number>,
     /// Optional.
     pub web_application_firewall_policy_link_id: Option<String>,
@@ -169,7 +183,8 @@ pub struct FrontendEndpoint {
 #[non_exhaustive]
 pub struct RoutingRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Http`, `Https`.
+    #[tf(required, one_of = ["Http", "Https"])]
     pub accepted_protocols: Vec<String>,
     /// Required.
     #[tf(required)]
@@ -202,6 +217,8 @@ pub struct BackendPoolSettings {
     #[tf(required)]
     pub enforce_backend_pools_certificate_name_check: bool,
     /// Optional.
+    /// Allowed: a whole number from 0 to 240.
+    #[tf(range = 0..=240, whole)]
     pub backend_pools_send_receive_timeout_seconds: Option<Number>,
 }
 
@@ -245,16 +262,22 @@ pub mod backend_pool {
         #[tf(required)]
         pub host_header: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 65535.
+        #[tf(required, range = 1..=65535, whole)]
         pub http_port: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 65535.
+        #[tf(required, range = 1..=65535, whole)]
         pub https_port: Number,
         /// Optional.
         pub enabled: Option<bool>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 5.
+        #[tf(range = 1..=5, whole)]
         pub priority: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 1000.
+        #[tf(range = 1..=1000, whole)]
         pub weight: Option<Number>,
     }
 }
@@ -274,6 +297,8 @@ pub mod routing_rule {
         /// Optional.
         pub cache_enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `StripAll`, `StripAllExcept`, `StripNone`, `StripOnly`.
+        #[tf(one_of = ["StripAll", "StripAllExcept", "StripNone", "StripOnly"])]
         pub cache_query_parameter_strip_directive: Option<String>,
         /// Optional.
         pub cache_query_parameters: Option<Vec<String>>,
@@ -282,6 +307,8 @@ pub mod routing_rule {
         /// Optional.
         pub custom_forwarding_path: Option<String>,
         /// Optional.
+        /// Allowed: `HttpOnly`, `HttpsOnly`, `MatchRequest`.
+        #[tf(one_of = ["HttpOnly", "HttpsOnly", "MatchRequest"])]
         pub forwarding_protocol: Option<String>,
     }
 
@@ -291,10 +318,15 @@ pub mod routing_rule {
     #[non_exhaustive]
     pub struct RedirectConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `HttpOnly`, `HttpsOnly`, `MatchRequest`.
+        #[tf(required, one_of = ["HttpOnly", "HttpsOnly", "MatchRequest"])]
         pub redirect_protocol: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Found`, `Moved`, `PermanentRedirect`, `TemporaryRedirect`.
+        #[tf(
+            required,
+            one_of = ["Found", "Moved", "PermanentRedirect", "TemporaryRedirect"]
+        )]
         pub redirect_type: String,
         /// Optional.
         pub custom_fragment: Option<String>,

@@ -42,6 +42,8 @@ pub struct CustomHttpsConfiguration {
     /// Optional.
     pub azure_key_vault_certificate_vault_id: Option<String>,
     /// Optional.
+    /// Allowed: `AzureKeyVault`, `FrontDoor`.
+    #[tf(one_of = ["AzureKeyVault", "FrontDoor"])]
     pub certificate_source: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -24,10 +24,14 @@ pub struct FrontdoorFirewallPolicy {
     /// Optional.
     pub custom_block_response_body: Option<String>,
     /// Optional.
+    /// Allowed: `200`, `403`, `405`, `406`, `429`.
+    #[tf(one_of = [200, 403, 405, 406, 429])]
     pub custom_block_response_status_code: Option<Number>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Detection`, `Prevention`.
+    #[tf(one_of = ["Detection", "Prevention"])]
     pub mode: Option<String>,
     /// Optional.
     pub redirect_url: Option<String>,
@@ -59,21 +63,29 @@ pub struct FrontdoorFirewallPolicy {
 #[non_exhaustive]
 pub struct CustomRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Block`, `Log`, `Redirect`.
+    #[tf(required, one_of = ["Allow", "Block", "Log", "Redirect"])]
     pub action: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MatchRule`, `RateLimitRule`.
+    #[tf(required, one_of = ["MatchRule", "RateLimitRule"])]
     pub r#type: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub priority: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub rate_limit_duration_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub rate_limit_threshold: Option<Number>,
     /// Up to 10 blocks.
     #[tf(block, max_items = 10)]
@@ -110,19 +122,39 @@ pub mod custom_rule {
     #[non_exhaustive]
     pub struct MatchCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 256 characters.
+        #[tf(required, length = 1..=256)]
         pub match_values: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Cookies`, `PostArgs`, `QueryString`, `RemoteAddr`, `RequestBody`,
+        /// `RequestHeader`, `RequestMethod`, `RequestUri`, `SocketAddr`.
+        #[tf(
+            required,
+            one_of = [
+                "Cookies", "PostArgs", "QueryString", "RemoteAddr", "RequestBody",
+                "RequestHeader", "RequestMethod", "RequestUri", "SocketAddr"
+            ]
+        )]
         pub match_variable: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GeoMatch`,
+        /// `GreaterThan`, `GreaterThanOrEqual`, `IPMatch`, `LessThan`, `LessThanOrEqual`, `RegEx`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch",
+                "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan",
+                "LessThanOrEqual", "RegEx"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub negation_condition: Option<bool>,
         /// Optional.
         pub selector: Option<String>,
         /// Optional.
+        /// Allowed: `Lowercase`, `RemoveNulls`, `Trim`, `Uppercase`, `UrlDecode`, `UrlEncode`.
+        #[tf(one_of = ["Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode"])]
         pub transforms: Option<Vec<String>>,
     }
 }
@@ -135,10 +167,22 @@ pub mod managed_rule {
     #[non_exhaustive]
     pub struct Exclusion {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `QueryStringArgNames`, `RequestBodyPostArgNames`, `RequestCookieNames`,
+        /// `RequestHeaderNames`.
+        #[tf(
+            required,
+            one_of = [
+                "QueryStringArgNames", "RequestBodyPostArgNames", "RequestCookieNames",
+                "RequestHeaderNames"
+            ]
+        )]
         pub match_variable: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Contains`, `EndsWith`, `Equals`, `EqualsAny`, `StartsWith`.
+        #[tf(
+            required,
+            one_of = ["Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith"]
+        )]
         pub operator: String,
         /// Required.
         #[tf(required)]
@@ -169,7 +213,8 @@ pub mod managed_rule {
         #[non_exhaustive]
         pub struct Rule {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Allow`, `Block`, `Log`, `Redirect`.
+            #[tf(required, one_of = ["Allow", "Block", "Log", "Redirect"])]
             pub action: String,
             /// Required.
             #[tf(required)]

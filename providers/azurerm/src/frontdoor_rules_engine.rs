@@ -49,7 +49,8 @@ pub struct Rule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub priority: Number,
     /// An optional block.
     #[tf(block, list)]
@@ -83,17 +84,38 @@ pub mod rule {
     #[non_exhaustive]
     pub struct MatchCondition {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GeoMatch`,
+        /// `GreaterThan`, `GreaterThanOrEqual`, `IPMatch`, `LessThan`, `LessThanOrEqual`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch",
+                "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan",
+                "LessThanOrEqual"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub negate_condition: Option<bool>,
         /// Optional.
         pub selector: Option<String>,
         /// Optional.
+        /// Allowed: `Lowercase`, `RemoveNulls`, `Trim`, `Uppercase`, `UrlDecode`, `UrlEncode`.
+        #[tf(one_of = ["Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode"])]
         pub transform: Option<Vec<String>>,
         /// Optional.
         pub value: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `IsMobile`, `PostArgs`, `QueryString`, `RemoteAddr`, `RequestBody`,
+        /// `RequestFilename`, `RequestFilenameExtension`, `RequestHeader`, `RequestMethod`,
+        /// `RequestPath`, `RequestScheme`, `RequestUri`.
+        #[tf(
+            one_of = [
+                "IsMobile", "PostArgs", "QueryString", "RemoteAddr", "RequestBody",
+                "RequestFilename", "RequestFilenameExtension", "RequestHeader",
+                "RequestMethod", "RequestPath", "RequestScheme", "RequestUri"
+            ]
+        )]
         pub variable: Option<String>,
     }
 
@@ -105,6 +127,8 @@ pub mod rule {
         #[non_exhaustive]
         pub struct RequestHeader {
             /// Optional.
+            /// Allowed: `Append`, `Delete`, `Overwrite`.
+            #[tf(one_of = ["Append", "Delete", "Overwrite"])]
             pub header_action_type: Option<String>,
             /// Optional.
             pub header_name: Option<String>,

@@ -36,8 +36,12 @@ pub struct FunctionApp {
     /// Optional; computed when unset.
     pub app_settings: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Optional`, `Required`.
+    #[tf(one_of = ["Optional", "Required"])]
     pub client_cert_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub daily_memory_time_quota: Option<Number>,
     /// Optional.
     pub enable_builtin_logging: Option<bool>,
@@ -46,8 +50,12 @@ pub struct FunctionApp {
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub key_vault_reference_identity_id: Option<String>,
     /// Optional.
+    /// Allowed: `linux`; also `""`.
+    #[tf(one_of = ["linux"], also = [""])]
     pub os_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -78,7 +86,7 @@ pub struct FunctionApp {
     #[tf(computed)]
     pub default_hostname: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Web/sites")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -102,14 +110,22 @@ pub struct SiteConfig {
     /// Optional.
     pub always_on: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub app_scale_limit: Option<Number>,
     /// Optional.
     pub auto_swap_slot_name: Option<String>,
     /// Optional.
+    /// Allowed: `v4.0`, `v5.0`, `v6.0`.
+    #[tf(one_of = ["v4.0", "v5.0", "v6.0"])]
     pub dotnet_framework_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 20.
+    #[tf(range = 1..=20, whole)]
     pub elastic_instance_minimum: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `AllAllowed`, `Disabled`, `FtpsOnly`.
+    #[tf(one_of = ["AllAllowed", "Disabled", "FtpsOnly"])]
     pub ftps_state: Option<String>,
     /// Optional.
     pub health_check_path: Option<String>,
@@ -119,12 +135,18 @@ pub struct SiteConfig {
     #[tf(object)]
     pub ip_restriction: Option<Vec<site_config::IpRestriction>>,
     /// Optional.
+    /// Allowed: `1.8`, `11`, `17`.
+    #[tf(one_of = ["1.8", "11", "17"])]
     pub java_version: Option<String>,
     /// Optional; computed when unset.
     pub linux_fx_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub min_tls_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 20.
+    #[tf(range = 0..=20, whole)]
     pub pre_warmed_instance_count: Option<Number>,
     /// Optional.
     pub runtime_scale_monitoring_enabled: Option<bool>,
@@ -132,6 +154,16 @@ pub struct SiteConfig {
     #[tf(object)]
     pub scm_ip_restriction: Option<Vec<site_config::ScmIpRestriction>>,
     /// Optional; computed when unset.
+    /// Allowed: `BitbucketGit`, `BitbucketHg`, `CodePlexGit`, `CodePlexHg`, `Dropbox`,
+    /// `ExternalGit`, `ExternalHg`, `GitHub`, `LocalGit`, `None`, `OneDrive`, `Tfs`, `VSO`,
+    /// `VSTSRM`.
+    #[tf(
+        one_of = [
+            "BitbucketGit", "BitbucketHg", "CodePlexGit", "CodePlexHg", "Dropbox",
+            "ExternalGit", "ExternalHg", "GitHub", "LocalGit", "None", "OneDrive",
+            "Tfs", "VSO", "VSTSRM"
+        ]
+    )]
     pub scm_type: Option<String>,
     /// Optional.
     pub scm_use_main_ip_restriction: Option<bool>,

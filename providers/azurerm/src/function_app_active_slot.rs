@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct FunctionAppActiveSlot {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites/slots`.
+    #[tf(required, identifies = "Microsoft.Web/sites/slots")]
     pub slot_id: String,
     /// Optional.
     pub overwrite_network_config: Option<bool>,

@@ -26,8 +26,18 @@ pub struct FunctionAppConnection {
     #[tf(required)]
     pub target_resource_id: String,
     /// Optional.
+    /// Allowed: `django`, `dotnet`, `go`, `java`, `nodejs`, `php`, `python`, `ruby`,
+    /// `springBoot`.
+    #[tf(
+        one_of = [
+            "django", "dotnet", "go", "java", "nodejs", "php", "python", "ruby",
+            "springBoot"
+        ]
+    )]
     pub client_type: Option<String>,
     /// Optional.
+    /// Allowed: `privateLink`, `serviceEndpoint`.
+    #[tf(one_of = ["privateLink", "serviceEndpoint"])]
     pub vnet_solution: Option<String>,
     /// An optional block.
     #[tf(block, list)]

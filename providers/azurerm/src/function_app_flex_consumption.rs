@@ -25,25 +25,39 @@ pub struct FunctionAppFlexConsumption {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `custom`, `dotnet-isolated`, `java`, `node`, `powershell`, `python`.
+    #[tf(
+        required,
+        one_of = ["custom", "dotnet-isolated", "java", "node", "powershell", "python"]
+    )]
     pub runtime_name: String,
     /// Required.
     #[tf(required)]
     pub runtime_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/serverFarms`.
+    #[tf(required, identifies = "Microsoft.Web/serverFarms")]
     pub service_plan_id: String,
     /// A required block.
     #[tf(required, block, list)]
     pub site_config: SiteConfig,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `StorageAccountConnectionString`, `SystemAssignedIdentity`,
+    /// `UserAssignedIdentity`.
+    #[tf(
+        required,
+        one_of = [
+            "StorageAccountConnectionString", "SystemAssignedIdentity",
+            "UserAssignedIdentity"
+        ]
+    )]
     pub storage_authentication_type: String,
     /// Required.
     #[tf(required)]
     pub storage_container_endpoint: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `blobContainer`.
+    #[tf(required, one_of = ["blobContainer"])]
     pub storage_container_type: String,
     /// Optional.
     pub app_settings: Option<Map<String>>,
@@ -52,26 +66,38 @@ pub struct FunctionAppFlexConsumption {
     /// Optional.
     pub client_certificate_exclusion_paths: Option<String>,
     /// Optional.
+    /// Allowed: `Optional`, `OptionalInteractiveUser`, `Required`.
+    #[tf(one_of = ["Optional", "OptionalInteractiveUser", "Required"])]
     pub client_certificate_mode: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub http_concurrency: Option<Number>,
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub instance_memory_in_mb: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub maximum_instance_count: Option<Number>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
     pub storage_access_key: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub storage_user_assigned_identity_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub virtual_network_subnet_id: Option<String>,
     /// Optional.
     pub webdeploy_publish_basic_authentication_enabled: Option<bool>,
@@ -154,30 +180,54 @@ pub struct SiteConfig {
     /// Optional; computed when unset.
     pub default_documents: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub elastic_instance_minimum: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(range = 2..=10, whole)]
     pub health_check_eviction_time_in_min: Option<Number>,
     /// Optional.
     pub health_check_path: Option<String>,
     /// Optional.
     pub http2_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `LeastRequests`, `LeastResponseTime`, `PerSiteRoundRobin`, `RequestHash`,
+    /// `WeightedRoundRobin`, `WeightedTotalTraffic`.
+    #[tf(
+        one_of = [
+            "LeastRequests", "LeastResponseTime", "PerSiteRoundRobin", "RequestHash",
+            "WeightedRoundRobin", "WeightedTotalTraffic"
+        ]
+    )]
     pub load_balancing_mode: Option<String>,
     /// Optional.
+    /// Allowed: `Classic`, `Integrated`.
+    #[tf(one_of = ["Classic", "Integrated"])]
     pub managed_pipeline_mode: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub minimum_tls_version: Option<String>,
     /// Optional.
     pub remote_debugging_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `VS2017`, `VS2019`, `VS2022`.
+    #[tf(one_of = ["VS2017", "VS2019", "VS2022"])]
     pub remote_debugging_version: Option<String>,
     /// Optional.
     pub runtime_scale_monitoring_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub scm_ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub scm_minimum_tls_version: Option<String>,
     /// Optional.
     pub scm_use_main_ip_restriction: Option<bool>,
@@ -188,6 +238,8 @@ pub struct SiteConfig {
     /// Optional.
     pub websockets_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub worker_count: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -218,6 +270,8 @@ pub struct AlwaysReady {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub instance_count: Option<Number>,
 }
 
@@ -234,6 +288,14 @@ pub struct AuthSettings {
     /// Optional; computed when unset.
     pub allowed_external_redirect_urls: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `AzureActiveDirectory`, `Facebook`, `Github`, `Google`, `MicrosoftAccount`,
+    /// `Twitter`.
+    #[tf(
+        one_of = [
+            "AzureActiveDirectory", "Facebook", "Github", "Google",
+            "MicrosoftAccount", "Twitter"
+        ]
+    )]
     pub default_provider: Option<String>,
     /// Optional.
     pub issuer: Option<String>,
@@ -244,6 +306,8 @@ pub struct AuthSettings {
     /// Optional.
     pub token_store_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `AllowAnonymous`, `RedirectToLoginPage`.
+    #[tf(one_of = ["AllowAnonymous", "RedirectToLoginPage"])]
     pub unauthenticated_client_action: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -282,6 +346,8 @@ pub struct AuthSettingsV2 {
     /// Optional.
     pub excluded_paths: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Custom`, `NoProxy`, `Standard`.
+    #[tf(one_of = ["Custom", "NoProxy", "Standard"])]
     pub forward_proxy_convention: Option<String>,
     /// Optional.
     pub forward_proxy_custom_host_header_name: Option<String>,
@@ -296,6 +362,8 @@ pub struct AuthSettingsV2 {
     /// Optional.
     pub runtime_version: Option<String>,
     /// Optional.
+    /// Allowed: `AllowAnonymous`, `RedirectToLoginPage`, `Return401`, `Return403`.
+    #[tf(one_of = ["AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403"])]
     pub unauthenticated_action: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -368,8 +436,12 @@ pub mod site_config {
     #[non_exhaustive]
     pub struct AppServiceLogs {
         /// Optional.
+        /// Allowed: a whole number from 25 to 100.
+        #[tf(range = 25..=100, whole)]
         pub disk_quota_mb: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 99999.
+        #[tf(range = 0..=99999, whole)]
         pub retention_period_days: Option<Number>,
     }
 
@@ -390,6 +462,8 @@ pub mod site_config {
     #[non_exhaustive]
     pub struct IpRestriction {
         /// Optional.
+        /// Allowed: `Allow`, `Deny`.
+        #[tf(one_of = ["Allow", "Deny"])]
         pub action: Option<String>,
         /// Optional.
         pub description: Option<String>,
@@ -401,10 +475,14 @@ pub mod site_config {
         /// Optional; computed when unset.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub priority: Option<Number>,
         /// Optional.
         pub service_tag: Option<String>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
         pub virtual_network_subnet_id: Option<String>,
     }
 
@@ -426,8 +504,12 @@ pub mod site_config {
             /// Optional.
             pub x_azure_fdid: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: `1`.
+            #[tf(one_of = ["1"])]
             pub x_fd_health_probe: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: a CIDR block.
+            #[tf(format = "cidr")]
             pub x_forwarded_for: Option<Vec<String>>,
             /// Optional.
             pub x_forwarded_host: Option<Vec<String>>,
@@ -448,9 +530,11 @@ pub mod auth_settings {
         /// Optional.
         pub allowed_audiences: Option<Vec<String>>,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Conflicts with `client_secret_setting_name`.
+        #[tf(sensitive, conflicts_with = [client_secret_setting_name])]
         pub client_secret: Option<String>,
         /// Optional.
+        /// Conflicts with `client_secret`.
         pub client_secret_setting_name: Option<String>,
     }
 
@@ -463,9 +547,11 @@ pub mod auth_settings {
         #[tf(required)]
         pub app_id: String,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Exactly one is needed of `app_secret`, `app_secret_setting_name`.
+        #[tf(sensitive, exactly_one_of = [app_secret, app_secret_setting_name])]
         pub app_secret: Option<String>,
         /// Optional.
+        /// Exactly one is needed of `app_secret`, `app_secret_setting_name`.
         pub app_secret_setting_name: Option<String>,
         /// Optional.
         pub oauth_scopes: Option<Vec<String>>,
@@ -497,9 +583,14 @@ pub mod auth_settings {
         #[tf(required)]
         pub consumer_key: String,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Exactly one is needed of `consumer_secret`, `consumer_secret_setting_name`.
+        #[tf(
+            sensitive,
+            exactly_one_of = [consumer_secret, consumer_secret_setting_name]
+        )]
         pub consumer_secret: Option<String>,
         /// Optional.
+        /// Exactly one is needed of `consumer_secret`, `consumer_secret_setting_name`.
         pub consumer_secret_setting_name: Option<String>,
     }
 
@@ -526,6 +617,8 @@ pub mod auth_settings_v2 {
         /// Optional.
         pub allowed_external_redirect_urls: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `FixedTime`, `IdentityProviderDerived`.
+        #[tf(one_of = ["FixedTime", "IdentityProviderDerived"])]
         pub cookie_expiration_convention: Option<String>,
         /// Optional.
         pub cookie_expiration_time: Option<String>,
@@ -536,12 +629,17 @@ pub mod auth_settings_v2 {
         /// Optional.
         pub preserve_url_fragments_for_logins: Option<bool>,
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub token_refresh_extension_time: Option<Number>,
         /// Optional.
         pub token_store_enabled: Option<bool>,
         /// Optional.
+        /// Conflicts with `token_store_sas_setting_name`.
+        #[tf(conflicts_with = [token_store_sas_setting_name])]
         pub token_store_path: Option<String>,
         /// Optional.
+        /// Conflicts with `token_store_path`.
         pub token_store_sas_setting_name: Option<String>,
         /// Optional.
         pub validate_nonce: Option<bool>,
@@ -567,8 +665,11 @@ pub mod auth_settings_v2 {
         /// Optional.
         pub allowed_identities: Option<Vec<String>>,
         /// Optional.
+        /// Conflicts with `client_secret_setting_name`.
+        #[tf(conflicts_with = [client_secret_setting_name])]
         pub client_secret_certificate_thumbprint: Option<String>,
         /// Optional.
+        /// Conflicts with `client_secret_certificate_thumbprint`.
         pub client_secret_setting_name: Option<String>,
         /// Optional.
         pub jwt_allowed_client_applications: Option<Vec<String>>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct FunctionAppFunction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub config_json: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites`.
+    #[tf(required, identifies = "Microsoft.Web/sites")]
     pub function_app_id: String,
     /// Required.
     #[tf(required)]
@@ -25,6 +27,13 @@ pub struct FunctionAppFunction {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `CSharp`, `Custom`, `Java`, `Javascript`, `PowerShell`, `Python`, `TypeScript`.
+    #[tf(
+        one_of = [
+            "CSharp", "Custom", "Java", "Javascript", "PowerShell", "Python",
+            "TypeScript"
+        ]
+    )]
     pub language: Option<String>,
     /// Optional.
     pub test_data: Option<String>,

@@ -16,16 +16,19 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct FunctionAppHybridConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites`.
+    #[tf(required, identifies = "Microsoft.Web/sites")]
     pub function_app_id: String,
     /// Required.
     #[tf(required)]
     pub hostname: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Relay/namespaces/hybridConnections`.
+    #[tf(required, identifies = "Microsoft.Relay/namespaces/hybridConnections")]
     pub relay_id: String,
     /// Optional.
     pub send_key_name: Option<String>,

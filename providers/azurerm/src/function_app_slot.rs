@@ -39,6 +39,8 @@ pub struct FunctionAppSlot {
     /// Optional; computed when unset.
     pub app_settings: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub daily_memory_time_quota: Option<Number>,
     /// Optional.
     pub enable_builtin_logging: Option<bool>,
@@ -47,6 +49,8 @@ pub struct FunctionAppSlot {
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional.
+    /// Allowed: `linux`.
+    #[tf(one_of = ["linux"])]
     pub os_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GalleryApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/galleries`.
+    #[tf(required, identifies = "Microsoft.Compute/galleries")]
     pub gallery_id: String,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,8 @@ pub struct GalleryApplication {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(required, one_of = ["Linux", "Windows"])]
     pub supported_os_type: String,
     /// Optional.
     pub description: Option<String>,
@@ -43,7 +45,7 @@ pub struct GalleryApplication {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/galleries/applications")]
     pub id: String,
 }
 

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct GalleryApplicationVersion {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/galleries/applications`.
+    #[tf(required, identifies = "Microsoft.Compute/galleries/applications")]
     pub gallery_application_id: String,
     /// Required.
     #[tf(required)]
@@ -49,7 +50,10 @@ pub struct GalleryApplicationVersion {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.Compute/galleries/applications/versions"
+    )]
     pub id: String,
 }
 
@@ -59,12 +63,16 @@ pub struct GalleryApplicationVersion {
 #[non_exhaustive]
 pub struct ManageAction {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 4096 characters.
+    #[tf(required, length = 1..=4096)]
     pub install: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 4096 characters.
+    #[tf(required, length = 1..=4096)]
     pub remove: String,
     /// Optional.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub update: Option<String>,
 }
 
@@ -89,11 +97,14 @@ pub struct TargetRegion {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 10.
+    #[tf(required, range = 1..=10, whole)]
     pub regional_replica_count: Number,
     /// Optional.
     pub exclude_from_latest: Option<bool>,
     /// Optional.
+    /// Allowed: `Premium_LRS`, `Standard_LRS`, `Standard_ZRS`.
+    #[tf(one_of = ["Premium_LRS", "Standard_LRS", "Standard_ZRS"])]
     pub storage_account_type: Option<String>,
 }
 

@@ -37,13 +37,16 @@ pub struct HdinsightInteractiveQueryCluster {
     #[tf(required, block, list)]
     pub roles: Roles,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium`, `Standard`.
+    #[tf(required, one_of = ["Premium", "Standard"])]
     pub tier: String,
     /// Optional.
     pub encryption_in_transit_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub tls_min_version: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -37,13 +37,16 @@ pub struct HdinsightKafkaCluster {
     #[tf(required, block, list)]
     pub roles: Roles,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium`, `Standard`.
+    #[tf(required, one_of = ["Premium", "Standard"])]
     pub tier: String,
     /// Optional.
     pub encryption_in_transit_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub tls_min_version: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -201,25 +204,73 @@ pub mod roles {
     #[non_exhaustive]
     pub struct WorkerNode {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 8.
+        #[tf(required, range = 1..=8, whole)]
         pub number_of_disks_per_node: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub target_instance_count: Number,
         /// Required.
         #[tf(required)]
         pub username: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `A10`, `A11`, `A5`, `A6`, `A7`, `A8`, `A9`, `ExtraLarge`, `ExtraSmall`,
+        /// `Large`, `Medium`, `Small`, `Standard_A1_V2`, `Standard_A2_V2`, `Standard_A2m_V2`,
+        /// `Standard_A3`, `Standard_A4_V2`, `Standard_A4m_V2`, `Standard_A8_V2`, `Standard_A8m_V2`
+        /// and 94 more.
+        #[tf(
+            required,
+            one_of = [
+                "A10", "A11", "A5", "A6", "A7", "A8", "A9", "ExtraLarge", "ExtraSmall",
+                "Large", "Medium", "Small", "Standard_A1_V2", "Standard_A2_V2",
+                "Standard_A2m_V2", "Standard_A3", "Standard_A4_V2", "Standard_A4m_V2",
+                "Standard_A8_V2", "Standard_A8m_V2", "Standard_D1", "Standard_D11",
+                "Standard_D11_V2", "Standard_D12", "Standard_D12_V2", "Standard_D13",
+                "Standard_D13_V2", "Standard_D14", "Standard_D14_V2", "Standard_D16a_V4",
+                "Standard_D16ads_V5", "Standard_D1_V2", "Standard_D2", "Standard_D2_V2",
+                "Standard_D2a_V4", "Standard_D2ads_V5", "Standard_D3", "Standard_D32a_V4",
+                "Standard_D32ads_V5", "Standard_D3_V2", "Standard_D4", "Standard_D48a_V4",
+                "Standard_D48ads_V5", "Standard_D4_V2", "Standard_D4a_V4",
+                "Standard_D4ads_V5", "Standard_D5_V2", "Standard_D64a_V4",
+                "Standard_D64ads_V5", "Standard_D8a_V4", "Standard_D8ads_V5",
+                "Standard_D96a_V4", "Standard_D96ads_V5", "Standard_DS11_V2",
+                "Standard_DS12_V2", "Standard_DS13_V2", "Standard_DS14_V2",
+                "Standard_DS1_V2", "Standard_DS2_V2", "Standard_DS3_V2",
+                "Standard_DS4_V2", "Standard_DS5_V2", "Standard_E16_V3",
+                "Standard_E16a_V4", "Standard_E16ads_V5", "Standard_E16s_V3",
+                "Standard_E20_V3", "Standard_E20a_V4", "Standard_E20ads_V5",
+                "Standard_E20s_V3", "Standard_E2_V3", "Standard_E2a_V4",
+                "Standard_E2ads_V5", "Standard_E2s_V3", "Standard_E32_V3",
+                "Standard_E32a_V4", "Standard_E32ads_V5", "Standard_E32s_V3",
+                "Standard_E48a_V4", "Standard_E48ads_V5", "Standard_E4_V3",
+                "Standard_E4a_V4", "Standard_E4ads_V5", "Standard_E4s_V3",
+                "Standard_E64_V3", "Standard_E64a_V4", "Standard_E64ads_V5",
+                "Standard_E64i_V3", "Standard_E64is_V3", "Standard_E64s_V3",
+                "Standard_E8_V3", "Standard_E8a_V4", "Standard_E8ads_V5",
+                "Standard_E8s_V3", "Standard_E96a_V4", "Standard_E96ads_V5",
+                "Standard_F16s_V2", "Standard_F2s_V2", "Standard_F32s_V2",
+                "Standard_F4s_V2", "Standard_F64s_V2", "Standard_F72s_V2",
+                "Standard_F8s_V2", "Standard_G1", "Standard_G2", "Standard_G3",
+                "Standard_G4", "Standard_G5", "Standard_GS1", "Standard_GS2",
+                "Standard_GS3", "Standard_GS4", "Standard_GS5", "Standard_NC24"
+            ]
+        )]
         pub vm_size: String,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Conflicts with `ssh_keys`.
+        #[tf(sensitive, conflicts_with = [ssh_keys])]
         pub password: Option<String>,
         /// Optional.
+        /// Conflicts with `password`.
         pub ssh_keys: Option<Set<String>>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
         pub subnet_id: Option<String>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks")]
         pub virtual_network_id: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -232,16 +283,62 @@ pub mod roles {
     #[non_exhaustive]
     pub struct KafkaManagementNode {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `A10`, `A11`, `A5`, `A6`, `A7`, `A8`, `A9`, `ExtraLarge`, `ExtraSmall`,
+        /// `Large`, `Medium`, `Small`, `Standard_A1_V2`, `Standard_A2_V2`, `Standard_A2m_V2`,
+        /// `Standard_A3`, `Standard_A4_V2`, `Standard_A4m_V2`, `Standard_A8_V2`, `Standard_A8m_V2`
+        /// and 94 more.
+        #[tf(
+            required,
+            one_of = [
+                "A10", "A11", "A5", "A6", "A7", "A8", "A9", "ExtraLarge", "ExtraSmall",
+                "Large", "Medium", "Small", "Standard_A1_V2", "Standard_A2_V2",
+                "Standard_A2m_V2", "Standard_A3", "Standard_A4_V2", "Standard_A4m_V2",
+                "Standard_A8_V2", "Standard_A8m_V2", "Standard_D1", "Standard_D11",
+                "Standard_D11_V2", "Standard_D12", "Standard_D12_V2", "Standard_D13",
+                "Standard_D13_V2", "Standard_D14", "Standard_D14_V2", "Standard_D16a_V4",
+                "Standard_D16ads_V5", "Standard_D1_V2", "Standard_D2", "Standard_D2_V2",
+                "Standard_D2a_V4", "Standard_D2ads_V5", "Standard_D3", "Standard_D32a_V4",
+                "Standard_D32ads_V5", "Standard_D3_V2", "Standard_D4", "Standard_D48a_V4",
+                "Standard_D48ads_V5", "Standard_D4_V2", "Standard_D4a_V4",
+                "Standard_D4ads_V5", "Standard_D5_V2", "Standard_D64a_V4",
+                "Standard_D64ads_V5", "Standard_D8a_V4", "Standard_D8ads_V5",
+                "Standard_D96a_V4", "Standard_D96ads_V5", "Standard_DS11_V2",
+                "Standard_DS12_V2", "Standard_DS13_V2", "Standard_DS14_V2",
+                "Standard_DS1_V2", "Standard_DS2_V2", "Standard_DS3_V2",
+                "Standard_DS4_V2", "Standard_DS5_V2", "Standard_E16_V3",
+                "Standard_E16a_V4", "Standard_E16ads_V5", "Standard_E16s_V3",
+                "Standard_E20_V3", "Standard_E20a_V4", "Standard_E20ads_V5",
+                "Standard_E20s_V3", "Standard_E2_V3", "Standard_E2a_V4",
+                "Standard_E2ads_V5", "Standard_E2s_V3", "Standard_E32_V3",
+                "Standard_E32a_V4", "Standard_E32ads_V5", "Standard_E32s_V3",
+                "Standard_E48a_V4", "Standard_E48ads_V5", "Standard_E4_V3",
+                "Standard_E4a_V4", "Standard_E4ads_V5", "Standard_E4s_V3",
+                "Standard_E64_V3", "Standard_E64a_V4", "Standard_E64ads_V5",
+                "Standard_E64i_V3", "Standard_E64is_V3", "Standard_E64s_V3",
+                "Standard_E8_V3", "Standard_E8a_V4", "Standard_E8ads_V5",
+                "Standard_E8s_V3", "Standard_E96a_V4", "Standard_E96ads_V5",
+                "Standard_F16s_V2", "Standard_F2s_V2", "Standard_F32s_V2",
+                "Standard_F4s_V2", "Standard_F64s_V2", "Standard_F72s_V2",
+                "Standard_F8s_V2", "Standard_G1", "Standard_G2", "Standard_G3",
+                "Standard_G4", "Standard_G5", "Standard_GS1", "Standard_GS2",
+                "Standard_GS3", "Standard_GS4", "Standard_GS5", "Standard_NC24"
+            ]
+        )]
         pub vm_size: String,
         /// Optional. Sensitive.
-        #[tf(sensitive)]
+        /// Conflicts with `ssh_keys`.
+        #[tf(sensitive, conflicts_with = [ssh_keys])]
         pub password: Option<String>,
         /// Optional.
+        /// Conflicts with `password`.
         pub ssh_keys: Option<Set<String>>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
         pub subnet_id: Option<String>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks")]
         pub virtual_network_id: Option<String>,
         /// Any number of blocks.
         #[tf(block)]

@@ -25,7 +25,8 @@ pub struct Healthbot {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `C0`, `C1`, `F0`, `PES`, `S1`.
+    #[tf(required, one_of = ["C0", "C1", "F0", "PES", "S1"])]
     pub sku_name: String,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -22,7 +22,8 @@ pub struct HealthcareDicomService {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HealthcareApis/workspaces`.
+    #[tf(required, identifies = "Microsoft.HealthcareApis/workspaces")]
     pub workspace_id: String,
     /// Optional.
     pub data_partitions_enabled: Option<bool>,
@@ -72,6 +73,8 @@ pub struct Cors {
     /// Optional.
     pub allowed_origins: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 99998.
+    #[tf(range = 0..=99998, whole)]
     pub max_age_in_seconds: Option<Number>,
 }
 
@@ -81,9 +84,15 @@ pub struct Cors {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -102,7 +111,8 @@ pub struct Storage {
     #[tf(required)]
     pub file_system_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
 }
 

@@ -28,7 +28,8 @@ pub struct HealthcareFhirService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HealthcareApis/workspaces`.
+    #[tf(required, identifies = "Microsoft.HealthcareApis/workspaces")]
     pub workspace_id: String,
     /// Optional.
     pub access_policy_object_ids: Option<Set<String>>,
@@ -37,6 +38,8 @@ pub struct HealthcareFhirService {
     /// Optional.
     pub container_registry_login_server_url: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `fhir-R4`, `fhir-Stu3`.
+    #[tf(one_of = ["fhir-R4", "fhir-Stu3"])]
     pub kind: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -84,7 +87,11 @@ pub struct Cors {
     #[tf(required)]
     pub allowed_headers: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DELETE`, `GET`, `HEAD`, `MERGE`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(
+        required,
+        one_of = ["DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "PATCH", "POST", "PUT"]
+    )]
     pub allowed_methods: Set<String>,
     /// Required.
     #[tf(required)]
@@ -92,6 +99,8 @@ pub struct Cors {
     /// Optional.
     pub credentials_allowed: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2000000000.
+    #[tf(range = 0..=2000000000, whole)]
     pub max_age_in_seconds: Option<Number>,
 }
 

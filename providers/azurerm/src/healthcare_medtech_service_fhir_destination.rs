@@ -17,16 +17,25 @@ pub struct HealthcareMedtechServiceFhirDestination {
     #[tf(required)]
     pub destination_fhir_mapping_json: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HealthcareApis/workspaces/fhirServices`.
+    #[tf(
+        required,
+        identifies = "Microsoft.HealthcareApis/workspaces/fhirServices"
+    )]
     pub destination_fhir_service_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Create`, `Lookup`.
+    #[tf(required, one_of = ["Create", "Lookup"])]
     pub destination_identity_resolution_type: String,
     /// Required.
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HealthcareApis/workspaces/iotConnectors`.
+    #[tf(
+        required,
+        identifies = "Microsoft.HealthcareApis/workspaces/iotConnectors"
+    )]
     pub medtech_service_id: String,
     /// Required.
     #[tf(required)]

@@ -31,8 +31,12 @@ pub struct HealthcareService {
     /// Optional.
     pub cosmosdb_key_vault_key_versionless_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100000.
+    #[tf(range = 1..=100000, whole)]
     pub cosmosdb_throughput: Option<Number>,
     /// Optional.
+    /// Allowed: `fhir`, `fhir-R4`, `fhir-Stu3`.
+    #[tf(one_of = ["fhir", "fhir-R4", "fhir-Stu3"])]
     pub kind: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -78,10 +82,14 @@ pub struct CorsConfiguration {
     /// Optional.
     pub allowed_headers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `DELETE`, `GET`, `HEAD`, `MERGE`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+    #[tf(one_of = ["DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "PATCH", "POST", "PUT"])]
     pub allowed_methods: Option<Vec<String>>,
     /// Optional.
     pub allowed_origins: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 2000000000.
+    #[tf(range = 0..=2000000000, whole)]
     pub max_age_in_seconds: Option<Number>,
 }
 
@@ -91,7 +99,8 @@ pub struct CorsConfiguration {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]

@@ -16,7 +16,11 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct HpcCache {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `3072`, `6144`, `12288`, `21623`, `24576`, `43246`, `49152`, `86491`.
+    #[tf(
+        required,
+        one_of = [3072, 6144, 12288, 21623, 24576, 43246, 49152, 86491]
+    )]
     pub cache_size_in_gb: Number,
     /// Required.
     #[tf(required)]
@@ -28,16 +32,27 @@ pub struct HpcCache {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Standard_2G`, `Standard_4G`, `Standard_8G`, `Standard_L16G`, `Standard_L4_5G`,
+    /// `Standard_L9G`.
+    #[tf(
+        required,
+        one_of = [
+            "Standard_2G", "Standard_4G", "Standard_8G", "Standard_L16G",
+            "Standard_L4_5G", "Standard_L9G"
+        ]
+    )]
     pub sku_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub automatically_rotate_key_to_latest_enabled: Option<bool>,
     /// Optional.
     pub key_vault_key_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 576 to 1500.
+    #[tf(range = 576..=1500, whole)]
     pub mtu: Option<Number>,
     /// Optional.
     pub ntp_server: Option<String>,
@@ -47,12 +62,15 @@ pub struct HpcCache {
     #[tf(block, list)]
     pub default_access_policy: Option<DefaultAccessPolicy>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `directory_flat_file`, `directory_ldap`.
+    #[tf(block, list, conflicts_with = [directory_flat_file, directory_ldap])]
     pub directory_active_directory: Option<DirectoryActiveDirectory>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `directory_active_directory`, `directory_ldap`.
+    #[tf(block, list, conflicts_with = [directory_ldap])]
     pub directory_flat_file: Option<DirectoryFlatFile>,
     /// An optional block.
+    /// Conflicts with `directory_active_directory`, `directory_flat_file`.
     #[tf(block, list)]
     pub directory_ldap: Option<DirectoryLdap>,
     /// An optional block.
@@ -65,7 +83,7 @@ pub struct HpcCache {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.StorageCache/caches")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -162,9 +180,15 @@ pub struct Dns {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -187,14 +211,20 @@ pub mod default_access_policy {
     #[non_exhaustive]
     pub struct AccessRule {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `no`, `ro`, `rw`.
+        #[tf(required, one_of = ["no", "ro", "rw"])]
         pub access: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `default`, `host`, `network`.
+        #[tf(required, one_of = ["default", "host", "network"])]
         pub scope: String,
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub anonymous_gid: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub anonymous_uid: Option<Number>,
         /// Optional.
         pub filter: Option<String>,

@@ -17,7 +17,8 @@ pub struct HpcCacheAccessPolicy {
     #[tf(required, block, set, max_items = 3)]
     pub access_rule: Vec<AccessRule>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageCache/caches`.
+    #[tf(required, identifies = "Microsoft.StorageCache/caches")]
     pub hpc_cache_id: String,
     /// Required.
     #[tf(required)]

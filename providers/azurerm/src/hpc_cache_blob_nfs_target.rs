@@ -28,16 +28,34 @@ pub struct HpcCacheBlobNfsTarget {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts/blobServices/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Storage/storageAccounts/blobServices/containers"
+    )]
     pub storage_container_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `READ_HEAVY_CHECK_180`, `READ_HEAVY_INFREQ`, `READ_ONLY`, `READ_WRITE`,
+    /// `WRITE_AROUND`, `WRITE_WORKLOAD_15`, `WRITE_WORKLOAD_CHECK_30`,
+    /// `WRITE_WORKLOAD_CHECK_60`, `WRITE_WORKLOAD_CLOUDWS`.
+    #[tf(
+        required,
+        one_of = [
+            "READ_HEAVY_CHECK_180", "READ_HEAVY_INFREQ", "READ_ONLY", "READ_WRITE",
+            "WRITE_AROUND", "WRITE_WORKLOAD_15", "WRITE_WORKLOAD_CHECK_30",
+            "WRITE_WORKLOAD_CHECK_60", "WRITE_WORKLOAD_CLOUDWS"
+        ]
+    )]
     pub usage_model: String,
     /// Optional.
     pub access_policy_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 31536000.
+    #[tf(range = 1..=31536000, whole)]
     pub verification_timer_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 31536000.
+    #[tf(range = 1..=31536000, whole)]
     pub write_back_timer_in_seconds: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -26,7 +26,11 @@ pub struct HpcCacheBlobTarget {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts/blobServices/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Storage/storageAccounts/blobServices/containers"
+    )]
     pub storage_container_id: String,
     /// Optional.
     pub access_policy_name: Option<String>,

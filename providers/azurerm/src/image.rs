@@ -21,17 +21,28 @@ pub struct Image {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `V1`, `V2`.
+    #[tf(one_of = ["V1", "V2"])]
     pub hyper_v_generation: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    /// Conflicts with `zone_resilient`, `data_disk`, `os_disk`.
+    #[tf(
+        identifies = "Microsoft.Compute/virtualMachines",
+        conflicts_with = [zone_resilient, data_disk, os_disk]
+    )]
     pub source_virtual_machine_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `source_virtual_machine_id`.
     pub zone_resilient: Option<bool>,
     /// Any number of blocks.
+    /// Conflicts with `source_virtual_machine_id`.
     #[tf(block)]
     pub data_disk: Vec<DataDisk>,
     /// An optional block.
+    /// Conflicts with `source_virtual_machine_id`.
     #[tf(block, list)]
     pub os_disk: Option<OsDisk>,
     /// An optional block.
@@ -48,19 +59,35 @@ pub struct Image {
 #[non_exhaustive]
 pub struct DataDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+    /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    #[tf(
+        required,
+        one_of = [
+            "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+            "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+        ]
+    )]
     pub storage_type: String,
     /// Optional; computed when unset.
     pub blob_uri: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`.
+    #[tf(one_of = ["None", "ReadOnly", "ReadWrite"])]
     pub caching: Option<String>,
     /// Optional.
     pub disk_encryption_set_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub lun: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/disks`.
+    #[tf(identifies = "Microsoft.Compute/disks")]
     pub managed_disk_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub size_gb: Option<Number>,
 }
 
@@ -70,21 +97,39 @@ pub struct DataDisk {
 #[non_exhaustive]
 pub struct OsDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+    /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    #[tf(
+        required,
+        one_of = [
+            "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+            "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+        ]
+    )]
     pub storage_type: String,
     /// Optional; computed when unset.
     pub blob_uri: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`.
+    #[tf(one_of = ["None", "ReadOnly", "ReadWrite"])]
     pub caching: Option<String>,
     /// Optional.
     pub disk_encryption_set_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/disks`.
+    #[tf(identifies = "Microsoft.Compute/disks")]
     pub managed_disk_id: Option<String>,
     /// Optional.
+    /// Allowed: `Generalized`, `Specialized`.
+    #[tf(one_of = ["Generalized", "Specialized"])]
     pub os_state: Option<String>,
     /// Optional.
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(one_of = ["Linux", "Windows"])]
     pub os_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub size_gb: Option<Number>,
 }
 

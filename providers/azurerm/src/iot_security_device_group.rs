@@ -59,13 +59,38 @@ pub struct RangeRule {
     #[tf(required)]
     pub duration: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 0.
+    #[tf(required, range = 0..)]
     pub max: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 0.
+    #[tf(required, range = 0..)]
     pub min: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ActiveConnectionsNotInAllowedRange`, `AmqpC2DMessagesNotInAllowedRange`,
+    /// `AmqpC2DRejectedMessagesNotInAllowedRange`, `AmqpD2CMessagesNotInAllowedRange`,
+    /// `DirectMethodInvokesNotInAllowedRange`, `FailedLocalLoginsNotInAllowedRange`,
+    /// `FileUploadsNotInAllowedRange`, `HttpC2DMessagesNotInAllowedRange`,
+    /// `HttpC2DRejectedMessagesNotInAllowedRange`, `HttpD2CMessagesNotInAllowedRange`,
+    /// `MqttC2DMessagesNotInAllowedRange`, `MqttC2DRejectedMessagesNotInAllowedRange`,
+    /// `MqttD2CMessagesNotInAllowedRange`, `QueuePurgesNotInAllowedRange`,
+    /// `TwinUpdatesNotInAllowedRange`, `UnauthorizedOperationsNotInAllowedRange`.
+    #[tf(
+        required,
+        one_of = [
+            "ActiveConnectionsNotInAllowedRange", "AmqpC2DMessagesNotInAllowedRange",
+            "AmqpC2DRejectedMessagesNotInAllowedRange",
+            "AmqpD2CMessagesNotInAllowedRange",
+            "DirectMethodInvokesNotInAllowedRange",
+            "FailedLocalLoginsNotInAllowedRange", "FileUploadsNotInAllowedRange",
+            "HttpC2DMessagesNotInAllowedRange",
+            "HttpC2DRejectedMessagesNotInAllowedRange",
+            "HttpD2CMessagesNotInAllowedRange", "MqttC2DMessagesNotInAllowedRange",
+            "MqttC2DRejectedMessagesNotInAllowedRange",
+            "MqttD2CMessagesNotInAllowedRange", "QueuePurgesNotInAllowedRange",
+            "TwinUpdatesNotInAllowedRange", "UnauthorizedOperationsNotInAllowedRange"
+        ]
+    )]
     pub r#type: String,
 }
 

@@ -31,12 +31,18 @@ pub struct IotSecuritySolution {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `TwinData`.
+    #[tf(one_of = ["TwinData"])]
     pub disabled_data_sources: Option<Set<String>>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `RawEvents`.
+    #[tf(one_of = ["RawEvents"])]
     pub events_to_export: Option<Set<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: Option<String>,
     /// Optional.
     pub log_unmasked_ips_enabled: Option<bool>,
@@ -66,7 +72,8 @@ pub struct IotSecuritySolution {
 #[non_exhaustive]
 pub struct AdditionalWorkspace {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Alerts`, `RawEvents`.
+    #[tf(required, one_of = ["Alerts", "RawEvents"])]
     pub data_types: Set<String>,
     /// Required.
     #[tf(required)]

@@ -32,6 +32,8 @@ pub struct IotcentralApplication {
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ST0`, `ST1`, `ST2`.
+    #[tf(one_of = ["ST0", "ST1", "ST2"])]
     pub sku: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -44,7 +46,7 @@ pub struct IotcentralApplication {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.IoTCentral/iotApps")]
     pub id: String,
 }
 
@@ -54,7 +56,8 @@ pub struct IotcentralApplication {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]

@@ -14,11 +14,14 @@
 #[non_exhaustive]
 pub struct IotcentralApplicationNetworkRuleSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.IoTCentral/iotApps`.
+    #[tf(required, identifies = "Microsoft.IoTCentral/iotApps")]
     pub iotcentral_application_id: String,
     /// Optional.
     pub apply_to_device: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub default_action: Option<String>,
     /// Any number of blocks.
     #[tf(block)]

@@ -17,7 +17,8 @@ pub struct IotcentralOrganization {
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.IoTCentral/iotApps`.
+    #[tf(required, identifies = "Microsoft.IoTCentral/iotApps")]
     pub iotcentral_application_id: String,
     /// Required.
     #[tf(required)]

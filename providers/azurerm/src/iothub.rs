@@ -34,12 +34,18 @@ pub struct Iothub {
     #[tf(object)]
     pub enrichment: Option<Vec<Enrichment>>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 128.
+    #[tf(range = 2..=128, whole)]
     pub event_hub_partition_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 7.
+    #[tf(range = 1..=7, whole)]
     pub event_hub_retention_in_days: Option<Number>,
     /// Optional.
     pub local_authentication_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `1.2`.
+    #[tf(one_of = ["1.2"])]
     pub min_tls_version: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -101,10 +107,12 @@ pub struct Iothub {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 200.
+    #[tf(required, range = 1..=200, whole)]
     pub capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `B1`, `B2`, `B3`, `F1`, `S1`, `S2`, `S3`.
+    #[tf(required, one_of = ["B1", "B2", "B3", "F1", "S1", "S2", "S3"])]
     pub name: String,
 }
 
@@ -114,14 +122,20 @@ pub struct Sku {
 #[non_exhaustive]
 pub struct Endpoint {
     /// Optional.
+    /// Allowed: `identityBased`, `keyBased`.
+    #[tf(one_of = ["identityBased", "keyBased"])]
     pub authentication_type: Option<String>,
     /// Optional.
+    /// Allowed: a number from 60 to 720.
+    #[tf(range = 60..=720)]
     pub batch_frequency_in_seconds: Option<Number>,
     /// Optional.
     pub connection_string: Option<String>,
     /// Optional.
     pub container_name: Option<String>,
     /// Optional.
+    /// Allowed: `Avro`, `AvroDeflate`, `JSON`.
+    #[tf(one_of = ["Avro", "AvroDeflate", "JSON"])]
     pub encoding: Option<String>,
     /// Optional.
     pub endpoint_uri: Option<String>,
@@ -132,6 +146,8 @@ pub struct Endpoint {
     /// Optional.
     pub identity_id: Option<String>,
     /// Optional.
+    /// Allowed: a number from 10485760 to 524288000.
+    #[tf(range = 10485760..=524288000)]
     pub max_chunk_size_in_bytes: Option<Number>,
     /// Optional.
     pub name: Option<String>,
@@ -140,6 +156,14 @@ pub struct Endpoint {
     /// Optional.
     pub subscription_id: Option<String>,
     /// Optional.
+    /// Allowed: `AzureIotHub.EventHub`, `AzureIotHub.ServiceBusQueue`,
+    /// `AzureIotHub.ServiceBusTopic`, `AzureIotHub.StorageContainer`.
+    #[tf(
+        one_of = [
+            "AzureIotHub.EventHub", "AzureIotHub.ServiceBusQueue",
+            "AzureIotHub.ServiceBusTopic", "AzureIotHub.StorageContainer"
+        ]
+    )]
     pub r#type: Option<String>,
 }
 
@@ -170,6 +194,16 @@ pub struct Route {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: `DeviceConnectionStateEvents`, `DeviceJobLifecycleEvents`,
+    /// `DeviceLifecycleEvents`, `DeviceMessages`, `DigitalTwinChangeEvents`, `Invalid`,
+    /// `TwinChangeEvents`.
+    #[tf(
+        one_of = [
+            "DeviceConnectionStateEvents", "DeviceJobLifecycleEvents",
+            "DeviceLifecycleEvents", "DeviceMessages", "DigitalTwinChangeEvents",
+            "Invalid", "TwinChangeEvents"
+        ]
+    )]
     pub source: Option<String>,
 }
 
@@ -181,6 +215,8 @@ pub struct CloudToDevice {
     /// Optional.
     pub default_ttl: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub max_delivery_count: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -197,8 +233,20 @@ pub struct FallbackRoute {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: at most 64 characters.
+    #[tf(length = ..=64)]
     pub endpoint_names: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `DeviceConnectionStateEvents`, `DeviceJobLifecycleEvents`,
+    /// `DeviceLifecycleEvents`, `DeviceMessages`, `DigitalTwinChangeEvents`, `Invalid`,
+    /// `TwinChangeEvents`.
+    #[tf(
+        one_of = [
+            "DeviceConnectionStateEvents", "DeviceJobLifecycleEvents",
+            "DeviceLifecycleEvents", "DeviceMessages", "DigitalTwinChangeEvents",
+            "Invalid", "TwinChangeEvents"
+        ]
+    )]
     pub source: Option<String>,
 }
 
@@ -214,14 +262,20 @@ pub struct FileUpload {
     #[tf(required)]
     pub container_name: String,
     /// Optional.
+    /// Allowed: `identityBased`, `keyBased`.
+    #[tf(one_of = ["identityBased", "keyBased"])]
     pub authentication_type: Option<String>,
     /// Optional.
     pub default_ttl: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_id: Option<String>,
     /// Optional.
     pub lock_duration: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub max_delivery_count: Option<Number>,
     /// Optional.
     pub notifications: Option<bool>,
@@ -235,9 +289,15 @@ pub struct FileUpload {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -255,6 +315,8 @@ pub struct NetworkRuleSet {
     /// Optional.
     pub apply_to_builtin_eventhub_endpoint: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub default_action: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -294,6 +356,8 @@ pub mod cloud_to_device {
         /// Optional.
         pub lock_duration: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 100.
+        #[tf(range = 1..=100, whole)]
         pub max_delivery_count: Option<Number>,
         /// Optional.
         pub time_to_live: Option<String>,
@@ -314,6 +378,8 @@ pub mod network_rule_set {
         #[tf(required)]
         pub name: String,
         /// Optional.
+        /// Allowed: `Allow`.
+        #[tf(one_of = ["Allow"])]
         pub action: Option<String>,
     }
 }

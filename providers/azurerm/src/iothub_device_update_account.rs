@@ -27,6 +27,8 @@ pub struct IothubDeviceUpdateAccount {
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Free`, `Standard`.
+    #[tf(one_of = ["Free", "Standard"])]
     pub sku: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct IothubDeviceUpdateInstance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DeviceUpdate/accounts`.
+    #[tf(required, identifies = "Microsoft.DeviceUpdate/accounts")]
     pub device_update_account_id: String,
     /// Required.
     #[tf(required)]
@@ -48,7 +49,8 @@ pub struct DiagnosticStorageAccount {
     #[tf(required, sensitive)]
     pub connection_string: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub id: String,
 }
 

@@ -28,6 +28,8 @@ pub struct IothubDps {
     #[tf(required, block, list)]
     pub sku: Sku,
     /// Optional.
+    /// Allowed: `GeoLatency`, `Hashed`, `Static`.
+    #[tf(one_of = ["GeoLatency", "Hashed", "Static"])]
     pub allocation_policy: Option<String>,
     /// Optional.
     pub data_residency_enabled: Option<bool>,
@@ -64,7 +66,8 @@ pub struct IothubDps {
 #[non_exhaustive]
 pub struct IpFilterRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Accept`, `Reject`.
+    #[tf(required, one_of = ["Accept", "Reject"])]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -73,6 +76,8 @@ pub struct IpFilterRule {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `all`, `deviceApi`, `serviceApi`.
+    #[tf(one_of = ["all", "deviceApi", "serviceApi"])]
     pub target: Option<String>,
 }
 
@@ -88,6 +93,8 @@ pub struct LinkedHub {
     #[tf(required)]
     pub location: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub allocation_weight: Option<Number>,
     /// Optional.
     pub apply_allocation_policy: Option<bool>,

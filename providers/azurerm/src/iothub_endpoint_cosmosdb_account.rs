@@ -32,17 +32,27 @@ pub struct IothubEndpointCosmosdbAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `identityBased`, `keyBased`.
+    #[tf(one_of = ["identityBased", "keyBased"])]
     pub authentication_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    /// Conflicts with `primary_key`, `secondary_key`.
+    #[tf(
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities",
+        conflicts_with = [primary_key, secondary_key]
+    )]
     pub identity_id: Option<String>,
     /// Optional.
     pub partition_key_name: Option<String>,
     /// Optional.
     pub partition_key_template: Option<String>,
     /// Optional. Sensitive.
+    /// Conflicts with `identity_id`.
     #[tf(sensitive)]
     pub primary_key: Option<String>,
     /// Optional. Sensitive.
+    /// Conflicts with `identity_id`.
     #[tf(sensitive)]
     pub secondary_key: Option<String>,
     /// Optional; computed when unset.

@@ -23,15 +23,27 @@ pub struct IothubEndpointServicebusQueue {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `identityBased`, `keyBased`.
+    #[tf(one_of = ["identityBased", "keyBased"])]
     pub authentication_type: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `identity_id`.
+    /// Exactly one is needed of `connection_string`, `endpoint_uri`.
+    #[tf(
+        sensitive,
+        conflicts_with = [identity_id],
+        exactly_one_of = [connection_string, endpoint_uri]
+    )]
     pub connection_string: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `connection_string`, `endpoint_uri`.
     pub endpoint_uri: Option<String>,
     /// Optional.
     pub entity_path: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    /// Conflicts with `connection_string`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_id: Option<String>,
     /// Optional; computed when unset.
     pub subscription_id: Option<String>,

@@ -28,21 +28,39 @@ pub struct IothubEndpointStorageContainer {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `identityBased`, `keyBased`.
+    #[tf(one_of = ["identityBased", "keyBased"])]
     pub authentication_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 60 to 720.
+    #[tf(range = 60..=720, whole)]
     pub batch_frequency_in_seconds: Option<Number>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `identity_id`.
+    /// Exactly one is needed of `connection_string`, `endpoint_uri`.
+    #[tf(
+        sensitive,
+        conflicts_with = [identity_id],
+        exactly_one_of = [connection_string, endpoint_uri]
+    )]
     pub connection_string: Option<String>,
     /// Optional.
+    /// Allowed: `Avro`, `AvroDeflate`, `JSON`, in any case.
+    #[tf(one_of = ["Avro", "AvroDeflate", "JSON"], ignore_case)]
     pub encoding: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `connection_string`, `endpoint_uri`.
     pub endpoint_uri: Option<String>,
     /// Optional.
     pub file_name_format: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    /// Conflicts with `connection_string`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 10485760 to 524288000.
+    #[tf(range = 10485760..=524288000, whole)]
     pub max_chunk_size_in_bytes: Option<Number>,
     /// Optional; computed when unset.
     pub subscription_id: Option<String>,

@@ -28,6 +28,16 @@ pub struct IothubFallbackRoute {
     /// Optional.
     pub condition: Option<String>,
     /// Optional.
+    /// Allowed: `DeviceConnectionStateEvents`, `DeviceJobLifecycleEvents`,
+    /// `DeviceLifecycleEvents`, `DeviceMessages`, `DigitalTwinChangeEvents`, `Invalid`,
+    /// `TwinChangeEvents`.
+    #[tf(
+        one_of = [
+            "DeviceConnectionStateEvents", "DeviceJobLifecycleEvents",
+            "DeviceLifecycleEvents", "DeviceMessages", "DigitalTwinChangeEvents",
+            "Invalid", "TwinChangeEvents"
+        ]
+    )]
     pub source: Option<String>,
     /// An optional block.
     #[tf(block)]

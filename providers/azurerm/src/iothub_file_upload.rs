@@ -25,14 +25,20 @@ pub struct IothubFileUpload {
     #[tf(required)]
     pub iothub_id: String,
     /// Optional.
+    /// Allowed: `identityBased`, `keyBased`.
+    #[tf(one_of = ["identityBased", "keyBased"])]
     pub authentication_type: Option<String>,
     /// Optional.
     pub default_ttl: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_id: Option<String>,
     /// Optional.
     pub lock_duration: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub max_delivery_count: Option<Number>,
     /// Optional.
     pub notifications_enabled: Option<bool>,

@@ -29,7 +29,17 @@ pub struct IothubRoute {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DeviceConnectionStateEvents`, `DeviceJobLifecycleEvents`,
+    /// `DeviceLifecycleEvents`, `DeviceMessages`, `DigitalTwinChangeEvents`, `Invalid`,
+    /// `TwinChangeEvents`.
+    #[tf(
+        required,
+        one_of = [
+            "DeviceConnectionStateEvents", "DeviceJobLifecycleEvents",
+            "DeviceLifecycleEvents", "DeviceMessages", "DigitalTwinChangeEvents",
+            "Invalid", "TwinChangeEvents"
+        ]
+    )]
     pub source: String,
     /// Optional.
     pub condition: Option<String>,

@@ -38,7 +38,7 @@ pub struct IpGroup {
     #[tf(computed)]
     pub firewall_policy_ids: Vec<String>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/ipGroups")]
     pub id: String,
 }
 

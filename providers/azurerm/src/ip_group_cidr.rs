@@ -17,7 +17,8 @@ pub struct IpGroupCidr {
     #[tf(required)]
     pub cidr: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/ipGroups`.
+    #[tf(required, identifies = "Microsoft.Network/ipGroups")]
     pub ip_group_id: String,
     /// An optional block.
     #[tf(block)]

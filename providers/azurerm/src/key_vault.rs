@@ -25,7 +25,8 @@ pub struct KeyVault {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `premium`, `standard`.
+    #[tf(required, one_of = ["premium", "standard"])]
     pub sku_name: String,
     /// Required.
     #[tf(required)]
@@ -34,7 +35,8 @@ pub struct KeyVault {
     #[tf(object)]
     pub access_policy: Option<Vec<AccessPolicy>>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `rbac_authorization_enabled`.
+    #[tf(deprecated, conflicts_with = [rbac_authorization_enabled])]
     pub enable_rbac_authorization: Option<bool>,
     /// Optional.
     pub enabled_for_deployment: Option<bool>,
@@ -47,8 +49,11 @@ pub struct KeyVault {
     /// Optional.
     pub purge_protection_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_rbac_authorization`.
     pub rbac_authorization_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 7 to 90.
+    #[tf(range = 7..=90, whole)]
     pub soft_delete_retention_days: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -62,7 +67,7 @@ pub struct KeyVault {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.KeyVault/vaults")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -77,14 +82,45 @@ pub struct AccessPolicy {
     /// Optional.
     pub application_id: Option<String>,
     /// Optional.
+    /// Allowed: `Backup`, `Create`, `Delete`, `DeleteIssuers`, `Get`, `GetIssuers`, `Import`,
+    /// `List`, `ListIssuers`, `ManageContacts`, `ManageIssuers`, `Purge`, `Recover`, `Restore`,
+    /// `SetIssuers`, `Update`.
+    #[tf(
+        one_of = [
+            "Backup", "Create", "Delete", "DeleteIssuers", "Get", "GetIssuers",
+            "Import", "List", "ListIssuers", "ManageContacts", "ManageIssuers",
+            "Purge", "Recover", "Restore", "SetIssuers", "Update"
+        ]
+    )]
     pub certificate_permissions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Backup`, `Create`, `Decrypt`, `Delete`, `Encrypt`, `Get`, `GetRotationPolicy`,
+    /// `Import`, `List`, `Purge`, `Recover`, `Release`, `Restore`, `Rotate`,
+    /// `SetRotationPolicy`, `Sign`, `UnwrapKey`, `Update`, `Verify`, `WrapKey`.
+    #[tf(
+        one_of = [
+            "Backup", "Create", "Decrypt", "Delete", "Encrypt", "Get",
+            "GetRotationPolicy", "Import", "List", "Purge", "Recover", "Release",
+            "Restore", "Rotate", "SetRotationPolicy", "Sign", "UnwrapKey", "Update",
+            "Verify", "WrapKey"
+        ]
+    )]
     pub key_permissions: Option<Vec<String>>,
     /// Optional.
     pub object_id: Option<String>,
     /// Optional.
+    /// Allowed: `Backup`, `Delete`, `Get`, `List`, `Purge`, `Recover`, `Restore`, `Set`.
+    #[tf(one_of = ["Backup", "Delete", "Get", "List", "Purge", "Recover", "Restore", "Set"])]
     pub secret_permissions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Backup`, `Delete`, `DeleteSAS`, `Get`, `GetSAS`, `List`, `ListSAS`, `Purge`,
+    /// `Recover`, `RegenerateKey`, `Restore`, `Set`, `SetSAS`, `Update`.
+    #[tf(
+        one_of = [
+            "Backup", "Delete", "DeleteSAS", "Get", "GetSAS", "List", "ListSAS",
+            "Purge", "Recover", "RegenerateKey", "Restore", "Set", "SetSAS", "Update"
+        ]
+    )]
     pub storage_permissions: Option<Vec<String>>,
     /// Optional.
     pub tenant_id: Option<String>,
@@ -110,10 +146,12 @@ pub struct Contact {
 #[non_exhaustive]
 pub struct NetworkAcls {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzureServices`, `None`.
+    #[tf(required, one_of = ["AzureServices", "None"])]
     pub bypass: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub default_action: String,
     /// Optional.
     pub ip_rules: Option<Set<String>>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct KeyVaultAccessPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Required.
     #[tf(required)]
@@ -25,12 +26,43 @@ pub struct KeyVaultAccessPolicy {
     /// Optional.
     pub application_id: Option<String>,
     /// Optional.
+    /// Allowed: `Backup`, `Create`, `Delete`, `DeleteIssuers`, `Get`, `GetIssuers`, `Import`,
+    /// `List`, `ListIssuers`, `ManageContacts`, `ManageIssuers`, `Purge`, `Recover`, `Restore`,
+    /// `SetIssuers`, `Update`.
+    #[tf(
+        one_of = [
+            "Backup", "Create", "Delete", "DeleteIssuers", "Get", "GetIssuers",
+            "Import", "List", "ListIssuers", "ManageContacts", "ManageIssuers",
+            "Purge", "Recover", "Restore", "SetIssuers", "Update"
+        ]
+    )]
     pub certificate_permissions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Backup`, `Create`, `Decrypt`, `Delete`, `Encrypt`, `Get`, `GetRotationPolicy`,
+    /// `Import`, `List`, `Purge`, `Recover`, `Release`, `Restore`, `Rotate`,
+    /// `SetRotationPolicy`, `Sign`, `UnwrapKey`, `Update`, `Verify`, `WrapKey`.
+    #[tf(
+        one_of = [
+            "Backup", "Create", "Decrypt", "Delete", "Encrypt", "Get",
+            "GetRotationPolicy", "Import", "List", "Purge", "Recover", "Release",
+            "Restore", "Rotate", "SetRotationPolicy", "Sign", "UnwrapKey", "Update",
+            "Verify", "WrapKey"
+        ]
+    )]
     pub key_permissions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Backup`, `Delete`, `Get`, `List`, `Purge`, `Recover`, `Restore`, `Set`.
+    #[tf(one_of = ["Backup", "Delete", "Get", "List", "Purge", "Recover", "Restore", "Set"])]
     pub secret_permissions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Backup`, `Delete`, `DeleteSAS`, `Get`, `GetSAS`, `List`, `ListSAS`, `Purge`,
+    /// `Recover`, `RegenerateKey`, `Restore`, `Set`, `SetSAS`, `Update`.
+    #[tf(
+        one_of = [
+            "Backup", "Delete", "DeleteSAS", "Get", "GetSAS", "List", "ListSAS",
+            "Purge", "Recover", "RegenerateKey", "Restore", "Set", "SetSAS", "Update"
+        ]
+    )]
     pub storage_permissions: Option<Vec<String>>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct KeyVaultCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Required.
     #[tf(required)]
@@ -152,14 +153,19 @@ pub mod certificate_policy {
         #[tf(required)]
         pub exportable: bool,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `EC`, `EC-HSM`, `RSA`, `RSA-HSM`, `oct`.
+        #[tf(required, one_of = ["EC", "EC-HSM", "RSA", "RSA-HSM", "oct"])]
         pub key_type: String,
         /// Required.
         #[tf(required)]
         pub reuse_key: bool,
         /// Optional; computed when unset.
+        /// Allowed: `P-256`, `P-256K`, `P-384`, `P-521`.
+        #[tf(one_of = ["P-256", "P-256K", "P-384", "P-521"])]
         pub curve: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `256`, `384`, `521`, `2048`, `3072`, `4096`.
+        #[tf(one_of = [256, 384, 521, 2048, 3072, 4096])]
         pub key_size: Option<Number>,
     }
 
@@ -192,13 +198,23 @@ pub mod certificate_policy {
     #[non_exhaustive]
     pub struct X509CertificateProperties {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `cRLSign`, `dataEncipherment`, `decipherOnly`, `digitalSignature`,
+        /// `encipherOnly`, `keyAgreement`, `keyCertSign`, `keyEncipherment`, `nonRepudiation`.
+        #[tf(
+            required,
+            one_of = [
+                "cRLSign", "dataEncipherment", "decipherOnly", "digitalSignature",
+                "encipherOnly", "keyAgreement", "keyCertSign", "keyEncipherment",
+                "nonRepudiation"
+            ]
+        )]
         pub key_usage: Set<String>,
         /// Required.
         #[tf(required)]
         pub subject: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub validity_in_months: Number,
         /// Optional; computed when unset.
         pub extended_key_usage: Option<Vec<String>>,
@@ -217,7 +233,8 @@ pub mod certificate_policy {
         #[non_exhaustive]
         pub struct Action {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `AutoRenew`, `EmailContacts`.
+            #[tf(required, one_of = ["AutoRenew", "EmailContacts"])]
             pub action_type: String,
         }
 
@@ -229,6 +246,8 @@ pub mod certificate_policy {
             /// Optional.
             pub days_before_expiry: Option<Number>,
             /// Optional.
+            /// Allowed: a whole number.
+            #[tf(whole)]
             pub lifetime_percentage: Option<Number>,
         }
     }

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct KeyVaultCertificateContacts {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Any number of blocks.
     #[tf(block, set)]

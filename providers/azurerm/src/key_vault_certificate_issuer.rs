@@ -14,13 +14,22 @@
 #[non_exhaustive]
 pub struct KeyVaultCertificateIssuer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DigiCert`, `GlobalSign`, `OneCertV2-PrivateCA`, `OneCertV2-PublicCA`,
+    /// `SslAdminV2`.
+    #[tf(
+        required,
+        one_of = [
+            "DigiCert", "GlobalSign", "OneCertV2-PrivateCA", "OneCertV2-PublicCA",
+            "SslAdminV2"
+        ]
+    )]
     pub provider_name: String,
     /// Optional.
     pub account_id: Option<String>,

@@ -16,22 +16,37 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct KeyVaultKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `decrypt`, `encrypt`, `sign`, `unwrapKey`, `verify`, `wrapKey`.
+    #[tf(
+        required,
+        one_of = ["decrypt", "encrypt", "sign", "unwrapKey", "verify", "wrapKey"]
+    )]
     pub key_opts: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EC`, `EC-HSM`, `RSA`, `RSA-HSM`.
+    #[tf(required, one_of = ["EC", "EC-HSM", "RSA", "RSA-HSM"])]
     pub key_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: `P-256`, `P-256K`, `P-384`, `P-521`.
+    /// Conflicts with `key_size`.
+    #[tf(
+        one_of = ["P-256", "P-256K", "P-384", "P-521"],
+        conflicts_with = [key_size]
+    )]
     pub curve: Option<String>,
     /// Optional.
     pub expiration_date: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `curve`.
+    #[tf(whole)]
     pub key_size: Option<Number>,
     /// Optional.
     pub not_before_date: Option<String>,

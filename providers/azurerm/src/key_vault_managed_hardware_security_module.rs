@@ -28,7 +28,8 @@ pub struct KeyVaultManagedHardwareSecurityModule {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Standard_B1`.
+    #[tf(required, one_of = ["Standard_B1"])]
     pub sku_name: String,
     /// Required.
     #[tf(required)]
@@ -40,8 +41,12 @@ pub struct KeyVaultManagedHardwareSecurityModule {
     /// Optional.
     pub security_domain_key_vault_certificate_ids: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(range = 2..=10, whole)]
     pub security_domain_quorum: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 7 to 90.
+    #[tf(range = 7..=90, whole)]
     pub soft_delete_retention_days: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -68,10 +73,12 @@ pub struct KeyVaultManagedHardwareSecurityModule {
 #[non_exhaustive]
 pub struct NetworkAcls {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzureServices`, `None`.
+    #[tf(required, one_of = ["AzureServices", "None"])]
     pub bypass: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub default_action: String,
 }
 

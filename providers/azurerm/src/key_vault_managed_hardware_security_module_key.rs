@@ -16,22 +16,37 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct KeyVaultManagedHardwareSecurityModuleKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `decrypt`, `encrypt`, `import`, `sign`, `unwrapKey`, `verify`, `wrapKey`.
+    #[tf(
+        required,
+        one_of = ["decrypt", "encrypt", "import", "sign", "unwrapKey", "verify", "wrapKey"]
+    )]
     pub key_opts: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `EC-HSM`, `RSA-HSM`, `oct-HSM`.
+    #[tf(required, one_of = ["EC-HSM", "RSA-HSM", "oct-HSM"])]
     pub key_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/managedHSMs`.
+    #[tf(required, identifies = "Microsoft.KeyVault/managedHSMs")]
     pub managed_hsm_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `P-256`, `P-256K`, `P-384`, `P-521`.
+    /// Exactly one is needed of `curve`, `key_size`.
+    #[tf(
+        one_of = ["P-256", "P-256K", "P-384", "P-521"],
+        exactly_one_of = [curve, key_size]
+    )]
     pub curve: Option<String>,
     /// Optional.
     pub expiration_date: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Exactly one is needed of `curve`, `key_size`.
+    #[tf(whole)]
     pub key_size: Option<Number>,
     /// Optional.
     pub not_before_date: Option<String>,

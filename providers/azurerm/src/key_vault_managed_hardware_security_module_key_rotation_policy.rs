@@ -20,8 +20,11 @@ pub struct KeyVaultManagedHardwareSecurityModuleKeyRotationPolicy {
     #[tf(required)]
     pub managed_hsm_key_id: String,
     /// Optional.
+    /// Exactly one is needed of `time_after_creation`, `time_before_expiry`.
+    #[tf(exactly_one_of = [time_after_creation, time_before_expiry])]
     pub time_after_creation: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `time_after_creation`, `time_before_expiry`.
     pub time_before_expiry: Option<String>,
     /// An optional block.
     #[tf(block)]

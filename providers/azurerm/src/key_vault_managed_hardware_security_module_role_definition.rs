@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct KeyVaultManagedHardwareSecurityModuleRoleDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/managedHSMs`.
+    #[tf(required, identifies = "Microsoft.KeyVault/managedHSMs")]
     pub managed_hsm_id: String,
     /// Required.
     #[tf(required)]
@@ -50,10 +51,126 @@ pub struct Permission {
     /// Optional.
     pub actions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Microsoft.KeyVault/managedHsm/backup/start/action`,
+    /// `Microsoft.KeyVault/managedHsm/backup/status/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/backup/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/create`,
+    /// `Microsoft.KeyVault/managedHsm/keys/decrypt/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/delete`,
+    /// `Microsoft.KeyVault/managedHsm/keys/deletedKeys/delete`,
+    /// `Microsoft.KeyVault/managedHsm/keys/deletedKeys/read/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/deletedKeys/recover/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/encrypt/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/export/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/import/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/read/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/release/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/restore/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/sign/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/unwrap/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/verify/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/wrap/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/write/action` and 14 more.
+    #[tf(
+        one_of = [
+            "Microsoft.KeyVault/managedHsm/backup/start/action",
+            "Microsoft.KeyVault/managedHsm/backup/status/action",
+            "Microsoft.KeyVault/managedHsm/keys/backup/action",
+            "Microsoft.KeyVault/managedHsm/keys/create",
+            "Microsoft.KeyVault/managedHsm/keys/decrypt/action",
+            "Microsoft.KeyVault/managedHsm/keys/delete",
+            "Microsoft.KeyVault/managedHsm/keys/deletedKeys/delete",
+            "Microsoft.KeyVault/managedHsm/keys/deletedKeys/read/action",
+            "Microsoft.KeyVault/managedHsm/keys/deletedKeys/recover/action",
+            "Microsoft.KeyVault/managedHsm/keys/encrypt/action",
+            "Microsoft.KeyVault/managedHsm/keys/export/action",
+            "Microsoft.KeyVault/managedHsm/keys/import/action",
+            "Microsoft.KeyVault/managedHsm/keys/read/action",
+            "Microsoft.KeyVault/managedHsm/keys/release/action",
+            "Microsoft.KeyVault/managedHsm/keys/restore/action",
+            "Microsoft.KeyVault/managedHsm/keys/sign/action",
+            "Microsoft.KeyVault/managedHsm/keys/unwrap/action",
+            "Microsoft.KeyVault/managedHsm/keys/verify/action",
+            "Microsoft.KeyVault/managedHsm/keys/wrap/action",
+            "Microsoft.KeyVault/managedHsm/keys/write/action",
+            "Microsoft.KeyVault/managedHsm/restore/start/action",
+            "Microsoft.KeyVault/managedHsm/restore/status/action",
+            "Microsoft.KeyVault/managedHsm/rng/action",
+            "Microsoft.KeyVault/managedHsm/roleAssignments/delete/action",
+            "Microsoft.KeyVault/managedHsm/roleAssignments/read/action",
+            "Microsoft.KeyVault/managedHsm/roleAssignments/write/action",
+            "Microsoft.KeyVault/managedHsm/roleDefinitions/delete/action",
+            "Microsoft.KeyVault/managedHsm/roleDefinitions/read/action",
+            "Microsoft.KeyVault/managedHsm/roleDefinitions/write/action",
+            "Microsoft.KeyVault/managedHsm/securitydomain/download/action",
+            "Microsoft.KeyVault/managedHsm/securitydomain/download/read",
+            "Microsoft.KeyVault/managedHsm/securitydomain/transferkey/read",
+            "Microsoft.KeyVault/managedHsm/securitydomain/upload/action",
+            "Microsoft.KeyVault/managedHsm/securitydomain/upload/read"
+        ]
+    )]
     pub data_actions: Option<Set<String>>,
     /// Optional.
     pub not_actions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Microsoft.KeyVault/managedHsm/backup/start/action`,
+    /// `Microsoft.KeyVault/managedHsm/backup/status/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/backup/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/create`,
+    /// `Microsoft.KeyVault/managedHsm/keys/decrypt/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/delete`,
+    /// `Microsoft.KeyVault/managedHsm/keys/deletedKeys/delete`,
+    /// `Microsoft.KeyVault/managedHsm/keys/deletedKeys/read/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/deletedKeys/recover/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/encrypt/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/export/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/import/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/read/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/release/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/restore/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/sign/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/unwrap/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/verify/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/wrap/action`,
+    /// `Microsoft.KeyVault/managedHsm/keys/write/action` and 14 more.
+    #[tf(
+        one_of = [
+            "Microsoft.KeyVault/managedHsm/backup/start/action",
+            "Microsoft.KeyVault/managedHsm/backup/status/action",
+            "Microsoft.KeyVault/managedHsm/keys/backup/action",
+            "Microsoft.KeyVault/managedHsm/keys/create",
+            "Microsoft.KeyVault/managedHsm/keys/decrypt/action",
+            "Microsoft.KeyVault/managedHsm/keys/delete",
+            "Microsoft.KeyVault/managedHsm/keys/deletedKeys/delete",
+            "Microsoft.KeyVault/managedHsm/keys/deletedKeys/read/action",
+            "Microsoft.KeyVault/managedHsm/keys/deletedKeys/recover/action",
+            "Microsoft.KeyVault/managedHsm/keys/encrypt/action",
+            "Microsoft.KeyVault/managedHsm/keys/export/action",
+            "Microsoft.KeyVault/managedHsm/keys/import/action",
+            "Microsoft.KeyVault/managedHsm/keys/read/action",
+            "Microsoft.KeyVault/managedHsm/keys/release/action",
+            "Microsoft.KeyVault/managedHsm/keys/restore/action",
+            "Microsoft.KeyVault/managedHsm/keys/sign/action",
+            "Microsoft.KeyVault/managedHsm/keys/unwrap/action",
+            "Microsoft.KeyVault/managedHsm/keys/verify/action",
+            "Microsoft.KeyVault/managedHsm/keys/wrap/action",
+            "Microsoft.KeyVault/managedHsm/keys/write/action",
+            "Microsoft.KeyVault/managedHsm/restore/start/action",
+            "Microsoft.KeyVault/managedHsm/restore/status/action",
+            "Microsoft.KeyVault/managedHsm/rng/action",
+            "Microsoft.KeyVault/managedHsm/roleAssignments/delete/action",
+            "Microsoft.KeyVault/managedHsm/roleAssignments/read/action",
+            "Microsoft.KeyVault/managedHsm/roleAssignments/write/action",
+            "Microsoft.KeyVault/managedHsm/roleDefinitions/delete/action",
+            "Microsoft.KeyVault/managedHsm/roleDefinitions/read/action",
+            "Microsoft.KeyVault/managedHsm/roleDefinitions/write/action",
+            "Microsoft.KeyVault/managedHsm/securitydomain/download/action",
+            "Microsoft.KeyVault/managedHsm/securitydomain/download/read",
+            "Microsoft.KeyVault/managedHsm/securitydomain/transferkey/read",
+            "Microsoft.KeyVault/managedHsm/securitydomain/upload/action",
+            "Microsoft.KeyVault/managedHsm/securitydomain/upload/read"
+        ]
+    )]
     pub not_data_actions: Option<Set<String>>,
 }
 

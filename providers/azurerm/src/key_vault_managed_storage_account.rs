@@ -16,16 +16,19 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct KeyVaultManagedStorageAccount {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `key1`, `key2`.
+    #[tf(required, one_of = ["key1", "key2"])]
     pub storage_account_key: String,
     /// Optional.
     pub regenerate_key_automatically: Option<bool>,

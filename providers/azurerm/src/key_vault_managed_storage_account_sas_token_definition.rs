@@ -25,7 +25,8 @@ pub struct KeyVaultManagedStorageAccountSasTokenDefinition {
     #[tf(required)]
     pub sas_template_uri: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `account`, `service`.
+    #[tf(required, one_of = ["account", "service"])]
     pub sas_type: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct KeyVaultSecret {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Required.
     #[tf(required)]
@@ -30,12 +31,16 @@ pub struct KeyVaultSecret {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `value`, `value_wo`.
+    #[tf(sensitive, exactly_one_of = [value, value_wo])]
     pub value: Option<String>,
     /// Optional. Write-only: never stored in state.
+    /// Exactly one is needed of `value`, `value_wo`.
     #[tf(write_only)]
     pub value_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub value_wo_version: Option<Number>,
     /// An optional block.
     #[tf(block)]

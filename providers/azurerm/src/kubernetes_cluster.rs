@@ -30,6 +30,8 @@ pub struct KubernetesCluster {
     /// Optional.
     pub ai_toolchain_operator_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `node-image`, `patch`, `rapid`, `stable`.
+    #[tf(one_of = ["node-image", "patch", "rapid", "stable"])]
     pub automatic_upgrade_channel: Option<String>,
     /// Optional.
     pub azure_policy_enabled: Option<bool>,
@@ -40,8 +42,11 @@ pub struct KubernetesCluster {
     /// Optional.
     pub disk_encryption_set_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `dns_prefix`, `dns_prefix_private_cluster`.
+    #[tf(exactly_one_of = [dns_prefix, dns_prefix_private_cluster])]
     pub dns_prefix: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `dns_prefix`, `dns_prefix_private_cluster`.
     pub dns_prefix_private_cluster: Option<String>,
     /// Optional.
     pub edge_zone: Option<String>,
@@ -50,12 +55,16 @@ pub struct KubernetesCluster {
     /// Optional.
     pub image_cleaner_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 24 to 2160.
+    #[tf(range = 24..=2160, whole)]
     pub image_cleaner_interval_hours: Option<Number>,
     /// Optional; computed when unset.
     pub kubernetes_version: Option<String>,
     /// Optional.
     pub local_account_disabled: Option<bool>,
     /// Optional.
+    /// Allowed: `NodeImage`, `None`, `SecurityPatch`, `Unmanaged`.
+    #[tf(one_of = ["NodeImage", "None", "SecurityPatch", "Unmanaged"])]
     pub node_os_upgrade_channel: Option<String>,
     /// Optional; computed when unset.
     pub node_resource_group: Option<String>,
@@ -68,14 +77,20 @@ pub struct KubernetesCluster {
     /// Optional.
     pub private_cluster_public_fqdn_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/privateDnsZones`.
+    #[tf(identifies = "Microsoft.Network/privateDnsZones")]
     pub private_dns_zone_id: Option<String>,
     /// Optional.
     pub role_based_access_control_enabled: Option<bool>,
     /// Optional.
     pub run_command_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Free`, `Premium`, `Standard`.
+    #[tf(one_of = ["Free", "Premium", "Standard"])]
     pub sku_tier: Option<String>,
     /// Optional.
+    /// Allowed: `AKSLongTermSupport`, `KubernetesOfficial`.
+    #[tf(one_of = ["AKSLongTermSupport", "KubernetesOfficial"])]
     pub support_plan: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -104,7 +119,8 @@ pub struct KubernetesCluster {
     #[tf(block, list)]
     pub http_proxy_config: Option<HttpProxyConfig>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `identity`, `service_principal`.
+    #[tf(block, list, exactly_one_of = [identity, service_principal])]
     pub identity: Option<Identity>,
     /// An optional block.
     #[tf(block, list)]
@@ -149,6 +165,7 @@ pub struct KubernetesCluster {
     #[tf(block, list)]
     pub service_mesh_profile: Option<ServiceMeshProfile>,
     /// An optional block.
+    /// Exactly one is needed of `identity`, `service_principal`.
     #[tf(block, list)]
     pub service_principal: Option<ServicePrincipal>,
     /// An optional block.
@@ -179,7 +196,7 @@ pub struct KubernetesCluster {
     #[tf(computed)]
     pub http_application_routing_zone_name: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ContainerService/managedClusters")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, object, sensitive)]
@@ -218,64 +235,108 @@ pub struct DefaultNodePool {
     /// Optional.
     pub auto_scaling_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/capacityReservationGroups`.
+    #[tf(identifies = "Microsoft.Compute/capacityReservationGroups")]
     pub capacity_reservation_group_id: Option<String>,
     /// Optional.
     pub fips_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Install`, `None`.
+    #[tf(one_of = ["Install", "None"])]
     pub gpu_driver: Option<String>,
     /// Optional.
+    /// Allowed: `MIG1g`, `MIG2g`, `MIG3g`, `MIG4g`, `MIG7g`.
+    #[tf(one_of = ["MIG1g", "MIG2g", "MIG3g", "MIG4g", "MIG7g"])]
     pub gpu_instance: Option<String>,
     /// Optional.
     pub host_encryption_enabled: Option<bool>,
     /// Optional.
     pub host_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `OS`, `Temporary`.
+    #[tf(one_of = ["OS", "Temporary"])]
     pub kubelet_disk_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub max_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_pods: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub min_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub node_count: Option<Number>,
     /// Optional; computed when unset.
     pub node_labels: Option<Map<String>>,
     /// Optional.
     pub node_public_ip_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPPrefixes`.
+    #[tf(identifies = "Microsoft.Network/publicIPPrefixes")]
     pub node_public_ip_prefix_id: Option<String>,
     /// Optional.
     pub only_critical_addons_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub orchestrator_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub os_disk_size_gb: Option<Number>,
     /// Optional.
+    /// Allowed: `Ephemeral`, `Managed`.
+    #[tf(one_of = ["Ephemeral", "Managed"])]
     pub os_disk_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AzureLinux`, `AzureLinux3`, `Ubuntu`, `Ubuntu2204`, `Ubuntu2404`,
+    /// `Windows2019`, `Windows2022`.
+    #[tf(
+        one_of = [
+            "AzureLinux", "AzureLinux3", "Ubuntu", "Ubuntu2204", "Ubuntu2404",
+            "Windows2019", "Windows2022"
+        ]
+    )]
     pub os_sku: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub pod_subnet_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub proximity_placement_group_id: Option<String>,
     /// Optional.
+    /// Allowed: `Deallocate`, `Delete`.
+    #[tf(one_of = ["Deallocate", "Delete"])]
     pub scale_down_mode: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ContainerService/snapshots`.
+    #[tf(identifies = "Microsoft.ContainerService/snapshots")]
     pub snapshot_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
     pub temporary_name_for_rotation: Option<String>,
     /// Optional.
+    /// Allowed: `VirtualMachineScaleSets`.
+    #[tf(one_of = ["VirtualMachineScaleSets"])]
     pub r#type: Option<String>,
     /// Optional.
     pub ultra_ssd_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub vm_size: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub vnet_subnet_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `OCIContainer`.
+    #[tf(one_of = ["OCIContainer"])]
     pub workload_runtime: Option<String>,
     /// Optional.
     pub zones: Option<Set<String>>,
@@ -314,6 +375,8 @@ pub struct ApiServerAccessProfile {
     /// Optional.
     pub authorized_ip_ranges: Option<Set<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
     /// Optional.
     pub virtual_network_integration_enabled: Option<bool>,
@@ -333,6 +396,8 @@ pub struct AutoScalerProfile {
     /// Optional; computed when unset.
     pub empty_bulk_delete_max: Option<String>,
     /// Optional.
+    /// Allowed: `least-waste`, `most-pods`, `priority`, `random`.
+    #[tf(one_of = ["least-waste", "most-pods", "priority", "random"])]
     pub expander: Option<String>,
     /// Optional.
     pub ignore_daemonsets_utilization_enabled: Option<bool>,
@@ -341,8 +406,12 @@ pub struct AutoScalerProfile {
     /// Optional.
     pub max_node_provisioning_time: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub max_unready_nodes: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub max_unready_percentage: Option<Number>,
     /// Optional; computed when unset.
     pub new_pod_scale_up_delay: Option<String>,
@@ -385,8 +454,12 @@ pub struct AzureActiveDirectoryRoleBasedAccessControl {
 #[non_exhaustive]
 pub struct BootstrapProfile {
     /// Optional.
+    /// Allowed: `Cache`, `Direct`.
+    #[tf(one_of = ["Cache", "Direct"])]
     pub artifact_source: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries`.
+    #[tf(identifies = "Microsoft.ContainerRegistry/registries")]
     pub container_registry_id: Option<String>,
 }
 
@@ -422,9 +495,12 @@ pub struct HttpProxyConfig {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -440,12 +516,23 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct IngressApplicationGateway {
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/applicationGateways`.
+    /// Conflicts with `subnet_cidr`, `subnet_id`.
+    #[tf(
+        identifies = "Microsoft.Network/applicationGateways",
+        conflicts_with = [subnet_cidr, subnet_id]
+    )]
     pub gateway_id: Option<String>,
     /// Optional.
     pub gateway_name: Option<String>,
     /// Optional.
+    /// Conflicts with `gateway_id`, `subnet_id`.
+    #[tf(conflicts_with = [subnet_id])]
     pub subnet_cidr: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    /// Conflicts with `gateway_id`, `subnet_cidr`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -465,6 +552,8 @@ pub struct KeyManagementService {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Optional.
+    /// Allowed: `Private`, `Public`.
+    #[tf(one_of = ["Private", "Public"])]
     pub key_vault_network_access: Option<String>,
 }
 
@@ -492,6 +581,8 @@ pub struct KubeletIdentity {
     /// Optional; computed when unset.
     pub object_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
 }
 
@@ -527,17 +618,32 @@ pub struct MaintenanceWindow {
 #[non_exhaustive]
 pub struct MaintenanceWindowAutoUpgrade {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 4 to 24.
+    #[tf(required, range = 4..=24, whole)]
     pub duration: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AbsoluteMonthly`, `Daily`, `RelativeMonthly`, `Weekly`.
+    #[tf(
+        required,
+        one_of = ["AbsoluteMonthly", "Daily", "RelativeMonthly", "Weekly"]
+    )]
     pub frequency: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub interval: Number,
     /// Optional.
+    /// Allowed: a whole number from 0 to 31.
+    #[tf(range = 0..=31, whole)]
     pub day_of_month: Option<Number>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub day_of_week: Option<String>,
     /// Optional; computed when unset.
     pub start_date: Option<String>,
@@ -546,6 +652,8 @@ pub struct MaintenanceWindowAutoUpgrade {
     /// Optional.
     pub utc_offset: Option<String>,
     /// Optional.
+    /// Allowed: `First`, `Fourth`, `Last`, `Second`, `Third`.
+    #[tf(one_of = ["First", "Fourth", "Last", "Second", "Third"])]
     pub week_index: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -558,7 +666,8 @@ pub struct MaintenanceWindowAutoUpgrade {
 #[non_exhaustive]
 pub struct MicrosoftDefender {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
 }
 
@@ -579,23 +688,44 @@ pub struct MonitorMetrics {
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `azure`, `kubenet`, `none`.
+    #[tf(required, one_of = ["azure", "kubenet", "none"])]
     pub network_plugin: String,
     /// Optional; computed when unset.
     pub dns_service_ip: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `IPv4`, `IPv6`.
+    #[tf(one_of = ["IPv4", "IPv6"])]
     pub ip_versions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `basic`, `standard`.
+    #[tf(one_of = ["basic", "standard"])]
     pub load_balancer_sku: Option<String>,
     /// Optional.
+    /// Allowed: `azure`, `cilium`.
+    #[tf(one_of = ["azure", "cilium"])]
     pub network_data_plane: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `bridge`, `transparent`.
+    #[tf(one_of = ["bridge", "transparent"])]
     pub network_mode: Option<String>,
     /// Optional.
+    /// Allowed: `overlay`.
+    #[tf(one_of = ["overlay"])]
     pub network_plugin_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `azure`, `calico`, `cilium`.
+    #[tf(one_of = ["azure", "calico", "cilium"])]
     pub network_policy: Option<String>,
     /// Optional.
+    /// Allowed: `loadBalancer`, `managedNATGateway`, `none`, `userAssignedNATGateway`,
+    /// `userDefinedRouting`.
+    #[tf(
+        one_of = [
+            "loadBalancer", "managedNATGateway", "none", "userAssignedNATGateway",
+            "userDefinedRouting"
+        ]
+    )]
     pub outbound_type: Option<String>,
     /// Optional; computed when unset.
     pub pod_cidr: Option<String>,
@@ -622,8 +752,12 @@ pub struct NetworkProfile {
 #[non_exhaustive]
 pub struct NodeProvisioningProfile {
     /// Optional.
+    /// Allowed: `Auto`, `None`.
+    #[tf(one_of = ["Auto", "None"])]
     pub default_node_pools: Option<String>,
     /// Optional.
+    /// Allowed: `Auto`, `Manual`.
+    #[tf(one_of = ["Auto", "Manual"])]
     pub mode: Option<String>,
 }
 
@@ -633,7 +767,8 @@ pub struct NodeProvisioningProfile {
 #[non_exhaustive]
 pub struct OmsAgent {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Optional.
     pub msi_auth_for_monitoring_enabled: Option<bool>,
@@ -648,7 +783,8 @@ pub struct OmsAgent {
 #[non_exhaustive]
 pub struct ServiceMeshProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Istio`.
+    #[tf(required, one_of = ["Istio"])]
     pub mode: String,
     /// Required.
     #[tf(required)]
@@ -711,6 +847,8 @@ pub struct WebAppRouting {
     #[tf(required)]
     pub dns_zone_ids: Vec<String>,
     /// Optional.
+    /// Allowed: `AnnotationControlled`, `External`, `Internal`, `None`.
+    #[tf(one_of = ["AnnotationControlled", "External", "Internal", "None"])]
     pub default_nginx_controller: Option<String>,
     /// Read-only.
     #[tf(computed, object)]
@@ -723,12 +861,15 @@ pub struct WebAppRouting {
 #[non_exhaustive]
 pub struct WindowsProfile {
     /// Required. Sensitive.
-    #[tf(required, sensitive)]
+    /// Allowed: 8 to 123 characters.
+    #[tf(required, sensitive, length = 8..=123)]
     pub admin_password: String,
     /// Required.
     #[tf(required)]
     pub admin_username: String,
     /// Optional.
+    /// Allowed: `Windows_Server`.
+    #[tf(one_of = ["Windows_Server"])]
     pub license: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -800,25 +941,42 @@ pub mod default_node_pool {
         /// Optional.
         pub allowed_unsafe_sysctls: Option<Set<String>>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number of at least 2.
+        /// Conflicts with `container_log_max_line`.
+        #[tf(range = 2.., whole, conflicts_with = [container_log_max_line])]
         pub container_log_max_files: Option<Number>,
         /// Optional; computed when unset. Deprecated.
-        #[tf(deprecated)]
+        /// Allowed: a whole number of at least 2.
+        /// Conflicts with `container_log_max_files`.
+        #[tf(deprecated, range = 2.., whole)]
         pub container_log_max_line: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub container_log_max_size_mb: Option<Number>,
         /// Optional.
         pub cpu_cfs_quota_enabled: Option<bool>,
         /// Optional.
         pub cpu_cfs_quota_period: Option<String>,
         /// Optional.
+        /// Allowed: `none`, `static`.
+        #[tf(one_of = ["none", "static"])]
         pub cpu_manager_policy: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(range = 0..=100, whole)]
         pub image_gc_high_threshold: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(range = 0..=100, whole)]
         pub image_gc_low_threshold: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub pod_max_pid: Option<Number>,
         /// Optional.
+        /// Allowed: `best-effort`, `none`, `restricted`, `single-numa-node`.
+        #[tf(one_of = ["best-effort", "none", "restricted", "single-numa-node"])]
         pub topology_manager_policy: Option<String>,
     }
 
@@ -828,13 +986,25 @@ pub mod default_node_pool {
     #[non_exhaustive]
     pub struct LinuxOsConfig {
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub swap_file_size_mb: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: `always`, `madvise`, `never`.
+        /// Conflicts with `transparent_huge_page_enabled`.
+        #[tf(
+            one_of = ["always", "madvise", "never"],
+            conflicts_with = [transparent_huge_page_enabled]
+        )]
         pub transparent_huge_page: Option<String>,
         /// Optional.
+        /// Allowed: `always`, `defer`, `defer+madvise`, `madvise`, `never`.
+        #[tf(one_of = ["always", "defer", "defer+madvise", "madvise", "never"])]
         pub transparent_huge_page_defrag: Option<String>,
         /// Optional; computed when unset. Deprecated.
-        #[tf(deprecated)]
+        /// Allowed: `always`, `madvise`, `never`.
+        /// Conflicts with `transparent_huge_page`.
+        #[tf(deprecated, one_of = ["always", "madvise", "never"])]
         pub transparent_huge_page_enabled: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -847,6 +1017,8 @@ pub mod default_node_pool {
     #[non_exhaustive]
     pub struct NodeNetworkProfile {
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/applicationSecurityGroups`.
+        #[tf(identifies = "Microsoft.Network/applicationSecurityGroups")]
         pub application_security_group_ids: Option<Vec<String>>,
         /// Optional.
         pub node_public_ip_tags: Option<Map<String>>,
@@ -864,10 +1036,16 @@ pub mod default_node_pool {
         #[tf(required)]
         pub max_surge: String,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub drain_timeout_in_minutes: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 30.
+        #[tf(range = 0..=30, whole)]
         pub node_soak_duration_in_minutes: Option<Number>,
         /// Optional.
+        /// Allowed: `Cordon`, `Schedule`, in any case.
+        #[tf(one_of = ["Cordon", "Schedule"], ignore_case)]
         pub undrainable_node_behavior: Option<String>,
     }
 
@@ -881,62 +1059,118 @@ pub mod default_node_pool {
         #[non_exhaustive]
         pub struct SysctlConfig {
             /// Optional.
+            /// Allowed: a number from 65536 to 6553500.
+            #[tf(range = 65536..=6553500)]
             pub fs_aio_max_nr: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 8192 to 12000500.
+            #[tf(range = 8192..=12000500)]
             pub fs_file_max: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 781250 to 2097152.
+            #[tf(range = 781250..=2097152)]
             pub fs_inotify_max_user_watches: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 8192 to 20000500.
+            #[tf(range = 8192..=20000500)]
             pub fs_nr_open: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 20 to 513785.
+            #[tf(range = 20..=513785)]
             pub kernel_threads_max: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 1000 to 3240000.
+            #[tf(range = 1000..=3240000)]
             pub net_core_netdev_max_backlog: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 20480 to 4194304.
+            #[tf(range = 20480..=4194304)]
             pub net_core_optmem_max: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 212992 to 134217728.
+            #[tf(range = 212992..=134217728)]
             pub net_core_rmem_default: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 212992 to 134217728.
+            #[tf(range = 212992..=134217728)]
             pub net_core_rmem_max: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 4096 to 3240000.
+            #[tf(range = 4096..=3240000)]
             pub net_core_somaxconn: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 212992 to 134217728.
+            #[tf(range = 212992..=134217728)]
             pub net_core_wmem_default: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 212992 to 134217728.
+            #[tf(range = 212992..=134217728)]
             pub net_core_wmem_max: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 32768 to 65535.
+            #[tf(range = 32768..=65535)]
             pub net_ipv4_ip_local_port_range_max: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 1024 to 60999.
+            #[tf(range = 1024..=60999)]
             pub net_ipv4_ip_local_port_range_min: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 128 to 80000.
+            #[tf(range = 128..=80000)]
             pub net_ipv4_neigh_default_gc_thresh1: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 512 to 90000.
+            #[tf(range = 512..=90000)]
             pub net_ipv4_neigh_default_gc_thresh2: Option<Number>,
             /// Optional.
+            /// Allowed: a whole number from 1024 to 100000.
+            #[tf(range = 1024..=100000, whole)]
             pub net_ipv4_neigh_default_gc_thresh3: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 5 to 120.
+            #[tf(range = 5..=120)]
             pub net_ipv4_tcp_fin_timeout: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 10 to 90.
+            #[tf(range = 10..=90)]
             pub net_ipv4_tcp_keepalive_intvl: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 1 to 15.
+            #[tf(range = 1..=15)]
             pub net_ipv4_tcp_keepalive_probes: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 30 to 432000.
+            #[tf(range = 30..=432000)]
             pub net_ipv4_tcp_keepalive_time: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 128 to 3240000.
+            #[tf(range = 128..=3240000)]
             pub net_ipv4_tcp_max_syn_backlog: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 8000 to 1440000.
+            #[tf(range = 8000..=1440000)]
             pub net_ipv4_tcp_max_tw_buckets: Option<Number>,
             /// Optional.
             pub net_ipv4_tcp_tw_reuse: Option<bool>,
             /// Optional.
+            /// Allowed: a number from 65536 to 524288.
+            #[tf(range = 65536..=524288)]
             pub net_netfilter_nf_conntrack_buckets: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 131072 to 2097152.
+            #[tf(range = 131072..=2097152)]
             pub net_netfilter_nf_conntrack_max: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 65530 to 262144.
+            #[tf(range = 65530..=262144)]
             pub vm_max_map_count: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 100.
+            #[tf(range = 0..=100)]
             pub vm_swappiness: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 100.
+            #[tf(range = 0..=100)]
             pub vm_vfs_cache_pressure: Option<Number>,
         }
     }
@@ -951,10 +1185,16 @@ pub mod default_node_pool {
         #[non_exhaustive]
         pub struct AllowedHostPorts {
             /// Optional.
+            /// Allowed: a number from 1 to 65535.
+            #[tf(range = 1..=65535)]
             pub port_end: Option<Number>,
             /// Optional.
+            /// Allowed: a whole number from 1 to 65535.
+            #[tf(range = 1..=65535, whole)]
             pub port_start: Option<Number>,
             /// Optional.
+            /// Allowed: `TCP`, `UDP`.
+            #[tf(one_of = ["TCP", "UDP"])]
             pub protocol: Option<String>,
         }
     }
@@ -1020,10 +1260,18 @@ pub mod maintenance_window {
     #[non_exhaustive]
     pub struct Allowed {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+        #[tf(
+            required,
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ]
+        )]
         pub day: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number from 0 to 23.
+        #[tf(required, range = 0..=23)]
         pub hours: Set<Number>,
     }
 
@@ -1068,18 +1316,35 @@ pub mod network_profile {
     #[non_exhaustive]
     pub struct LoadBalancerProfile {
         /// Optional.
+        /// Allowed: `NodeIP`, `NodeIPConfiguration`.
+        #[tf(one_of = ["NodeIP", "NodeIPConfiguration"])]
         pub backend_pool_type: Option<String>,
         /// Optional.
+        /// Allowed: a whole number from 4 to 100.
+        #[tf(range = 4..=100, whole)]
         pub idle_timeout_in_minutes: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 100.
+        #[tf(range = 1..=100, whole)]
         pub managed_outbound_ip_count: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 100.
+        /// Conflicts with `outbound_ip_address_ids`, `outbound_ip_prefix_ids`.
+        #[tf(
+            range = 1..=100,
+            whole,
+            conflicts_with = [outbound_ip_address_ids, outbound_ip_prefix_ids]
+        )]
         pub managed_outbound_ipv6_count: Option<Number>,
         /// Optional.
+        /// Conflicts with `managed_outbound_ipv6_count`.
         pub outbound_ip_address_ids: Option<Set<String>>,
         /// Optional.
+        /// Conflicts with `managed_outbound_ipv6_count`.
         pub outbound_ip_prefix_ids: Option<Set<String>>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 64000.
+        #[tf(range = 0..=64000, whole)]
         pub outbound_ports_allocated: Option<Number>,
         /// Read-only.
         #[tf(computed)]
@@ -1092,8 +1357,12 @@ pub mod network_profile {
     #[non_exhaustive]
     pub struct NatGatewayProfile {
         /// Optional.
+        /// Allowed: a whole number from 4 to 120.
+        #[tf(range = 4..=120, whole)]
         pub idle_timeout_in_minutes: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 1 to 100.
+        #[tf(range = 1..=100, whole)]
         pub managed_outbound_ip_count: Option<Number>,
         /// Read-only.
         #[tf(computed)]
@@ -1127,7 +1396,8 @@ pub mod service_mesh_profile {
         #[tf(required)]
         pub key_object_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+        #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
         pub key_vault_id: String,
         /// Required.
         #[tf(required)]

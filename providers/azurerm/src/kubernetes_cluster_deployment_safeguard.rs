@@ -14,14 +14,18 @@
 #[non_exhaustive]
 pub struct KubernetesClusterDeploymentSafeguard {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerService/managedClusters`.
+    #[tf(required, identifies = "Microsoft.ContainerService/managedClusters")]
     pub kubernetes_cluster_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Enforce`, `Warn`.
+    #[tf(required, one_of = ["Enforce", "Warn"])]
     pub level: String,
     /// Optional.
     pub excluded_namespaces: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Baseline`, `Privileged`, `Restricted`.
+    #[tf(one_of = ["Baseline", "Privileged", "Restricted"])]
     pub pod_security_standards_level: Option<String>,
     /// An optional block.
     #[tf(block)]

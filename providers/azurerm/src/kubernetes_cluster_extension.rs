@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct KubernetesClusterExtension {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerService/managedClusters`.
+    #[tf(required, identifies = "Microsoft.ContainerService/managedClusters")]
     pub cluster_id: String,
     /// Required.
     #[tf(required)]
@@ -29,12 +30,18 @@ pub struct KubernetesClusterExtension {
     /// Optional.
     pub configuration_settings: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `target_namespace`.
+    #[tf(conflicts_with = [target_namespace])]
     pub release_namespace: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `version`.
+    #[tf(conflicts_with = [version])]
     pub release_train: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `release_namespace`.
     pub target_namespace: Option<String>,
     /// Optional.
+    /// Conflicts with `release_train`.
     pub version: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -24,30 +24,50 @@ pub struct KubernetesClusterNodePool {
     /// Optional.
     pub auto_scaling_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/capacityReservationGroups`.
+    #[tf(identifies = "Microsoft.Compute/capacityReservationGroups")]
     pub capacity_reservation_group_id: Option<String>,
     /// Optional.
+    /// Allowed: `Deallocate`, `Delete`.
+    #[tf(one_of = ["Deallocate", "Delete"])]
     pub eviction_policy: Option<String>,
     /// Optional.
     pub fips_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Install`, `None`.
+    #[tf(one_of = ["Install", "None"])]
     pub gpu_driver: Option<String>,
     /// Optional.
+    /// Allowed: `MIG1g`, `MIG2g`, `MIG3g`, `MIG4g`, `MIG7g`.
+    #[tf(one_of = ["MIG1g", "MIG2g", "MIG3g", "MIG4g", "MIG7g"])]
     pub gpu_instance: Option<String>,
     /// Optional.
     pub host_encryption_enabled: Option<bool>,
     /// Optional.
     pub host_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `OS`, `Temporary`.
+    #[tf(one_of = ["OS", "Temporary"])]
     pub kubelet_disk_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub max_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_pods: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub min_count: Option<Number>,
     /// Optional.
+    /// Allowed: `System`, `User`.
+    #[tf(one_of = ["System", "User"])]
     pub mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub node_count: Option<Number>,
     /// Optional; computed when unset.
     pub node_labels: Option<Map<String>>,
@@ -60,22 +80,46 @@ pub struct KubernetesClusterNodePool {
     /// Optional; computed when unset.
     pub orchestrator_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub os_disk_size_gb: Option<Number>,
     /// Optional.
+    /// Allowed: `Ephemeral`, `Managed`.
+    #[tf(one_of = ["Ephemeral", "Managed"])]
     pub os_disk_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AzureLinux`, `AzureLinux3`, `Ubuntu`, `Ubuntu2204`, `Ubuntu2404`,
+    /// `Windows2019`, `Windows2022`.
+    #[tf(
+        one_of = [
+            "AzureLinux", "AzureLinux3", "Ubuntu", "Ubuntu2204", "Ubuntu2404",
+            "Windows2019", "Windows2022"
+        ]
+    )]
     pub os_sku: Option<String>,
     /// Optional.
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(one_of = ["Linux", "Windows"])]
     pub os_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub pod_subnet_id: Option<String>,
     /// Optional.
+    /// Allowed: `Regular`, `Spot`.
+    #[tf(one_of = ["Regular", "Spot"])]
     pub priority: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub proximity_placement_group_id: Option<String>,
     /// Optional.
+    /// Allowed: `Deallocate`, `Delete`.
+    #[tf(one_of = ["Deallocate", "Delete"])]
     pub scale_down_mode: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ContainerService/snapshots`.
+    #[tf(identifies = "Microsoft.ContainerService/snapshots")]
     pub snapshot_id: Option<String>,
     /// Optional.
     pub spot_max_price: Option<Number>,
@@ -88,8 +132,12 @@ pub struct KubernetesClusterNodePool {
     /// Optional; computed when unset.
     pub vm_size: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub vnet_subnet_id: Option<String>,
     /// Optional.
+    /// Allowed: `OCIContainer`, `WasmWasi`.
+    #[tf(one_of = ["OCIContainer", "WasmWasi"])]
     pub workload_runtime: Option<String>,
     /// Optional.
     pub zones: Option<Set<String>>,
@@ -125,13 +173,25 @@ pub struct KubernetesClusterNodePool {
 #[non_exhaustive]
 pub struct LinuxOsConfig {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub swap_file_size_mb: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `always`, `madvise`, `never`.
+    /// Conflicts with `transparent_huge_page_enabled`.
+    #[tf(
+        one_of = ["always", "madvise", "never"],
+        conflicts_with = [transparent_huge_page_enabled]
+    )]
     pub transparent_huge_page: Option<String>,
     /// Optional.
+    /// Allowed: `always`, `defer`, `defer+madvise`, `madvise`, `never`.
+    #[tf(one_of = ["always", "defer", "defer+madvise", "madvise", "never"])]
     pub transparent_huge_page_defrag: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `always`, `madvise`, `never`.
+    /// Conflicts with `transparent_huge_page`.
+    #[tf(deprecated, one_of = ["always", "madvise", "never"])]
     pub transparent_huge_page_enabled: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -144,6 +204,8 @@ pub struct LinuxOsConfig {
 #[non_exhaustive]
 pub struct NodeNetworkProfile {
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/applicationSecurityGroups`.
+    #[tf(identifies = "Microsoft.Network/applicationSecurityGroups")]
     pub application_security_group_ids: Option<Vec<String>>,
     /// Optional.
     pub node_public_ip_tags: Option<Map<String>>,
@@ -158,14 +220,23 @@ pub struct NodeNetworkProfile {
 #[non_exhaustive]
 pub struct UpgradeSettings {
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub drain_timeout_in_minutes: Option<Number>,
     /// Optional.
+    /// Conflicts with `max_unavailable`.
+    #[tf(conflicts_with = [max_unavailable])]
     pub max_surge: Option<String>,
     /// Optional.
+    /// Conflicts with `max_surge`.
     pub max_unavailable: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 30.
+    #[tf(range = 0..=30, whole)]
     pub node_soak_duration_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: `Cordon`, `Schedule`, in any case.
+    #[tf(one_of = ["Cordon", "Schedule"], ignore_case)]
     pub undrainable_node_behavior: Option<String>,
 }
 

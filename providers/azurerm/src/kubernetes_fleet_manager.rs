@@ -33,7 +33,7 @@ pub struct KubernetesFleetManager {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ContainerService/fleets")]
     pub id: String,
 }
 

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct KubernetesFleetUpdateRun {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerService/fleets`.
+    #[tf(required, identifies = "Microsoft.ContainerService/fleets")]
     pub kubernetes_fleet_manager_id: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -25,8 +26,11 @@ pub struct KubernetesFleetUpdateRun {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Conflicts with `stage`.
+    #[tf(conflicts_with = [stage])]
     pub fleet_update_strategy_id: Option<String>,
     /// Any number of blocks.
+    /// Conflicts with `fleet_update_strategy_id`.
     #[tf(block)]
     pub stage: Vec<Stage>,
     /// An optional block.
@@ -62,6 +66,8 @@ pub struct Stage {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub after_stage_wait_in_seconds: Option<Number>,
 }
 
@@ -76,7 +82,8 @@ pub mod managed_cluster_update {
     #[non_exhaustive]
     pub struct Upgrade {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Full`, `NodeImageOnly`.
+        #[tf(required, one_of = ["Full", "NodeImageOnly"])]
         pub r#type: String,
         /// Optional.
         pub kubernetes_version: Option<String>,
@@ -88,7 +95,8 @@ pub mod managed_cluster_update {
     #[non_exhaustive]
     pub struct NodeImageSelection {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Consistent`, `Latest`.
+        #[tf(required, one_of = ["Consistent", "Latest"])]
         pub r#type: String,
     }
 }

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct KubernetesFleetUpdateStrategy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerService/fleets`.
+    #[tf(required, identifies = "Microsoft.ContainerService/fleets")]
     pub kubernetes_fleet_manager_id: String,
     /// Required.
     #[tf(required)]

@@ -31,15 +31,28 @@ pub struct KustoAttachedDatabaseConfiguration {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Kusto/clusters`.
+    /// Exactly one is needed of `cluster_id`, `cluster_resource_id`.
+    #[tf(
+        identifies = "Microsoft.Kusto/clusters",
+        exactly_one_of = [cluster_id, cluster_resource_id]
+    )]
     pub cluster_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: the id of a `Microsoft.Kusto/clusters`.
+    /// Exactly one is needed of `cluster_id`, `cluster_resource_id`.
+    #[tf(deprecated, identifies = "Microsoft.Kusto/clusters")]
     pub cluster_resource_id: Option<String>,
     /// Optional.
+    /// Conflicts with `database_name_prefix`.
+    #[tf(conflicts_with = [database_name_prefix])]
     pub database_name_override: Option<String>,
     /// Optional.
+    /// Conflicts with `database_name_override`.
     pub database_name_prefix: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `Replace`, `Union`.
+    #[tf(one_of = ["None", "Replace", "Union"])]
     pub default_principal_modification_kind: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -40,6 +40,8 @@ pub struct KustoCluster {
     /// Optional.
     pub outbound_network_access_restricted: Option<bool>,
     /// Optional.
+    /// Allowed: `DualStack`, `IPv4`.
+    #[tf(one_of = ["DualStack", "IPv4"])]
     pub public_ip_type: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -57,9 +59,11 @@ pub struct KustoCluster {
     #[tf(block, list)]
     pub identity: Option<Identity>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `language_extensions`.
+    #[tf(block, conflicts_with = [language_extensions])]
     pub language_extension: Vec<LanguageExtension>,
     /// Any number of blocks. Deprecated.
+    /// Conflicts with `language_extension`.
     #[tf(block, deprecated)]
     pub language_extensions: Vec<LanguageExtensions>,
     /// An optional block.
@@ -75,7 +79,7 @@ pub struct KustoCluster {
     #[tf(computed)]
     pub data_ingestion_uri: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Kusto/clusters")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -88,9 +92,46 @@ pub struct KustoCluster {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dev(No SLA)_Standard_D11_v2`, `Dev(No SLA)_Standard_E2a_v4`,
+    /// `Standard_D11_v2`, `Standard_D12_v2`, `Standard_D13_v2`, `Standard_D14_v2`,
+    /// `Standard_D16d_v5`, `Standard_D32d_v4`, `Standard_D32d_v5`, `Standard_DS13_v2+1TB_PS`,
+    /// `Standard_DS13_v2+2TB_PS`, `Standard_DS14_v2+3TB_PS`, `Standard_DS14_v2+4TB_PS`,
+    /// `Standard_E16a_v4`, `Standard_E16ads_v5`, `Standard_E16as_v4+3TB_PS`,
+    /// `Standard_E16as_v4+4TB_PS`, `Standard_E16as_v5+3TB_PS`, `Standard_E16as_v5+4TB_PS`,
+    /// `Standard_E16d_v4` and 44 more.
+    #[tf(
+        required,
+        one_of = [
+            "Dev(No SLA)_Standard_D11_v2", "Dev(No SLA)_Standard_E2a_v4",
+            "Standard_D11_v2", "Standard_D12_v2", "Standard_D13_v2",
+            "Standard_D14_v2", "Standard_D16d_v5", "Standard_D32d_v4",
+            "Standard_D32d_v5", "Standard_DS13_v2+1TB_PS", "Standard_DS13_v2+2TB_PS",
+            "Standard_DS14_v2+3TB_PS", "Standard_DS14_v2+4TB_PS", "Standard_E16a_v4",
+            "Standard_E16ads_v5", "Standard_E16as_v4+3TB_PS",
+            "Standard_E16as_v4+4TB_PS", "Standard_E16as_v5+3TB_PS",
+            "Standard_E16as_v5+4TB_PS", "Standard_E16d_v4", "Standard_E16d_v5",
+            "Standard_E16s_v4+3TB_PS", "Standard_E16s_v4+4TB_PS",
+            "Standard_E16s_v5+3TB_PS", "Standard_E16s_v5+4TB_PS", "Standard_E2a_v4",
+            "Standard_E2ads_v5", "Standard_E2d_v4", "Standard_E2d_v5",
+            "Standard_E4a_v4", "Standard_E4ads_v5", "Standard_E4d_v4",
+            "Standard_E4d_v5", "Standard_E64i_v3", "Standard_E80ids_v4",
+            "Standard_E8a_v4", "Standard_E8ads_v5", "Standard_E8as_v4+1TB_PS",
+            "Standard_E8as_v4+2TB_PS", "Standard_E8as_v5+1TB_PS",
+            "Standard_E8as_v5+2TB_PS", "Standard_E8d_v4", "Standard_E8d_v5",
+            "Standard_E8s_v4+1TB_PS", "Standard_E8s_v4+2TB_PS",
+            "Standard_E8s_v5+1TB_PS", "Standard_E8s_v5+2TB_PS", "Standard_EC16ads_v5",
+            "Standard_EC16as_v5+3TB_PS", "Standard_EC16as_v5+4TB_PS",
+            "Standard_EC8ads_v5", "Standard_EC8as_v5+1TB_PS",
+            "Standard_EC8as_v5+2TB_PS", "Standard_L16as_v3", "Standard_L16s",
+            "Standard_L16s_v2", "Standard_L16s_v3", "Standard_L32as_v3",
+            "Standard_L32s_v3", "Standard_L4s", "Standard_L8as_v3", "Standard_L8s",
+            "Standard_L8s_v2", "Standard_L8s_v3"
+        ]
+    )]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub capacity: Option<Number>,
 }
 
@@ -100,9 +141,15 @@ pub struct Sku {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -118,10 +165,19 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct LanguageExtension {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Python3_10_8`, `Python3_10_8_DL`, `Python3_11_7`, `Python3_11_7_DL`,
+    /// `Python3_6_5`, `PythonCustomImage`, `R`.
+    #[tf(
+        required,
+        one_of = [
+            "Python3_10_8", "Python3_10_8_DL", "Python3_11_7", "Python3_11_7_DL",
+            "Python3_6_5", "PythonCustomImage", "R"
+        ]
+    )]
     pub image: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PYTHON`, `R`.
+    #[tf(required, one_of = ["PYTHON", "R"])]
     pub name: String,
 }
 
@@ -131,10 +187,12 @@ pub struct LanguageExtension {
 #[non_exhaustive]
 pub struct OptimizedAutoScale {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(required, range = 0..=1000, whole)]
     pub maximum_instances: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(required, range = 0..=1000, whole)]
     pub minimum_instances: Number,
 }
 
@@ -144,13 +202,16 @@ pub struct OptimizedAutoScale {
 #[non_exhaustive]
 pub struct VirtualNetworkConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(required, identifies = "Microsoft.Network/publicIPAddresses")]
     pub data_management_public_ip_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(required, identifies = "Microsoft.Network/publicIPAddresses")]
     pub engine_public_ip_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
 }
 

@@ -14,17 +14,27 @@
 #[non_exhaustive]
 pub struct KustoClusterCustomerManagedKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Kusto/clusters`.
+    #[tf(required, identifies = "Microsoft.Kusto/clusters")]
     pub cluster_id: String,
     /// Optional.
     pub key_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    /// Exactly one is needed of `key_vault_id`, `managed_hsm_key_id`.
+    #[tf(
+        identifies = "Microsoft.KeyVault/vaults",
+        exactly_one_of = [key_vault_id, managed_hsm_key_id]
+    )]
     pub key_vault_id: Option<String>,
     /// Optional.
     pub key_version: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `key_vault_id`, `managed_hsm_key_id`.
     pub managed_hsm_key_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_identity: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -23,13 +23,18 @@ pub struct KustoClusterPrincipalAssignment {
     #[tf(required)]
     pub principal_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `App`, `Group`, `User`.
+    #[tf(required, one_of = ["App", "Group", "User"])]
     pub principal_type: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AllDatabasesAdmin`, `AllDatabasesMonitor`, `AllDatabasesViewer`.
+    #[tf(
+        required,
+        one_of = ["AllDatabasesAdmin", "AllDatabasesMonitor", "AllDatabasesViewer"]
+    )]
     pub role: String,
     /// Required.
     #[tf(required)]

@@ -14,10 +14,15 @@
 #[non_exhaustive]
 pub struct KustoCosmosdbDataConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts/sqlDatabases/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DocumentDB/databaseAccounts/sqlDatabases/containers"
+    )]
     pub cosmosdb_container_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Kusto/clusters/databases`.
+    #[tf(required, identifies = "Microsoft.Kusto/clusters/databases")]
     pub kusto_database_id: String,
     /// Required.
     #[tf(required)]

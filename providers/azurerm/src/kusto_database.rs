@@ -35,7 +35,7 @@ pub struct KustoDatabase {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Kusto/clusters/databases")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

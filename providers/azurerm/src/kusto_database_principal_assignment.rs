@@ -26,13 +26,18 @@ pub struct KustoDatabasePrincipalAssignment {
     #[tf(required)]
     pub principal_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `App`, `Group`, `User`.
+    #[tf(required, one_of = ["App", "Group", "User"])]
     pub principal_type: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Admin`, `Ingestor`, `Monitor`, `UnrestrictedViewer`, `User`, `Viewer`.
+    #[tf(
+        required,
+        one_of = ["Admin", "Ingestor", "Monitor", "UnrestrictedViewer", "User", "Viewer"]
+    )]
     pub role: String,
     /// Required.
     #[tf(required)]

@@ -23,7 +23,8 @@ pub struct KustoEventgridDataConnection {
     #[tf(required)]
     pub eventhub_consumer_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces/eventhubs`.
+    #[tf(required, identifies = "Microsoft.EventHub/namespaces/eventhubs")]
     pub eventhub_id: String,
     /// Required.
     #[tf(required)]
@@ -35,22 +36,41 @@ pub struct KustoEventgridDataConnection {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
+    /// Allowed: `Microsoft.Storage.BlobCreated`, `Microsoft.Storage.BlobRenamed`.
+    #[tf(one_of = ["Microsoft.Storage.BlobCreated", "Microsoft.Storage.BlobRenamed"])]
     pub blob_storage_event_type: Option<String>,
     /// Optional.
+    /// Allowed: `APACHEAVRO`, `AVRO`, `CSV`, `JSON`, `MULTIJSON`, `ORC`, `PARQUET`, `PSV`,
+    /// `RAW`, `SCSV`, `SINGLEJSON`, `SOHSV`, `TSV`, `TSVE`, `TXT`, `W3CLOGFILE`.
+    #[tf(
+        one_of = [
+            "APACHEAVRO", "AVRO", "CSV", "JSON", "MULTIJSON", "ORC", "PARQUET", "PSV",
+            "RAW", "SCSV", "SINGLEJSON", "SOHSV", "TSV", "TSVE", "TXT", "W3CLOGFILE"
+        ]
+    )]
     pub data_format: Option<String>,
     /// Optional.
+    /// Allowed: `Multi`, `Single`.
+    #[tf(one_of = ["Multi", "Single"])]
     pub database_routing_type: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `eventgrid_resource_id`.
+    #[tf(conflicts_with = [eventgrid_resource_id])]
     pub eventgrid_event_subscription_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Conflicts with `eventgrid_event_subscription_id`.
     #[tf(deprecated)]
     pub eventgrid_resource_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `managed_identity_resource_id`.
+    #[tf(conflicts_with = [managed_identity_resource_id])]
     pub managed_identity_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Conflicts with `managed_identity_id`.
     #[tf(deprecated)]
     pub managed_identity_resource_id: Option<String>,
     /// Optional.

@@ -23,7 +23,8 @@ pub struct KustoEventhubDataConnection {
     #[tf(required)]
     pub database_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces/eventhubs`.
+    #[tf(required, identifies = "Microsoft.EventHub/namespaces/eventhubs")]
     pub eventhub_id: String,
     /// Required.
     #[tf(required)]
@@ -35,10 +36,22 @@ pub struct KustoEventhubDataConnection {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `GZip`, `None`.
+    #[tf(one_of = ["GZip", "None"])]
     pub compression: Option<String>,
     /// Optional.
+    /// Allowed: `APACHEAVRO`, `AVRO`, `CSV`, `JSON`, `MULTIJSON`, `ORC`, `PARQUET`, `PSV`,
+    /// `RAW`, `SCSV`, `SINGLEJSON`, `SOHSV`, `TSV`, `TSVE`, `TXT`, `W3CLOGFILE`.
+    #[tf(
+        one_of = [
+            "APACHEAVRO", "AVRO", "CSV", "JSON", "MULTIJSON", "ORC", "PARQUET", "PSV",
+            "RAW", "SCSV", "SINGLEJSON", "SOHSV", "TSV", "TSVE", "TXT", "W3CLOGFILE"
+        ]
+    )]
     pub data_format: Option<String>,
     /// Optional.
+    /// Allowed: `Multi`, `Single`.
+    #[tf(one_of = ["Multi", "Single"])]
     pub database_routing_type: Option<String>,
     /// Optional; computed when unset.
     pub event_system_properties: Option<Vec<String>>,

@@ -40,8 +40,18 @@ pub struct KustoIothubDataConnection {
     #[tf(required)]
     pub shared_access_policy_name: String,
     /// Optional.
+    /// Allowed: `APACHEAVRO`, `AVRO`, `CSV`, `JSON`, `MULTIJSON`, `ORC`, `PARQUET`, `PSV`,
+    /// `RAW`, `SCSV`, `SINGLEJSON`, `SOHSV`, `TSV`, `TSVE`, `TXT`, `W3CLOGFILE`.
+    #[tf(
+        one_of = [
+            "APACHEAVRO", "AVRO", "CSV", "JSON", "MULTIJSON", "ORC", "PARQUET", "PSV",
+            "RAW", "SCSV", "SINGLEJSON", "SOHSV", "TSV", "TSVE", "TXT", "W3CLOGFILE"
+        ]
+    )]
     pub data_format: Option<String>,
     /// Optional.
+    /// Allowed: `Multi`, `Single`.
+    #[tf(one_of = ["Multi", "Single"])]
     pub database_routing_type: Option<String>,
     /// Optional.
     pub event_system_properties: Option<Set<String>>,

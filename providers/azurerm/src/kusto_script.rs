@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct KustoScript {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Kusto/clusters/databases`.
+    #[tf(required, identifies = "Microsoft.Kusto/clusters/databases")]
     pub database_id: String,
     /// Required.
     #[tf(required)]
@@ -24,16 +25,27 @@ pub struct KustoScript {
     /// Optional; computed when unset.
     pub force_an_update_when_value_changed: Option<String>,
     /// Optional.
+    /// Allowed: `RemovePermissionOnScriptCompletion`, `RetainPermissionOnScriptCompletion`.
+    #[tf(
+        one_of = [
+            "RemovePermissionOnScriptCompletion",
+            "RetainPermissionOnScriptCompletion"
+        ]
+    )]
     pub principal_permissions_action: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
     pub sas_token: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `script_content`, `url`.
+    #[tf(sensitive, exactly_one_of = [script_content, url])]
     pub script_content: Option<String>,
     /// Optional.
+    /// Allowed: `Cluster`, `Database`.
+    #[tf(one_of = ["Cluster", "Database"])]
     pub script_level: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `script_content`, `url`.
     pub url: Option<String>,
     /// An optional block.
     #[tf(block)]

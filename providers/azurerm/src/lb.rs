@@ -23,12 +23,20 @@ pub struct Lb {
     /// Optional.
     pub edge_zone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: Option<String>,
     /// Optional.
+    /// Allowed: `Basic`, `Gateway`, `Standard`.
+    #[tf(one_of = ["Basic", "Gateway", "Standard"])]
     pub sku: Option<String>,
     /// Optional.
+    /// Allowed: `Global`, `Regional`.
+    #[tf(one_of = ["Global", "Regional"])]
     pub sku_tier: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -58,18 +66,30 @@ pub struct FrontendIpConfiguration {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers/frontendIPConfigurations`.
+    #[tf(identifies = "Microsoft.Network/loadBalancers/frontendIPConfigurations")]
     pub gateway_load_balancer_frontend_ip_configuration_id: Option<String>,
     /// Optional; computed when unset.
     pub private_ip_address: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Dynamic`, `Static`, in any case.
+    #[tf(one_of = ["Dynamic", "Static"], ignore_case)]
     pub private_ip_address_allocation: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `IPv4`, `IPv6`.
+    #[tf(one_of = ["IPv4", "IPv6"])]
     pub private_ip_address_version: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/publicIPPrefixes`.
+    #[tf(identifies = "Microsoft.Network/publicIPPrefixes")]
     pub public_ip_prefix_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
     /// Optional.
     pub zones: Option<Set<String>>,

@@ -16,14 +16,19 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct LbBackendAddressPool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers`.
+    #[tf(required, identifies = "Microsoft.Network/loadBalancers")]
     pub loadbalancer_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `Automatic`, `Manual`.
+    #[tf(one_of = ["Automatic", "Manual"])]
     pub synchronous_mode: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -54,16 +59,20 @@ pub struct LbBackendAddressPool {
 #[non_exhaustive]
 pub struct TunnelInterface {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub identifier: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Native`, `None`, `VXLAN`.
+    #[tf(required, one_of = ["Native", "None", "VXLAN"])]
     pub protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `External`, `Internal`, `None`.
+    #[tf(required, one_of = ["External", "Internal", "None"])]
     pub r#type: String,
 }
 

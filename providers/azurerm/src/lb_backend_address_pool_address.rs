@@ -16,16 +16,29 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct LbBackendAddressPoolAddress {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers/backendAddressPools`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/loadBalancers/backendAddressPools"
+    )]
     pub backend_address_pool_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers/frontendIPConfigurations`.
+    /// Conflicts with `virtual_network_id`.
+    #[tf(
+        identifies = "Microsoft.Network/loadBalancers/frontendIPConfigurations",
+        conflicts_with = [virtual_network_id]
+    )]
     pub backend_address_ip_configuration_id: Option<String>,
     /// Optional.
     pub ip_address: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    /// Conflicts with `backend_address_ip_configuration_id`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,25 +16,30 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct LbNatPool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub backend_port: Number,
     /// Required.
     #[tf(required)]
     pub frontend_ip_configuration_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub frontend_port_end: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub frontend_port_start: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers`.
+    #[tf(required, identifies = "Microsoft.Network/loadBalancers")]
     pub loadbalancer_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `Tcp`, `Udp`.
+    #[tf(required, one_of = ["All", "Tcp", "Udp"])]
     pub protocol: String,
     /// Required.
     #[tf(required)]
@@ -42,6 +47,8 @@ pub struct LbNatPool {
     /// Optional.
     pub floating_ip_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 4 to 30.
+    #[tf(range = 4..=30, whole)]
     pub idle_timeout_in_minutes: Option<Number>,
     /// Optional.
     pub tcp_reset_enabled: Option<bool>,

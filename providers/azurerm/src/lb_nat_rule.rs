@@ -16,42 +16,66 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct LbNatRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub backend_port: Number,
     /// Required.
     #[tf(required)]
     pub frontend_ip_configuration_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers`.
+    #[tf(required, identifies = "Microsoft.Network/loadBalancers")]
     pub loadbalancer_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `Tcp`, `Udp`.
+    #[tf(required, one_of = ["All", "Tcp", "Udp"])]
     pub protocol: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers/backendAddressPools`.
+    /// Conflicts with `frontend_port`.
+    #[tf(
+        identifies = "Microsoft.Network/loadBalancers/backendAddressPools",
+        conflicts_with = [frontend_port]
+    )]
     pub backend_address_pool_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `floating_ip_enabled`.
+    #[tf(deprecated, conflicts_with = [floating_ip_enabled])]
     pub enable_floating_ip: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `tcp_reset_enabled`.
+    #[tf(deprecated, conflicts_with = [tcp_reset_enabled])]
     pub enable_tcp_reset: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_floating_ip`.
     pub floating_ip_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `backend_address_pool_id`, `frontend_port_end`, `frontend_port_start`.
+    #[tf(whole, conflicts_with = [frontend_port_end, frontend_port_start])]
     pub frontend_port: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `frontend_port`.
+    #[tf(whole)]
     pub frontend_port_end: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `frontend_port`.
+    #[tf(whole)]
     pub frontend_port_start: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 4 to 30.
+    #[tf(range = 4..=30, whole)]
     pub idle_timeout_in_minutes: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_tcp_reset`.
     pub tcp_reset_enabled: Option<bool>,
     /// An optional block.
     #[tf(block)]

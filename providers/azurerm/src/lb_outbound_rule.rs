@@ -19,22 +19,30 @@ pub struct LbOutboundRule {
     #[tf(required)]
     pub backend_address_pool_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers`.
+    #[tf(required, identifies = "Microsoft.Network/loadBalancers")]
     pub loadbalancer_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `Tcp`, `Udp`.
+    #[tf(required, one_of = ["All", "Tcp", "Udp"])]
     pub protocol: String,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub allocated_outbound_ports: Option<Number>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `tcp_reset_enabled`.
+    #[tf(deprecated, conflicts_with = [tcp_reset_enabled])]
     pub enable_tcp_reset: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub idle_timeout_in_minutes: Option<Number>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_tcp_reset`.
     pub tcp_reset_enabled: Option<bool>,
     /// Any number of blocks.
     #[tf(block)]

@@ -16,21 +16,31 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct LbProbe {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers`.
+    #[tf(required, identifies = "Microsoft.Network/loadBalancers")]
     pub loadbalancer_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub port: Number,
     /// Optional.
+    /// Allowed: a whole number of at least 5.
+    #[tf(range = 5.., whole)]
     pub interval_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub number_of_probes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub probe_threshold: Option<Number>,
     /// Optional.
+    /// Allowed: `Http`, `Https`, `Tcp`.
+    #[tf(one_of = ["Http", "Https", "Tcp"])]
     pub protocol: Option<String>,
     /// Optional.
     pub request_path: Option<String>,

@@ -16,42 +16,54 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct LbRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub backend_port: Number,
     /// Required.
     #[tf(required)]
     pub frontend_ip_configuration_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub frontend_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers`.
+    #[tf(required, identifies = "Microsoft.Network/loadBalancers")]
     pub loadbalancer_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `Tcp`, `Udp`.
+    #[tf(required, one_of = ["All", "Tcp", "Udp"])]
     pub protocol: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers/backendAddressPools`.
+    #[tf(identifies = "Microsoft.Network/loadBalancers/backendAddressPools")]
     pub backend_address_pool_ids: Option<Vec<String>>,
     /// Optional.
     pub disable_outbound_snat: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `floating_ip_enabled`.
+    #[tf(deprecated, conflicts_with = [floating_ip_enabled])]
     pub enable_floating_ip: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `tcp_reset_enabled`.
+    #[tf(deprecated, conflicts_with = [tcp_reset_enabled])]
     pub enable_tcp_reset: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_floating_ip`.
     pub floating_ip_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 4 to 100.
+    #[tf(range = 4..=100, whole)]
     pub idle_timeout_in_minutes: Option<Number>,
     /// Optional.
     pub load_distribution: Option<String>,
     /// Optional.
     pub probe_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_tcp_reset`.
     pub tcp_reset_enabled: Option<bool>,
     /// An optional block.
     #[tf(block)]

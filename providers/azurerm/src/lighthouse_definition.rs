@@ -112,6 +112,8 @@ pub mod eligible_authorization {
         /// Optional.
         pub maximum_activation_duration: Option<String>,
         /// Optional.
+        /// Allowed: `Azure`.
+        #[tf(one_of = ["Azure"])]
         pub multi_factor_auth_provider: Option<String>,
         /// Any number of blocks.
         #[tf(block, set)]

@@ -22,7 +22,8 @@ pub struct LinuxVirtualMachine {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkInterfaces`.
+    #[tf(required, identifies = "Microsoft.Network/networkInterfaces")]
     pub network_interface_ids: Vec<String>,
     /// A required block.
     #[tf(required, block, list)]
@@ -34,68 +35,150 @@ pub struct LinuxVirtualMachine {
     #[tf(required)]
     pub size: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(sensitive, conflicts_with = [os_managed_disk_id])]
     pub admin_password: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `admin_username`, `os_managed_disk_id`.
+    #[tf(exactly_one_of = [admin_username, os_managed_disk_id])]
     pub admin_username: Option<String>,
     /// Optional; computed when unset.
     pub allow_extension_operations: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/availabilitySets`.
+    /// Conflicts with `capacity_reservation_group_id`, `virtual_machine_scale_set_id`.
+    #[tf(
+        identifies = "Microsoft.Compute/availabilitySets",
+        conflicts_with = [capacity_reservation_group_id, virtual_machine_scale_set_id]
+    )]
     pub availability_set_id: Option<String>,
     /// Optional.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(conflicts_with = [os_managed_disk_id])]
     pub bypass_platform_safety_checks_on_user_schedule_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/capacityReservationGroups`.
+    /// Conflicts with `availability_set_id`, `proximity_placement_group_id`.
+    #[tf(
+        identifies = "Microsoft.Compute/capacityReservationGroups",
+        conflicts_with = [proximity_placement_group_id]
+    )]
     pub capacity_reservation_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(conflicts_with = [os_managed_disk_id])]
     pub computer_name: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(sensitive, conflicts_with = [os_managed_disk_id])]
     pub custom_data: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/hostGroups`.
+    /// Conflicts with `dedicated_host_id`.
+    #[tf(
+        identifies = "Microsoft.Compute/hostGroups",
+        conflicts_with = [dedicated_host_id]
+    )]
     pub dedicated_host_group_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/hostGroups/hosts`.
+    /// Conflicts with `dedicated_host_group_id`.
+    #[tf(identifies = "Microsoft.Compute/hostGroups/hosts")]
     pub dedicated_host_id: Option<String>,
     /// Optional; computed when unset.
     pub disable_password_authentication: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `NVMe`, `SCSI`.
+    #[tf(one_of = ["NVMe", "SCSI"])]
     pub disk_controller_type: Option<String>,
     /// Optional.
     pub edge_zone: Option<String>,
     /// Optional.
     pub encryption_at_host_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Deallocate`, `Delete`.
+    #[tf(one_of = ["Deallocate", "Delete"])]
     pub eviction_policy: Option<String>,
     /// Optional.
     pub extensions_time_budget: Option<String>,
     /// Optional.
+    /// Allowed: `RHEL_BASE`, `RHEL_BASESAPAPPS`, `RHEL_BASESAPHA`, `RHEL_BYOS`, `RHEL_EUS`,
+    /// `RHEL_SAPAPPS`, `RHEL_SAPHA`, `SLES_BYOS`, `SLES_HPC`, `SLES_SAP`, `UBUNTU_PRO`.
+    #[tf(
+        one_of = [
+            "RHEL_BASE", "RHEL_BASESAPAPPS", "RHEL_BASESAPHA", "RHEL_BYOS",
+            "RHEL_EUS", "RHEL_SAPAPPS", "RHEL_SAPHA", "SLES_BYOS", "SLES_HPC",
+            "SLES_SAP", "UBUNTU_PRO"
+        ]
+    )]
     pub license_type: Option<String>,
     /// Optional.
+    /// Allowed: a number of at least -1.
+    #[tf(range = -1..)]
     pub max_bid_price: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/disks`.
+    /// Conflicts with `admin_password`,
+    /// `bypass_platform_safety_checks_on_user_schedule_enabled`, `computer_name`,
+    /// `custom_data`, `patch_assessment_mode`, `patch_mode`, `provision_vm_agent`,
+    /// `reboot_setting`, `admin_ssh_key`, `gallery_application`.
+    /// Exactly one is needed of `admin_username`, `os_managed_disk_id`.
+    /// Exactly one is needed of `os_managed_disk_id`, `source_image_id`,
+    /// `source_image_reference`.
+    #[tf(
+        identifies = "Microsoft.Compute/disks",
+        conflicts_with = [
+            patch_assessment_mode, patch_mode, provision_vm_agent, reboot_setting,
+            admin_ssh_key, gallery_application
+        ],
+        exactly_one_of = [os_managed_disk_id, source_image_id, source_image_reference]
+    )]
     pub os_managed_disk_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AutomaticByPlatform`, `ImageDefault`.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(one_of = ["AutomaticByPlatform", "ImageDefault"])]
     pub patch_assessment_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AutomaticByPlatform`, `ImageDefault`.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(one_of = ["AutomaticByPlatform", "ImageDefault"])]
     pub patch_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub platform_fault_domain: Option<Number>,
     /// Optional.
+    /// Allowed: `Regular`, `Spot`.
+    #[tf(one_of = ["Regular", "Spot"])]
     pub priority: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `os_managed_disk_id`.
     pub provision_vm_agent: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    /// Conflicts with `capacity_reservation_group_id`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub proximity_placement_group_id: Option<String>,
     /// Optional.
+    /// Allowed: `Always`, `IfRequired`, `Never`.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(one_of = ["Always", "IfRequired", "Never"])]
     pub reboot_setting: Option<String>,
     /// Optional.
     pub secure_boot_enabled: Option<bool>,
     /// Optional.
+    /// Exactly one is needed of `os_managed_disk_id`, `source_image_id`,
+    /// `source_image_reference`.
     pub source_image_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
     pub user_data: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachineScaleSets`.
+    /// Conflicts with `availability_set_id`.
+    #[tf(identifies = "Microsoft.Compute/virtualMachineScaleSets")]
     pub virtual_machine_scale_set_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
@@ -108,12 +191,14 @@ pub struct LinuxVirtualMachine {
     #[tf(block, list)]
     pub additional_capabilities: Option<AdditionalCapabilities>,
     /// Any number of blocks.
+    /// Conflicts with `os_managed_disk_id`.
     #[tf(block, set)]
     pub admin_ssh_key: Vec<AdminSshKey>,
     /// An optional block.
     #[tf(block, list)]
     pub boot_diagnostics: Option<BootDiagnostics>,
     /// Up to 100 blocks.
+    /// Conflicts with `os_managed_disk_id`.
     #[tf(block, max_items = 100)]
     pub gallery_application: Vec<GalleryApplication>,
     /// An optional block.
@@ -129,6 +214,8 @@ pub struct LinuxVirtualMachine {
     #[tf(block)]
     pub secret: Vec<Secret>,
     /// An optional block.
+    /// Exactly one is needed of `os_managed_disk_id`, `source_image_id`,
+    /// `source_image_reference`.
     #[tf(block, list)]
     pub source_image_reference: Option<SourceImageReference>,
     /// An optional block.
@@ -163,19 +250,35 @@ pub struct LinuxVirtualMachine {
 #[non_exhaustive]
 pub struct OsDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`.
+    #[tf(required, one_of = ["None", "ReadOnly", "ReadWrite"])]
     pub caching: String,
     /// Optional.
+    /// Conflicts with `secure_vm_disk_encryption_set_id`.
+    #[tf(conflicts_with = [secure_vm_disk_encryption_set_id])]
     pub disk_encryption_set_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 4095.
+    #[tf(range = 0..=4095, whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional; computed when unset.
     pub name: Option<String>,
     /// Optional.
+    /// Conflicts with `disk_encryption_set_id`.
     pub secure_vm_disk_encryption_set_id: Option<String>,
     /// Optional.
+    /// Allowed: `DiskWithVMGuestState`, `VMGuestStateOnly`.
+    #[tf(one_of = ["DiskWithVMGuestState", "VMGuestStateOnly"])]
     pub security_encryption_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`, `StandardSSD_ZRS`,
+    /// `Standard_LRS`.
+    #[tf(
+        one_of = [
+            "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS", "StandardSSD_ZRS",
+            "Standard_LRS"
+        ]
+    )]
     pub storage_account_type: Option<String>,
     /// Optional.
     pub write_accelerator_enabled: Option<bool>,
@@ -226,13 +329,19 @@ pub struct BootDiagnostics {
 #[non_exhaustive]
 pub struct GalleryApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/galleries/applications/versions`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Compute/galleries/applications/versions"
+    )]
     pub version_id: String,
     /// Optional.
     pub automatic_upgrade_enabled: Option<bool>,
     /// Optional.
     pub configuration_blob_uri: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub order: Option<Number>,
     /// Optional.
     pub tag: Option<String>,
@@ -246,6 +355,8 @@ pub struct GalleryApplication {
 #[non_exhaustive]
 pub struct OsImageNotification {
     /// Optional.
+    /// Allowed: `PT15M`.
+    #[tf(one_of = ["PT15M"])]
     pub timeout: Option<String>,
 }
 
@@ -323,9 +434,12 @@ pub mod os_disk {
     #[non_exhaustive]
     pub struct DiffDiskSettings {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Local`.
+        #[tf(required, one_of = ["Local"])]
         pub option: String,
         /// Optional.
+        /// Allowed: `CacheDisk`, `NvmeDisk`, `ResourceDisk`.
+        #[tf(one_of = ["CacheDisk", "NvmeDisk", "ResourceDisk"])]
         pub placement: Option<String>,
     }
 }

@@ -40,6 +40,12 @@ pub struct LinuxVirtualMachineScaleSet {
     #[tf(sensitive)]
     pub admin_password: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/capacityReservationGroups`.
+    /// Conflicts with `proximity_placement_group_id`.
+    #[tf(
+        identifies = "Microsoft.Compute/capacityReservationGroups",
+        conflicts_with = [proximity_placement_group_id]
+    )]
     pub capacity_reservation_group_id: Option<String>,
     /// Optional; computed when unset.
     pub computer_name_prefix: Option<String>,
@@ -55,6 +61,8 @@ pub struct LinuxVirtualMachineScaleSet {
     /// Optional.
     pub encryption_at_host_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Deallocate`, `Delete`.
+    #[tf(one_of = ["Deallocate", "Delete"])]
     pub eviction_policy: Option<String>,
     /// Optional.
     pub extension_operations_enabled: Option<bool>,
@@ -65,18 +73,27 @@ pub struct LinuxVirtualMachineScaleSet {
     /// Optional.
     pub host_group_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub instances: Option<Number>,
     /// Optional.
     pub max_bid_price: Option<Number>,
     /// Optional.
     pub overprovision: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub platform_fault_domain_count: Option<Number>,
     /// Optional.
+    /// Allowed: `Regular`, `Spot`.
+    #[tf(one_of = ["Regular", "Spot"])]
     pub priority: Option<String>,
     /// Optional.
     pub provision_vm_agent: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    /// Conflicts with `capacity_reservation_group_id`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub proximity_placement_group_id: Option<String>,
     /// Optional.
     pub resilient_vm_creation_enabled: Option<bool>,
@@ -87,10 +104,14 @@ pub struct LinuxVirtualMachineScaleSet {
     /// Optional.
     pub single_placement_group: Option<bool>,
     /// Optional.
+    /// Exactly one is needed of `source_image_id`, `source_image_reference`.
+    #[tf(exactly_one_of = [source_image_id, source_image_reference])]
     pub source_image_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Automatic`, `Manual`, `Rolling`.
+    #[tf(one_of = ["Automatic", "Manual", "Rolling"])]
     pub upgrade_mode: Option<String>,
     /// Optional.
     pub user_data: Option<String>,
@@ -140,6 +161,7 @@ pub struct LinuxVirtualMachineScaleSet {
     #[tf(block)]
     pub secret: Vec<Secret>,
     /// An optional block.
+    /// Exactly one is needed of `source_image_id`, `source_image_reference`.
     #[tf(block, list)]
     pub source_image_reference: Option<SourceImageReference>,
     /// An optional block.
@@ -171,8 +193,12 @@ pub struct NetworkInterface {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `AcceleratedConnections`, `Floating`.
+    #[tf(one_of = ["AcceleratedConnections", "Floating"])]
     pub auxiliary_mode: Option<String>,
     /// Optional.
+    /// Allowed: `A1`, `A2`, `A4`, `A8`.
+    #[tf(one_of = ["A1", "A2", "A4", "A8"])]
     pub auxiliary_sku: Option<String>,
     /// Optional.
     pub dns_servers: Option<Vec<String>>,
@@ -181,6 +207,8 @@ pub struct NetworkInterface {
     /// Optional.
     pub enable_ip_forwarding: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityGroups`.
+    #[tf(identifies = "Microsoft.Network/networkSecurityGroups")]
     pub network_security_group_id: Option<String>,
     /// Optional.
     pub primary: Option<bool>,
@@ -192,18 +220,34 @@ pub struct NetworkInterface {
 #[non_exhaustive]
 pub struct OsDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`.
+    #[tf(required, one_of = ["None", "ReadOnly", "ReadWrite"])]
     pub caching: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`, `StandardSSD_ZRS`,
+    /// `Standard_LRS`.
+    #[tf(
+        required,
+        one_of = [
+            "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS", "StandardSSD_ZRS",
+            "Standard_LRS"
+        ]
+    )]
     pub storage_account_type: String,
     /// Optional.
+    /// Conflicts with `secure_vm_disk_encryption_set_id`.
+    #[tf(conflicts_with = [secure_vm_disk_encryption_set_id])]
     pub disk_encryption_set_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 4095.
+    #[tf(range = 0..=4095, whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional.
+    /// Conflicts with `disk_encryption_set_id`.
     pub secure_vm_disk_encryption_set_id: Option<String>,
     /// Optional.
+    /// Allowed: `DiskWithVMGuestState`, `VMGuestStateOnly`.
+    #[tf(one_of = ["DiskWithVMGuestState", "VMGuestStateOnly"])]
     pub security_encryption_type: Option<String>,
     /// Optional.
     pub write_accelerator_enabled: Option<bool>,
@@ -230,6 +274,8 @@ pub struct AutomaticInstanceRepair {
     #[tf(required)]
     pub enabled: bool,
     /// Optional; computed when unset.
+    /// Allowed: `Reimage`, `Replace`, `Restart`.
+    #[tf(one_of = ["Reimage", "Replace", "Restart"])]
     pub action: Option<String>,
     /// Optional; computed when unset.
     pub grace_period: Option<String>,
@@ -254,26 +300,43 @@ pub struct AutomaticOsUpgradePolicy {
 #[non_exhaustive]
 pub struct DataDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`.
+    #[tf(required, one_of = ["None", "ReadOnly", "ReadWrite"])]
     pub caching: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 32767.
+    #[tf(required, range = 1..=32767, whole)]
     pub disk_size_gb: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(required, range = 0..=2000, whole)]
     pub lun: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+    /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    #[tf(
+        required,
+        one_of = [
+            "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+            "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+        ]
+    )]
     pub storage_account_type: String,
     /// Optional.
+    /// Allowed: `Empty`, `FromImage`.
+    #[tf(one_of = ["Empty", "FromImage"])]
     pub create_option: Option<String>,
     /// Optional.
     pub disk_encryption_set_id: Option<String>,
     /// Optional.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub ultra_ssd_disk_iops_read_write: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub ultra_ssd_disk_mbps_read_write: Option<Number>,
     /// Optional.
     pub write_accelerator_enabled: Option<bool>,
@@ -303,11 +366,14 @@ pub struct Extension {
     /// Optional.
     pub force_update_tag: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: JSON; also `""`.
+    #[tf(sensitive, format = "json", also = [""])]
     pub protected_settings: Option<String>,
     /// Optional.
     pub provision_after_extensions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub settings: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -320,11 +386,17 @@ pub struct Extension {
 #[non_exhaustive]
 pub struct GalleryApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/galleries/applications/versions`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Compute/galleries/applications/versions"
+    )]
     pub version_id: String,
     /// Optional.
     pub configuration_blob_uri: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub order: Option<Number>,
     /// Optional.
     pub tag: Option<String>,
@@ -336,13 +408,16 @@ pub struct GalleryApplication {
 #[non_exhaustive]
 pub struct RollingUpgradePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_batch_instance_percent: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_unhealthy_instance_percent: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_unhealthy_upgraded_instance_percent: Number,
     /// Required.
     #[tf(required)]
@@ -363,6 +438,8 @@ pub struct ScaleIn {
     /// Optional.
     pub force_deletion_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Default`, `NewestVM`, `OldestVM`.
+    #[tf(one_of = ["Default", "NewestVM", "OldestVM"])]
     pub rule: Option<String>,
 }
 
@@ -424,6 +501,8 @@ pub mod network_interface {
         /// Optional.
         pub application_gateway_backend_address_pool_ids: Option<Set<String>>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/applicationSecurityGroups`.
+        #[tf(identifies = "Microsoft.Network/applicationSecurityGroups")]
         pub application_security_group_ids: Option<Set<String>>,
         /// Optional.
         pub load_balancer_backend_address_pool_ids: Option<Set<String>>,
@@ -432,8 +511,12 @@ pub mod network_interface {
         /// Optional.
         pub primary: Option<bool>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
         pub subnet_id: Option<String>,
         /// Optional.
+        /// Allowed: `IPv4`, `IPv6`.
+        #[tf(one_of = ["IPv4", "IPv6"])]
         pub version: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -455,10 +538,14 @@ pub mod network_interface {
             /// Optional.
             pub domain_name_label: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: a number from 4 to 32.
+            #[tf(range = 4..=32)]
             pub idle_timeout_in_minutes: Option<Number>,
             /// Optional.
             pub public_ip_prefix_id: Option<String>,
             /// Optional.
+            /// Allowed: `IPv4`, `IPv6`.
+            #[tf(one_of = ["IPv4", "IPv6"])]
             pub version: Option<String>,
             /// Any number of blocks.
             #[tf(block)]

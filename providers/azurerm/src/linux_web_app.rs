@@ -25,7 +25,8 @@ pub struct LinuxWebApp {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/serverFarms`.
+    #[tf(required, identifies = "Microsoft.Web/serverFarms")]
     pub service_plan_id: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -39,6 +40,8 @@ pub struct LinuxWebApp {
     /// Optional.
     pub client_certificate_exclusion_paths: Option<String>,
     /// Optional.
+    /// Allowed: `Optional`, `OptionalInteractiveUser`, `Required`.
+    #[tf(one_of = ["Optional", "OptionalInteractiveUser", "Required"])]
     pub client_certificate_mode: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -47,6 +50,8 @@ pub struct LinuxWebApp {
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub key_vault_reference_identity_id: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -55,6 +60,8 @@ pub struct LinuxWebApp {
     /// Optional.
     pub virtual_network_backup_restore_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub virtual_network_subnet_id: Option<String>,
     /// Optional.
     pub vnet_image_pull_enabled: Option<bool>,
@@ -141,32 +148,82 @@ pub struct SiteConfig {
     /// Optional; computed when unset.
     pub default_documents: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `AllAllowed`, `Disabled`, `FtpsOnly`.
+    #[tf(one_of = ["AllAllowed", "Disabled", "FtpsOnly"])]
     pub ftps_state: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(range = 2..=10, whole)]
     pub health_check_eviction_time_in_min: Option<Number>,
     /// Optional.
     pub health_check_path: Option<String>,
     /// Optional.
     pub http2_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `LeastRequests`, `LeastResponseTime`, `PerSiteRoundRobin`, `RequestHash`,
+    /// `WeightedRoundRobin`, `WeightedTotalTraffic`.
+    #[tf(
+        one_of = [
+            "LeastRequests", "LeastResponseTime", "PerSiteRoundRobin", "RequestHash",
+            "WeightedRoundRobin", "WeightedTotalTraffic"
+        ]
+    )]
     pub load_balancing_mode: Option<String>,
     /// Optional.
     pub local_mysql_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Classic`, `Integrated`.
+    #[tf(one_of = ["Classic", "Integrated"])]
     pub managed_pipeline_mode: Option<String>,
     /// Optional.
+    /// Allowed: `TLS_AES_128_GCM_SHA256`, `TLS_AES_256_GCM_SHA384`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384`, `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA`, `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384`,
+    /// `TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384`, `TLS_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_RSA_WITH_AES_128_CBC_SHA256`, `TLS_RSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_RSA_WITH_AES_256_CBC_SHA`, `TLS_RSA_WITH_AES_256_CBC_SHA256`,
+    /// `TLS_RSA_WITH_AES_256_GCM_SHA384`.
+    #[tf(
+        one_of = [
+            "TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "TLS_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_RSA_WITH_AES_128_CBC_SHA256", "TLS_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_RSA_WITH_AES_256_CBC_SHA", "TLS_RSA_WITH_AES_256_CBC_SHA256",
+            "TLS_RSA_WITH_AES_256_GCM_SHA384"
+        ]
+    )]
     pub minimum_tls_cipher_suite: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub minimum_tls_version: Option<String>,
     /// Optional.
     pub remote_debugging_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `VS2017`, `VS2019`, `VS2022`.
+    #[tf(one_of = ["VS2017", "VS2019", "VS2022"])]
     pub remote_debugging_version: Option<String>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub scm_ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub scm_minimum_tls_version: Option<String>,
     /// Optional.
     pub scm_use_main_ip_restriction: Option<bool>,
@@ -177,6 +234,8 @@ pub struct SiteConfig {
     /// Optional.
     pub websockets_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub worker_count: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -270,6 +329,14 @@ pub mod site_config {
     #[non_exhaustive]
     pub struct ApplicationStack {
         /// Optional.
+        /// Exactly one is needed of `docker_image_name`, `dotnet_version`, `go_version`,
+        /// `java_version`, `node_version`, `php_version`, `python_version`, `ruby_version`.
+        #[tf(
+            exactly_one_of = [
+                docker_image_name, dotnet_version, go_version, java_version, node_version,
+                php_version, python_version, ruby_version
+            ]
+        )]
         pub docker_image_name: Option<String>,
         /// Optional. Sensitive.
         #[tf(sensitive)]
@@ -279,22 +346,52 @@ pub mod site_config {
         /// Optional.
         pub docker_registry_username: Option<String>,
         /// Optional.
+        /// Allowed: `10.0`, `3.1`, `5.0`, `6.0`, `7.0`, `8.0`, `9.0`.
+        /// Exactly one is needed of `docker_image_name`, `dotnet_version`, `go_version`,
+        /// `java_version`, `node_version`, `php_version`, `python_version`, `ruby_version`.
+        #[tf(one_of = ["10.0", "3.1", "5.0", "6.0", "7.0", "8.0", "9.0"])]
         pub dotnet_version: Option<String>,
         /// Optional.
+        /// Allowed: `1.18`, `1.19`.
+        /// Exactly one is needed of `docker_image_name`, `dotnet_version`, `go_version`,
+        /// `java_version`, `node_version`, `php_version`, `python_version`, `ruby_version`.
+        #[tf(one_of = ["1.18", "1.19"])]
         pub go_version: Option<String>,
         /// Optional.
+        /// Allowed: `JAVA`, `JBOSSEAP`, `TOMCAT`.
+        #[tf(one_of = ["JAVA", "JBOSSEAP", "TOMCAT"])]
         pub java_server: Option<String>,
         /// Optional.
         pub java_server_version: Option<String>,
         /// Optional.
+        /// Allowed: `11`, `17`, `21`, `25`, `8`.
+        /// Exactly one is needed of `docker_image_name`, `dotnet_version`, `go_version`,
+        /// `java_version`, `node_version`, `php_version`, `python_version`, `ruby_version`.
+        #[tf(one_of = ["11", "17", "21", "25", "8"])]
         pub java_version: Option<String>,
         /// Optional.
+        /// Allowed: `12-lts`, `14-lts`, `16-lts`, `18-lts`, `20-lts`, `22-lts`, `24-lts`.
+        /// Exactly one is needed of `docker_image_name`, `dotnet_version`, `go_version`,
+        /// `java_version`, `node_version`, `php_version`, `python_version`, `ruby_version`.
+        #[tf(one_of = ["12-lts", "14-lts", "16-lts", "18-lts", "20-lts", "22-lts", "24-lts"])]
         pub node_version: Option<String>,
         /// Optional.
+        /// Allowed: `7.4`, `8.0`, `8.1`, `8.2`, `8.3`, `8.4`.
+        /// Exactly one is needed of `docker_image_name`, `dotnet_version`, `go_version`,
+        /// `java_version`, `node_version`, `php_version`, `python_version`, `ruby_version`.
+        #[tf(one_of = ["7.4", "8.0", "8.1", "8.2", "8.3", "8.4"])]
         pub php_version: Option<String>,
         /// Optional.
+        /// Allowed: `3.10`, `3.11`, `3.12`, `3.13`, `3.14`, `3.7`, `3.8`, `3.9`.
+        /// Exactly one is needed of `docker_image_name`, `dotnet_version`, `go_version`,
+        /// `java_version`, `node_version`, `php_version`, `python_version`, `ruby_version`.
+        #[tf(one_of = ["3.10", "3.11", "3.12", "3.13", "3.14", "3.7", "3.8", "3.9"])]
         pub python_version: Option<String>,
         /// Optional.
+        /// Allowed: `2.6`, `2.7`.
+        /// Exactly one is needed of `docker_image_name`, `dotnet_version`, `go_version`,
+        /// `java_version`, `node_version`, `php_version`, `python_version`, `ruby_version`.
+        #[tf(one_of = ["2.6", "2.7"])]
         pub ruby_version: Option<String>,
     }
 
@@ -339,7 +436,8 @@ pub mod site_config {
         #[non_exhaustive]
         pub struct Action {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Recycle`.
+            #[tf(required, one_of = ["Recycle"])]
             pub action_type: String,
             /// Optional; computed when unset.
             pub minimum_process_execution_time: Option<String>,
@@ -374,7 +472,8 @@ pub mod site_config {
             #[non_exhaustive]
             pub struct Requests {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub count: Number,
                 /// Required.
                 #[tf(required)]
@@ -387,7 +486,8 @@ pub mod site_config {
             #[non_exhaustive]
             pub struct SlowRequest {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub count: Number,
                 /// Required.
                 #[tf(required)]
@@ -403,7 +503,8 @@ pub mod site_config {
             #[non_exhaustive]
             pub struct SlowRequestWithPath {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number of at least 1.
+                #[tf(required, range = 1.., whole)]
                 pub count: Number,
                 /// Required.
                 #[tf(required)]
@@ -421,7 +522,8 @@ pub mod site_config {
             #[non_exhaustive]
             pub struct StatusCode {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number of at least 1.
+                #[tf(required, range = 1..)]
                 pub count: Number,
                 /// Required.
                 #[tf(required)]
@@ -448,7 +550,11 @@ pub mod logs {
     #[non_exhaustive]
     pub struct ApplicationLogs {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Error`, `Information`, `Off`, `Verbose`, `Warning`.
+        #[tf(
+            required,
+            one_of = ["Error", "Information", "Off", "Verbose", "Warning"]
+        )]
         pub file_system_level: String,
         /// An optional block.
         #[tf(block, list)]
@@ -461,9 +567,11 @@ pub mod logs {
     #[non_exhaustive]
     pub struct HttpLogs {
         /// An optional block.
-        #[tf(block, list)]
+        /// Conflicts with `file_system`.
+        #[tf(block, list, conflicts_with = [file_system])]
         pub azure_blob_storage: Option<http_logs::AzureBlobStorage>,
         /// An optional block.
+        /// Conflicts with `azure_blob_storage`.
         #[tf(block, list)]
         pub file_system: Option<http_logs::FileSystem>,
     }
@@ -478,7 +586,8 @@ pub mod logs {
         #[non_exhaustive]
         pub struct AzureBlobStorage {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Error`, `Information`, `Verbose`, `Warning`.
+            #[tf(required, one_of = ["Error", "Information", "Verbose", "Warning"])]
             pub level: String,
             /// Required.
             #[tf(required)]
@@ -502,6 +611,8 @@ pub mod logs {
             #[tf(required, sensitive)]
             pub sas_url: String,
             /// Optional.
+            /// Allowed: a whole number of at least 0.
+            #[tf(range = 0.., whole)]
             pub retention_in_days: Option<Number>,
         }
 

@@ -64,9 +64,15 @@ pub struct Encryption {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -87,10 +93,15 @@ pub mod encryption {
     #[non_exhaustive]
     pub struct Identity {
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+        #[tf(
+            required,
+            identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+        )]
         pub identity_id: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `SystemAssigned`, `UserAssigned`.
+        #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
         pub r#type: String,
     }
 }

@@ -27,8 +27,11 @@ pub struct LocalNetworkGateway {
     /// Optional.
     pub address_space: Option<Vec<String>>,
     /// Optional.
+    /// Exactly one is needed of `gateway_address`, `gateway_fqdn`.
+    #[tf(exactly_one_of = [gateway_address, gateway_fqdn])]
     pub gateway_address: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `gateway_address`, `gateway_fqdn`.
     pub gateway_fqdn: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -39,7 +42,7 @@ pub struct LocalNetworkGateway {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/localNetworkGateways")]
     pub id: String,
 }
 
@@ -49,12 +52,15 @@ pub struct LocalNetworkGateway {
 #[non_exhaustive]
 pub struct BgpSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub asn: Number,
     /// Required.
     #[tf(required)]
     pub bgp_peering_address: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub peer_weight: Option<Number>,
 }
 

@@ -28,6 +28,9 @@ pub struct LogAnalyticsCluster {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `100`, `200`, `300`, `400`, `500`, `1000`, `2000`, `5000`, `10000`, `25000`,
+    /// `50000`.
+    #[tf(one_of = [100, 200, 300, 400, 500, 1000, 2000, 5000, 10000, 25000, 50000])]
     pub size_gb: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -38,7 +41,7 @@ pub struct LogAnalyticsCluster {
     #[tf(computed)]
     pub cluster_id: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.OperationalInsights/clusters")]
     pub id: String,
 }
 

@@ -17,7 +17,8 @@ pub struct LogAnalyticsClusterCustomerManagedKey {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/clusters`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/clusters")]
     pub log_analytics_cluster_id: String,
     /// An optional block.
     #[tf(block)]

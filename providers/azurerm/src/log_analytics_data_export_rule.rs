@@ -28,7 +28,8 @@ pub struct LogAnalyticsDataExportRule {
     #[tf(required)]
     pub table_names: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_resource_id: String,
     /// Optional.
     pub enabled: Option<bool>,

@@ -19,7 +19,8 @@ pub struct LogAnalyticsDatasourceWindowsEvent {
     #[tf(required)]
     pub event_log_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Error`, `Information`, `Warning`.
+    #[tf(required, one_of = ["Error", "Information", "Warning"])]
     pub event_types: Set<String>,
     /// Required.
     #[tf(required)]

@@ -22,7 +22,8 @@ pub struct LogAnalyticsDatasourceWindowsPerformanceCounter {
     #[tf(required)]
     pub instance_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 10.
+    #[tf(required, range = 10.., whole)]
     pub interval_seconds: Number,
     /// Required.
     #[tf(required)]

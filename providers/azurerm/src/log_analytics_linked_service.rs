@@ -17,11 +17,15 @@ pub struct LogAnalyticsLinkedService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `read_access_id`, `write_access_id`.
+    #[tf(exactly_one_of = [read_access_id, write_access_id])]
     pub read_access_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `read_access_id`, `write_access_id`.
     pub write_access_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,17 +16,31 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct LogAnalyticsLinkedStorageAccount {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Alerts`, `AzureWatson`, `CustomLogs`, `Ingestion`, `Query`.
+    #[tf(
+        required,
+        one_of = ["Alerts", "AzureWatson", "CustomLogs", "Ingestion", "Query"]
+    )]
     pub data_source_type: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_ids: Set<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    /// Exactly one is needed of `workspace_id`, `workspace_resource_id`.
+    #[tf(
+        identifies = "Microsoft.OperationalInsights/workspaces",
+        exactly_one_of = [workspace_id, workspace_resource_id]
+    )]
     pub workspace_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    /// Exactly one is needed of `workspace_id`, `workspace_resource_id`.
+    #[tf(identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_resource_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,13 +22,15 @@ pub struct LogAnalyticsStorageInsights {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Required. Sensitive.
     #[tf(required, sensitive)]
     pub storage_account_key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_id: String,
     /// Optional.
     pub blob_container_names: Option<Set<String>>,

@@ -29,8 +29,12 @@ pub struct LogAnalyticsWorkspace {
     /// Optional.
     pub cmk_for_query_forced: Option<bool>,
     /// Optional.
+    /// Allowed: a number of at least -1.
+    #[tf(range = -1..)]
     pub daily_quota_gb: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Insights/dataCollectionRules`.
+    #[tf(identifies = "Microsoft.Insights/dataCollectionRules")]
     pub data_collection_rule_id: Option<String>,
     /// Optional.
     pub immediate_data_purge_on_30_days_enabled: Option<bool>,
@@ -39,15 +43,30 @@ pub struct LogAnalyticsWorkspace {
     /// Optional.
     pub internet_query_enabled: Option<bool>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `local_authentication_enabled`.
+    #[tf(deprecated, conflicts_with = [local_authentication_enabled])]
     pub local_authentication_disabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `local_authentication_disabled`.
     pub local_authentication_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `100`, `200`, `300`, `400`, `500`, `1000`, `2000`, `5000`, `10000`, `25000`,
+    /// `50000`.
+    #[tf(one_of = [100, 200, 300, 400, 500, 1000, 2000, 5000, 10000, 25000, 50000])]
     pub reservation_capacity_in_gb_per_day: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 30 to 730.
+    #[tf(range = 30..=730, whole)]
     pub retention_in_days: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `CapacityReservation`, `LACluster`, `PerGB2018`, `PerNode`, `Premium`,
+    /// `Standalone`, `Standard`, `Unlimited`.
+    #[tf(
+        one_of = [
+            "CapacityReservation", "LACluster", "PerGB2018", "PerNode", "Premium",
+            "Standalone", "Standard", "Unlimited"
+        ]
+    )]
     pub sku: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -58,7 +77,7 @@ pub struct LogAnalyticsWorkspace {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]

@@ -19,13 +19,28 @@ pub struct LogAnalyticsWorkspaceTable {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_id: String,
     /// Optional.
+    /// Allowed: `Analytics`, `Basic`.
+    #[tf(one_of = ["Analytics", "Basic"])]
     pub plan: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 4 to 730.
+    #[tf(range = 4..=730, whole)]
     pub retention_in_days: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 4 to 730; also `1095`, `1460`, `1826`, `2191`, `2556`,
+    /// `2922`, `3288`, `3653`, `4018`, `4383`.
+    #[tf(
+        range = 4..=730,
+        whole,
+        also = [
+            "1095", "1460", "1826", "2191", "2556", "2922", "3288", "3653", "4018",
+            "4383"
+        ]
+    )]
     pub total_retention_in_days: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -22,17 +22,32 @@ pub struct LogAnalyticsWorkspaceTableCustomLog {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_id: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
     pub display_name: Option<String>,
     /// Optional.
+    /// Allowed: `Analytics`, `Basic`.
+    #[tf(one_of = ["Analytics", "Basic"])]
     pub plan: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 4 to 730.
+    #[tf(range = 4..=730, whole)]
     pub retention_in_days: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 4 to 730; also `1095`, `1460`, `1826`, `2191`, `2556`,
+    /// `2922`, `3288`, `3653`, `4018`, `4383`.
+    #[tf(
+        range = 4..=730,
+        whole,
+        also = [
+            "1095", "1460", "1826", "2191", "2556", "2922", "3288", "3653", "4018",
+            "4383"
+        ]
+    )]
     pub total_retention_in_days: Option<Number>,
     /// An optional block.
     #[tf(block)]
@@ -57,7 +72,11 @@ pub struct Column {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `boolean`, `dateTime`, `dynamic`, `guid`, `int`, `long`, `real`, `string`.
+    #[tf(
+        required,
+        one_of = ["boolean", "dateTime", "dynamic", "guid", "int", "long", "real", "string"]
+    )]
     pub r#type: String,
     /// Optional.
     pub description: Option<String>,

@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct LogicAppActionHttp {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Logic/workflows`.
+    #[tf(required, identifies = "Microsoft.Logic/workflows")]
     pub logic_app_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DELETE`, `GET`, `PATCH`, `POST`, `PUT`.
+    #[tf(required, one_of = ["DELETE", "GET", "PATCH", "POST", "PUT"])]
     pub method: String,
     /// Required.
     #[tf(required)]
@@ -53,7 +55,8 @@ pub struct RunAfter {
     #[tf(required)]
     pub action_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Failed`, `Skipped`, `Succeeded`, `TimedOut`.
+    #[tf(required, one_of = ["Failed", "Skipped", "Succeeded", "TimedOut"])]
     pub action_result: String,
 }
 

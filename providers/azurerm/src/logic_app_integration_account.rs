@@ -25,9 +25,12 @@ pub struct LogicAppIntegrationAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Free`, `Standard`.
+    #[tf(required, one_of = ["Basic", "Free", "Standard"])]
     pub sku_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Logic/integrationAccounts`.
+    #[tf(identifies = "Microsoft.Logic/integrationAccounts")]
     pub integration_service_environment_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -35,7 +38,7 @@ pub struct LogicAppIntegrationAccount {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Logic/integrationAccounts")]
     pub id: String,
 }
 

@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct LogicAppIntegrationAccountAgreement {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AS2`, `Edifact`, `X12`.
+    #[tf(required, one_of = ["AS2", "Edifact", "X12"])]
     pub agreement_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub content: String,
     /// A required block.
     #[tf(required, block, list)]

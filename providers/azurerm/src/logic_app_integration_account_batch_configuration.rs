@@ -46,8 +46,12 @@ pub struct LogicAppIntegrationAccountBatchConfiguration {
 #[non_exhaustive]
 pub struct ReleaseCriteria {
     /// Optional.
+    /// Allowed: a whole number from 1 to 83886080.
+    #[tf(range = 1..=83886080, whole)]
     pub batch_size: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 8000.
+    #[tf(range = 1..=8000, whole)]
     pub message_count: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -67,16 +71,80 @@ pub mod release_criteria {
     #[non_exhaustive]
     pub struct Recurrence {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Day`, `Hour`, `Minute`, `Month`, `NotSpecified`, `Second`, `Week`, `Year`.
+        #[tf(
+            required,
+            one_of = [
+                "Day", "Hour", "Minute", "Month", "NotSpecified", "Second", "Week",
+                "Year"
+            ]
+        )]
         pub frequency: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 100.
+        #[tf(required, range = 1..=100, whole)]
         pub interval: Number,
         /// Optional.
         pub end_time: Option<String>,
         /// Optional.
         pub start_time: Option<String>,
         /// Optional.
+        /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+        /// `Alaskan Standard Time`, `Arab Standard Time`, `Arabian Standard Time`,
+        /// `Arabic Standard Time`, `Argentina Standard Time`, `Armenian Standard Time`,
+        /// `Atlantic Standard Time`, `Azerbaijan Standard Time`, `Azores Standard Time`,
+        /// `Canada Central Standard Time`, `Cape Verde Standard Time`, `Caucasus Standard Time`,
+        /// `Cen Australia Standard Time`, `Central America Standard Time`,
+        /// `Central Asia Standard Time`, `Central Brazilian Standard Time`,
+        /// `Central Europe Standard Time`, `Central European Standard Time` and 73 more.
+        #[tf(
+            one_of = [
+                "AUS Central Standard Time", "AUS Eastern Standard Time",
+                "Alaskan Standard Time", "Arab Standard Time", "Arabian Standard Time",
+                "Arabic Standard Time", "Argentina Standard Time",
+                "Armenian Standard Time", "Atlantic Standard Time",
+                "Azerbaijan Standard Time", "Azores Standard Time",
+                "Canada Central Standard Time", "Cape Verde Standard Time",
+                "Caucasus Standard Time", "Cen Australia Standard Time",
+                "Central America Standard Time", "Central Asia Standard Time",
+                "Central Brazilian Standard Time", "Central Europe Standard Time",
+                "Central European Standard Time", "Central Pacific Standard Time",
+                "Central Standard Time", "Central Standard Time (Mexico)",
+                "China Standard Time", "Dateline Standard Time",
+                "E. Africa Standard Time", "E. Australia Standard Time",
+                "E. Europe Standard Time", "E. South America Standard Time",
+                "Eastern Standard Time", "Egypt Standard Time",
+                "Ekaterinburg Standard Time", "FLE Standard Time",
+                "Fiji Islands Standard Time", "GMT Standard Time", "GTB Standard Time",
+                "Georgian Standard Time", "Greenland Standard Time",
+                "Greenwich Standard Time", "Hawaiian Standard Time",
+                "India Standard Time", "Iran Standard Time", "Israel Standard Time",
+                "Jordan Standard Time", "Kamchatka Standard Time", "Korea Standard Time",
+                "Mauritius Standard Time", "Mexico Standard Time",
+                "Mid-Atlantic Standard Time", "Middle East Standard Time",
+                "Montevideo Standard Time", "Morocco Standard Time",
+                "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+                "Myanmar Standard Time", "N. Central Asia Standard Time",
+                "Namibia Standard Time", "Nepal Standard Time",
+                "New Zealand Standard Time", "Newfoundland and Labrador Standard Time",
+                "North Asia East Standard Time", "North Asia Standard Time",
+                "Pacific SA Standard Time", "Pacific Standard Time",
+                "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+                "Paraguay Standard Time", "Romance Standard Time",
+                "Russian Standard Time", "SA Eastern Standard Time",
+                "SA Pacific Standard Time", "SA Western Standard Time",
+                "SE Asia Standard Time", "Samoa Standard Time", "Singapore Standard Time",
+                "South Africa Standard Time", "Sri Lanka Standard Time",
+                "Taipei Standard Time", "Tasmania Standard Time", "Tokyo Standard Time",
+                "Tonga Standard Time",
+                "Transitional Islamic State of Afghanistan Standard Time",
+                "US Eastern Standard Time", "US Mountain Standard Time", "UTC",
+                "Venezuela Standard Time", "Vladivostok Standard Time",
+                "W. Australia Standard Time", "W. Central Africa Standard Time",
+                "W. Europe Standard Time", "West Asia Standard Time",
+                "West Pacific Standard Time", "Yakutsk Standard Time"
+            ]
+        )]
         pub time_zone: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -93,14 +161,31 @@ pub mod release_criteria {
         #[non_exhaustive]
         pub struct Schedule {
             /// Optional.
+            /// Allowed: a number from 0 to 23.
+            #[tf(range = 0..=23)]
             pub hours: Option<Set<Number>>,
             /// Optional.
+            /// Allowed: a number from 0 to 59.
+            #[tf(range = 0..=59)]
             pub minutes: Option<Set<Number>>,
             /// Optional.
+            /// Allowed: a number from -31 to 31.
+            /// Conflicts with `week_days`.
+            #[tf(range = -31..=31, conflicts_with = [week_days])]
             pub month_days: Option<Set<Number>>,
             /// Optional.
+            /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+            /// Conflicts with `month_days`, `monthly`.
+            #[tf(
+                one_of = [
+                    "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                    "Wednesday"
+                ],
+                conflicts_with = [monthly]
+            )]
             pub week_days: Option<Set<String>>,
             /// Any number of blocks.
+            /// Conflicts with `week_days`.
             #[tf(block, set)]
             pub monthly: Vec<schedule::Monthly>,
         }
@@ -115,10 +200,18 @@ pub mod release_criteria {
             #[non_exhaustive]
             pub struct Monthly {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a number from -5 to 5.
+                #[tf(required, range = -5..=5)]
                 pub week: Number,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                        "Wednesday"
+                    ]
+                )]
                 pub weekday: String,
             }
         }

@@ -23,6 +23,8 @@ pub struct LogicAppIntegrationAccountCertificate {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub metadata: Option<String>,
     /// Optional.
     pub public_certificate: Option<String>,
@@ -46,7 +48,8 @@ pub struct KeyVaultKey {
     #[tf(required)]
     pub key_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Optional.
     pub key_version: Option<String>,

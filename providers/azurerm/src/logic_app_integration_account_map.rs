@@ -22,7 +22,11 @@ pub struct LogicAppIntegrationAccountMap {
     #[tf(required)]
     pub integration_account_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Liquid`, `NotSpecified`, `Xslt`, `Xslt20`, `Xslt30`.
+    #[tf(
+        required,
+        one_of = ["Liquid", "NotSpecified", "Xslt", "Xslt20", "Xslt30"]
+    )]
     pub map_type: String,
     /// Required.
     #[tf(required)]

@@ -26,6 +26,8 @@ pub struct LogicAppIntegrationAccountPartner {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub metadata: Option<String>,
     /// An optional block.
     #[tf(block)]

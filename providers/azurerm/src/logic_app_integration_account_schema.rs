@@ -28,6 +28,8 @@ pub struct LogicAppIntegrationAccountSchema {
     /// Optional.
     pub file_name: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub metadata: Option<String>,
     /// An optional block.
     #[tf(block)]

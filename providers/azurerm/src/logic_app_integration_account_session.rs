@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct LogicAppIntegrationAccountSession {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub content: String,
     /// Required.
     #[tf(required)]

@@ -40,6 +40,8 @@ pub struct LogicAppStandard {
     /// Optional; computed when unset.
     pub client_affinity_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Optional`, `OptionalInteractiveUser`, `Required`.
+    #[tf(one_of = ["Optional", "OptionalInteractiveUser", "Required"])]
     pub client_certificate_mode: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -48,8 +50,12 @@ pub struct LogicAppStandard {
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub key_vault_reference_identity_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional.
     pub scm_publish_basic_authentication_enabled: Option<bool>,
@@ -62,6 +68,8 @@ pub struct LogicAppStandard {
     /// Optional.
     pub version: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub virtual_network_subnet_id: Option<String>,
     /// Optional.
     pub vnet_content_share_enabled: Option<bool>,
@@ -109,7 +117,15 @@ pub struct ConnectionString {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ApiHub`, `Custom`, `DocDb`, `EventHub`, `MySql`, `NotificationHub`,
+    /// `PostgreSQL`, `RedisCache`, `SQLAzure`, `SQLServer`, `ServiceBus`.
+    #[tf(
+        required,
+        one_of = [
+            "ApiHub", "Custom", "DocDb", "EventHub", "MySql", "NotificationHub",
+            "PostgreSQL", "RedisCache", "SQLAzure", "SQLServer", "ServiceBus"
+        ]
+    )]
     pub r#type: String,
     /// Required. Sensitive.
     #[tf(required, sensitive)]
@@ -122,9 +138,15 @@ pub struct ConnectionString {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -142,24 +164,38 @@ pub struct SiteConfig {
     /// Optional.
     pub always_on: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub app_scale_limit: Option<Number>,
     /// Optional.
+    /// Allowed: `v4.0`, `v5.0`, `v6.0`, `v8.0`.
+    #[tf(one_of = ["v4.0", "v5.0", "v6.0", "v8.0"])]
     pub dotnet_framework_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 20.
+    #[tf(range = 0..=20, whole)]
     pub elastic_instance_minimum: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `AllAllowed`, `Disabled`, `FtpsOnly`.
+    #[tf(one_of = ["AllAllowed", "Disabled", "FtpsOnly"])]
     pub ftps_state: Option<String>,
     /// Optional.
     pub health_check_path: Option<String>,
     /// Optional.
     pub http2_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub ip_restriction_default_action: Option<String>,
     /// Optional; computed when unset.
     pub linux_fx_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub min_tls_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 20.
+    #[tf(range = 0..=20, whole)]
     pub pre_warmed_instance_count: Option<Number>,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
@@ -167,10 +203,24 @@ pub struct SiteConfig {
     /// Optional.
     pub runtime_scale_monitoring_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub scm_ip_restriction_default_action: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub scm_min_tls_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `BitbucketGit`, `BitbucketHg`, `CodePlexGit`, `CodePlexHg`, `Dropbox`,
+    /// `ExternalGit`, `ExternalHg`, `GitHub`, `LocalGit`, `None`, `OneDrive`, `Tfs`, `VSO`,
+    /// `VSTSRM`.
+    #[tf(
+        one_of = [
+            "BitbucketGit", "BitbucketHg", "CodePlexGit", "CodePlexHg", "Dropbox",
+            "ExternalGit", "ExternalHg", "GitHub", "LocalGit", "None", "OneDrive",
+            "Tfs", "VSO", "VSTSRM"
+        ]
+    )]
     pub scm_type: Option<String>,
     /// Optional.
     pub scm_use_main_ip_restriction: Option<bool>,
@@ -230,6 +280,8 @@ pub mod site_config {
     #[non_exhaustive]
     pub struct IpRestriction {
         /// Optional.
+        /// Allowed: `Allow`, `Deny`.
+        #[tf(one_of = ["Allow", "Deny"])]
         pub action: Option<String>,
         /// Optional.
         pub description: Option<String>,
@@ -241,10 +293,14 @@ pub mod site_config {
         /// Optional; computed when unset.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub priority: Option<Number>,
         /// Optional.
         pub service_tag: Option<String>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
         pub virtual_network_subnet_id: Option<String>,
     }
 
@@ -266,8 +322,12 @@ pub mod site_config {
             /// Optional.
             pub x_azure_fdid: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: `1`.
+            #[tf(one_of = ["1"])]
             pub x_fd_health_probe: Option<Vec<String>>,
             /// Optional.
+            /// Allowed: a CIDR block.
+            #[tf(format = "cidr")]
             pub x_forwarded_for: Option<Vec<String>>,
             /// Optional.
             pub x_forwarded_host: Option<Vec<String>>,

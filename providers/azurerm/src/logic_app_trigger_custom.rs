@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct LogicAppTriggerCustom {
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub body: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Logic/workflows`.
+    #[tf(required, identifies = "Microsoft.Logic/workflows")]
     pub logic_app_id: String,
     /// Required.
     #[tf(required)]

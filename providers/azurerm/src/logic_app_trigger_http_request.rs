@@ -14,15 +14,19 @@
 #[non_exhaustive]
 pub struct LogicAppTriggerHttpRequest {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Logic/workflows`.
+    #[tf(required, identifies = "Microsoft.Logic/workflows")]
     pub logic_app_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub schema: String,
     /// Optional.
+    /// Allowed: `DELETE`, `GET`, `PATCH`, `POST`, `PUT`.
+    #[tf(one_of = ["DELETE", "GET", "PATCH", "POST", "PUT"])]
     pub method: Option<String>,
     /// Optional.
     pub relative_path: Option<String>,

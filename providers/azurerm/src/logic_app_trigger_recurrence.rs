@@ -16,13 +16,19 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct LogicAppTriggerRecurrence {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Day`, `Hour`, `Minute`, `Month`, `Second`, `Week`.
+    #[tf(
+        required,
+        one_of = ["Day", "Hour", "Minute", "Month", "Second", "Week"]
+    )]
     pub frequency: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub interval: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Logic/workflows`.
+    #[tf(required, identifies = "Microsoft.Logic/workflows")]
     pub logic_app_id: String,
     /// Required.
     #[tf(required)]
@@ -30,6 +36,62 @@ pub struct LogicAppTriggerRecurrence {
     /// Optional.
     pub start_time: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+    /// `Alaskan Standard Time`, `Arab Standard Time`, `Arabian Standard Time`,
+    /// `Arabic Standard Time`, `Argentina Standard Time`, `Armenian Standard Time`,
+    /// `Atlantic Standard Time`, `Azerbaijan Standard Time`, `Azores Standard Time`,
+    /// `Canada Central Standard Time`, `Cape Verde Standard Time`, `Caucasus Standard Time`,
+    /// `Cen Australia Standard Time`, `Central America Standard Time`,
+    /// `Central Asia Standard Time`, `Central Brazilian Standard Time`,
+    /// `Central Europe Standard Time`, `Central European Standard Time` and 73 more.
+    #[tf(
+        one_of = [
+            "AUS Central Standard Time", "AUS Eastern Standard Time",
+            "Alaskan Standard Time", "Arab Standard Time", "Arabian Standard Time",
+            "Arabic Standard Time", "Argentina Standard Time",
+            "Armenian Standard Time", "Atlantic Standard Time",
+            "Azerbaijan Standard Time", "Azores Standard Time",
+            "Canada Central Standard Time", "Cape Verde Standard Time",
+            "Caucasus Standard Time", "Cen Australia Standard Time",
+            "Central America Standard Time", "Central Asia Standard Time",
+            "Central Brazilian Standard Time", "Central Europe Standard Time",
+            "Central European Standard Time", "Central Pacific Standard Time",
+            "Central Standard Time", "Central Standard Time (Mexico)",
+            "China Standard Time", "Dateline Standard Time",
+            "E. Africa Standard Time", "E. Australia Standard Time",
+            "E. Europe Standard Time", "E. South America Standard Time",
+            "Eastern Standard Time", "Egypt Standard Time",
+            "Ekaterinburg Standard Time", "FLE Standard Time",
+            "Fiji Islands Standard Time", "GMT Standard Time", "GTB Standard Time",
+            "Georgian Standard Time", "Greenland Standard Time",
+            "Greenwich Standard Time", "Hawaiian Standard Time",
+            "India Standard Time", "Iran Standard Time", "Israel Standard Time",
+            "Jordan Standard Time", "Kamchatka Standard Time", "Korea Standard Time",
+            "Mauritius Standard Time", "Mexico Standard Time",
+            "Mid-Atlantic Standard Time", "Middle East Standard Time",
+            "Montevideo Standard Time", "Morocco Standard Time",
+            "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+            "Myanmar Standard Time", "N. Central Asia Standard Time",
+            "Namibia Standard Time", "Nepal Standard Time",
+            "New Zealand Standard Time", "Newfoundland and Labrador Standard Time",
+            "North Asia East Standard Time", "North Asia Standard Time",
+            "Pacific SA Standard Time", "Pacific Standard Time",
+            "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+            "Paraguay Standard Time", "Romance Standard Time",
+            "Russian Standard Time", "SA Eastern Standard Time",
+            "SA Pacific Standard Time", "SA Western Standard Time",
+            "SE Asia Standard Time", "Samoa Standard Time", "Singapore Standard Time",
+            "South Africa Standard Time", "Sri Lanka Standard Time",
+            "Taipei Standard Time", "Tasmania Standard Time", "Tokyo Standard Time",
+            "Tonga Standard Time",
+            "Transitional Islamic State of Afghanistan Standard Time",
+            "US Eastern Standard Time", "US Mountain Standard Time", "UTC",
+            "Venezuela Standard Time", "Vladivostok Standard Time",
+            "W. Australia Standard Time", "W. Central Africa Standard Time",
+            "W. Europe Standard Time", "West Asia Standard Time",
+            "West Pacific Standard Time", "Yakutsk Standard Time"
+        ]
+    )]
     pub time_zone: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -48,10 +110,21 @@ pub struct LogicAppTriggerRecurrence {
 #[non_exhaustive]
 pub struct Schedule {
     /// Optional.
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(range = 0..=23, whole)]
     pub at_these_hours: Option<Set<Number>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(range = 0..=59, whole)]
     pub at_these_minutes: Option<Set<Number>>,
     /// Optional.
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub on_these_days: Option<Set<String>>,
 }
 

@@ -27,8 +27,12 @@ pub struct LogicAppWorkflow {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Logic/integrationServiceEnvironments`.
+    #[tf(identifies = "Microsoft.Logic/integrationServiceEnvironments")]
     pub integration_service_environment_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Logic/integrationAccounts`.
+    #[tf(identifies = "Microsoft.Logic/integrationAccounts")]
     pub logic_app_integration_account_id: Option<String>,
     /// Optional.
     pub parameters: Option<Map<String>>,

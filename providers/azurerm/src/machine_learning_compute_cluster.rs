@@ -28,7 +28,8 @@ pub struct MachineLearningComputeCluster {
     #[tf(required, block, list)]
     pub scale_settings: ScaleSettings,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dedicated`, `LowPriority`.
+    #[tf(required, one_of = ["Dedicated", "LowPriority"])]
     pub vm_priority: String,
     /// Required.
     #[tf(required)]
@@ -65,10 +66,12 @@ pub struct MachineLearningComputeCluster {
 #[non_exhaustive]
 pub struct ScaleSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_node_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub min_node_count: Number,
     /// Required.
     #[tf(required)]

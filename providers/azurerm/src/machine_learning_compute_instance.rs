@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct MachineLearningComputeInstance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(required, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub machine_learning_workspace_id: String,
     /// Required.
     #[tf(required)]
@@ -25,6 +26,8 @@ pub struct MachineLearningComputeInstance {
     #[tf(required)]
     pub virtual_machine_size: String,
     /// Optional.
+    /// Allowed: `personal`.
+    #[tf(one_of = ["personal"])]
     pub authorization_type: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -33,6 +36,8 @@ pub struct MachineLearningComputeInstance {
     /// Optional.
     pub node_public_ip_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_resource_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -19,10 +19,15 @@ pub struct MachineLearningDatastoreBlobstorage {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts/blobServices/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Storage/storageAccounts/blobServices/containers"
+    )]
     pub storage_container_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(required, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub workspace_id: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -32,6 +37,13 @@ pub struct MachineLearningDatastoreBlobstorage {
     /// Optional.
     pub is_default: Option<bool>,
     /// Optional.
+    /// Allowed: `None`, `WorkspaceSystemAssignedIdentity`, `WorkspaceUserAssignedIdentity`.
+    #[tf(
+        one_of = [
+            "None", "WorkspaceSystemAssignedIdentity",
+            "WorkspaceUserAssignedIdentity"
+        ]
+    )]
     pub service_data_auth_identity: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

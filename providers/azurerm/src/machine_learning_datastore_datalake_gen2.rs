@@ -19,10 +19,15 @@ pub struct MachineLearningDatastoreDatalakeGen2 {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts/blobServices/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Storage/storageAccounts/blobServices/containers"
+    )]
     pub storage_container_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(required, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub workspace_id: String,
     /// Optional.
     pub authority_url: Option<String>,
@@ -34,6 +39,13 @@ pub struct MachineLearningDatastoreDatalakeGen2 {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `WorkspaceSystemAssignedIdentity`, `WorkspaceUserAssignedIdentity`.
+    #[tf(
+        one_of = [
+            "None", "WorkspaceSystemAssignedIdentity",
+            "WorkspaceUserAssignedIdentity"
+        ]
+    )]
     pub service_data_identity: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -22,16 +22,26 @@ pub struct MachineLearningDatastoreFileshare {
     #[tf(required)]
     pub storage_fileshare_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(required, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub workspace_id: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `account_key`, `shared_access_signature`.
+    #[tf(sensitive, exactly_one_of = [account_key, shared_access_signature])]
     pub account_key: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `WorkspaceSystemAssignedIdentity`, `WorkspaceUserAssignedIdentity`.
+    #[tf(
+        one_of = [
+            "None", "WorkspaceSystemAssignedIdentity",
+            "WorkspaceUserAssignedIdentity"
+        ]
+    )]
     pub service_data_identity: Option<String>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `account_key`, `shared_access_signature`.
     #[tf(sensitive)]
     pub shared_access_signature: Option<String>,
     /// Optional.

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct MachineLearningInferenceCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerService/managedClusters`.
+    #[tf(required, identifies = "Microsoft.ContainerService/managedClusters")]
     pub kubernetes_cluster_id: String,
     /// Required.
     #[tf(required)]
@@ -28,6 +29,8 @@ pub struct MachineLearningInferenceCluster {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `DenseProd`, `DevTest`, `FastProd`.
+    #[tf(one_of = ["DenseProd", "DevTest", "FastProd"])]
     pub cluster_purpose: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -53,14 +56,22 @@ pub struct MachineLearningInferenceCluster {
 #[non_exhaustive]
 pub struct Ssl {
     /// Optional.
+    /// Conflicts with `leaf_domain_label`, `overwrite_existing_domain`.
+    #[tf(conflicts_with = [leaf_domain_label, overwrite_existing_domain])]
     pub cert: Option<String>,
     /// Optional.
+    /// Conflicts with `leaf_domain_label`.
+    #[tf(conflicts_with = [leaf_domain_label])]
     pub cname: Option<String>,
     /// Optional.
+    /// Conflicts with `leaf_domain_label`.
+    #[tf(conflicts_with = [leaf_domain_label])]
     pub key: Option<String>,
     /// Optional.
+    /// Conflicts with `cert`, `cname`, `key`.
     pub leaf_domain_label: Option<String>,
     /// Optional.
+    /// Conflicts with `cert`.
     pub overwrite_existing_domain: Option<bool>,
 }
 

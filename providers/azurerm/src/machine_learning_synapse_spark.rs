@@ -19,7 +19,8 @@ pub struct MachineLearningSynapseSpark {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(required, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub machine_learning_workspace_id: String,
     /// Required.
     #[tf(required)]

@@ -16,13 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct MachineLearningWorkspace {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Insights/components`.
+    #[tf(required, identifies = "Microsoft.Insights/components")]
     pub application_insights_id: String,
     /// A required block.
     #[tf(required, block, list)]
     pub identity: Identity,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Required.
     #[tf(required)]
@@ -34,9 +36,12 @@ pub struct MachineLearningWorkspace {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries`.
+    #[tf(identifies = "Microsoft.ContainerRegistry/registries")]
     pub container_registry_id: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -47,14 +52,20 @@ pub struct MachineLearningWorkspace {
     /// Optional.
     pub image_build_compute_name: Option<String>,
     /// Optional.
+    /// Allowed: `Default`, `FeatureStore`.
+    #[tf(one_of = ["Default", "FeatureStore"])]
     pub kind: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub primary_user_assigned_identity: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
     pub service_side_encryption_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Basic`.
+    #[tf(one_of = ["Basic"])]
     pub sku_name: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -79,7 +90,7 @@ pub struct MachineLearningWorkspace {
     #[tf(computed)]
     pub discovery_url: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -105,6 +116,8 @@ pub struct FeatureStore {
 #[non_exhaustive]
 pub struct ManagedNetwork {
     /// Optional; computed when unset.
+    /// Allowed: `AllowInternetOutbound`, `AllowOnlyApprovedOutbound`, `Disabled`.
+    #[tf(one_of = ["AllowInternetOutbound", "AllowOnlyApprovedOutbound", "Disabled"])]
     pub isolation_mode: Option<String>,
     /// Optional.
     pub provision_on_creation_enabled: Option<bool>,
@@ -118,6 +131,8 @@ pub struct ServerlessCompute {
     /// Optional.
     pub public_ip_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
 }
 

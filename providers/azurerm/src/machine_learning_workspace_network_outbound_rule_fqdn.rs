@@ -20,7 +20,8 @@ pub struct MachineLearningWorkspaceNetworkOutboundRuleFqdn {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(required, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub workspace_id: String,
     /// An optional block.
     #[tf(block)]

@@ -20,10 +20,19 @@ pub struct MachineLearningWorkspaceNetworkOutboundRulePrivateEndpoint {
     #[tf(required)]
     pub service_resource_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `amlworkspace`, `blob`, `dfs`, `file`, `queue`, `redisCache`, `table`, `vault`,
+    /// `web`.
+    #[tf(
+        required,
+        one_of = [
+            "amlworkspace", "blob", "dfs", "file", "queue", "redisCache", "table",
+            "vault", "web"
+        ]
+    )]
     pub sub_resource_target: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(required, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub workspace_id: String,
     /// Optional.
     pub spark_enabled: Option<bool>,

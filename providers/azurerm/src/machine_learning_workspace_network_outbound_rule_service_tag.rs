@@ -20,13 +20,51 @@ pub struct MachineLearningWorkspaceNetworkOutboundRuleServiceTag {
     #[tf(required)]
     pub port_ranges: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `*`, `ICMP`, `TCP`, `UDP`.
+    #[tf(required, one_of = ["*", "ICMP", "TCP", "UDP"])]
     pub protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AppConfiguration`, `AppService`, `AppServiceManagement`,
+    /// `AutonomousDevelopmentPlatform`, `AzureActiveDirectory`,
+    /// `AzureActiveDirectoryDomainServices`, `AzureAdvancedThreatProtection`,
+    /// `AzureArcInfrastructure`, `AzureAttestation`, `AzureBackup`, `AzureBotService`,
+    /// `AzureCloud`, `AzureConnectors`, `AzureContainerAppsService`, `AzureContainerRegistry`,
+    /// `AzureCosmosDB`, `AzureDataLake`, `AzureDatabricks`, `AzureDevSpaces`,
+    /// `AzureDeviceUpdate` and 55 more.
+    #[tf(
+        required,
+        one_of = [
+            "AppConfiguration", "AppService", "AppServiceManagement",
+            "AutonomousDevelopmentPlatform", "AzureActiveDirectory",
+            "AzureActiveDirectoryDomainServices", "AzureAdvancedThreatProtection",
+            "AzureArcInfrastructure", "AzureAttestation", "AzureBackup",
+            "AzureBotService", "AzureCloud", "AzureConnectors",
+            "AzureContainerAppsService", "AzureContainerRegistry", "AzureCosmosDB",
+            "AzureDataLake", "AzureDatabricks", "AzureDevSpaces", "AzureDeviceUpdate",
+            "AzureEventGrid", "AzureFrontDoor.Backend", "AzureFrontDoor.FirstParty",
+            "AzureFrontDoor.Frontend", "AzureHealthcareAPIs",
+            "AzureInformationProtection", "AzureIoTHub", "AzureKeyVault",
+            "AzureLoadBalancer", "AzureMachineLearning", "AzureManagedGrafana",
+            "AzureMonitor", "AzureOpenDatasets", "AzurePlatformDNS",
+            "AzurePlatformIMDS", "AzurePlatformLKM", "AzureResourceManager",
+            "AzureSignalR", "AzureSiteRecovery", "AzureSphere", "AzureSpringCloud",
+            "AzureStack", "AzureUpdateDelivery", "AzureWebPubSub",
+            "BatchNodeManagement", "ChaosStudio", "CognitiveServicesFrontend",
+            "CognitiveServicesManagement", "DataFactory", "DataFactoryManagement",
+            "Dynamics365BusinessCentral", "Dynamics365ForMarketingEmail",
+            "EOPExternalPublishedIPs", "EventHub", "GuestAndHybridManagement",
+            "Internet", "LogicApps", "M365ManagementActivityApi", "Marketplace",
+            "MicrosoftAzureFluidRelay", "MicrosoftCloudAppSecurity",
+            "MicrosoftContainerRegistry", "MicrosoftDefenderForEndpoint", "PowerBI",
+            "PowerPlatformInfra", "PowerQueryOnline", "ServiceBus", "ServiceFabric",
+            "Sql", "SqlManagement", "Storage", "StorageSyncService", "VirtualNetwork",
+            "WindowsAdminCenter", "WindowsVirtualDesktop"
+        ]
+    )]
     pub service_tag: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(required, identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub workspace_id: String,
     /// An optional block.
     #[tf(block)]

@@ -14,13 +14,18 @@
 #[non_exhaustive]
 pub struct MaintenanceAssignmentDedicatedHost {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/hostGroups/hosts`.
+    #[tf(required, identifies = "Microsoft.Compute/hostGroups/hosts")]
     pub dedicated_host_id: String,
     /// Required.
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Maintenance/maintenanceConfigurations`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Maintenance/maintenanceConfigurations"
+    )]
     pub maintenance_configuration_id: String,
     /// An optional block.
     #[tf(block)]

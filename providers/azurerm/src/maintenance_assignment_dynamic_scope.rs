@@ -17,7 +17,11 @@ pub struct MaintenanceAssignmentDynamicScope {
     #[tf(required, block, list)]
     pub filter: Filter,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Maintenance/maintenanceConfigurations`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Maintenance/maintenanceConfigurations"
+    )]
     pub maintenance_configuration_id: String,
     /// Required.
     #[tf(required)]
@@ -38,12 +42,22 @@ pub struct Filter {
     /// Optional.
     pub locations: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Linux`, `Windows`, in any case.
+    #[tf(one_of = ["Linux", "Windows"], ignore_case)]
     pub os_types: Option<Vec<String>>,
     /// Optional.
     pub resource_groups: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Microsoft.Compute/virtualMachines`, `Microsoft.HybridCompute/machines`, in any
+    /// case.
+    #[tf(
+        one_of = ["Microsoft.Compute/virtualMachines", "Microsoft.HybridCompute/machines"],
+        ignore_case
+    )]
     pub resource_types: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `All`, `Any`, in any case.
+    #[tf(one_of = ["All", "Any"], ignore_case)]
     pub tag_filter: Option<String>,
     /// Any number of blocks.
     #[tf(block)]

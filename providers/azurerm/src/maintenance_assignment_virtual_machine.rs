@@ -17,10 +17,15 @@ pub struct MaintenanceAssignmentVirtualMachine {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Maintenance/maintenanceConfigurations`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Maintenance/maintenanceConfigurations"
+    )]
     pub maintenance_configuration_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// An optional block.
     #[tf(block)]

@@ -17,10 +17,15 @@ pub struct MaintenanceAssignmentVirtualMachineScaleSet {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Maintenance/maintenanceConfigurations`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Maintenance/maintenanceConfigurations"
+    )]
     pub maintenance_configuration_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachineScaleSets`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachineScaleSets")]
     pub virtual_machine_scale_set_id: String,
     /// An optional block.
     #[tf(block)]

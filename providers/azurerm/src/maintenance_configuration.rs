@@ -25,15 +25,26 @@ pub struct MaintenanceConfiguration {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Extension`, `Host`, `InGuestPatch`, `OSImage`, `SQLDB`, `SQLManagedInstance`.
+    #[tf(
+        required,
+        one_of = [
+            "Extension", "Host", "InGuestPatch", "OSImage", "SQLDB",
+            "SQLManagedInstance"
+        ]
+    )]
     pub scope: String,
     /// Optional.
+    /// Allowed: `Platform`, `User`.
+    #[tf(one_of = ["Platform", "User"])]
     pub in_guest_user_patch_mode: Option<String>,
     /// Optional.
     pub properties: Option<Map<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Custom`.
+    #[tf(one_of = ["Custom"])]
     pub visibility: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -45,7 +56,10 @@ pub struct MaintenanceConfiguration {
     #[tf(block, list)]
     pub window: Option<Window>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.Maintenance/maintenanceConfigurations"
+    )]
     pub id: String,
 }
 
@@ -55,6 +69,8 @@ pub struct MaintenanceConfiguration {
 #[non_exhaustive]
 pub struct InstallPatches {
     /// Optional.
+    /// Allowed: `Always`, `IfRequired`, `Never`.
+    #[tf(one_of = ["Always", "IfRequired", "Never"])]
     pub reboot: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -73,7 +89,81 @@ pub struct Window {
     #[tf(required)]
     pub start_date_time: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+    /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Aleutian Standard Time`,
+    /// `Altai Standard Time`, `Arab Standard Time`, `Arabian Standard Time`,
+    /// `Arabic Standard Time`, `Argentina Standard Time`, `Astrakhan Standard Time`,
+    /// `Atlantic Standard Time`, `Aus Central W. Standard Time`, `Azerbaijan Standard Time`,
+    /// `Azores Standard Time`, `Bahia Standard Time`, `Bangladesh Standard Time`,
+    /// `Belarus Standard Time`, `Bougainville Standard Time`, `Canada Central Standard Time`
+    /// and 121 more.
+    #[tf(
+        required,
+        one_of = [
+            "AUS Central Standard Time", "AUS Eastern Standard Time",
+            "Afghanistan Standard Time", "Alaskan Standard Time",
+            "Aleutian Standard Time", "Altai Standard Time", "Arab Standard Time",
+            "Arabian Standard Time", "Arabic Standard Time",
+            "Argentina Standard Time", "Astrakhan Standard Time",
+            "Atlantic Standard Time", "Aus Central W. Standard Time",
+            "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+            "Bangladesh Standard Time", "Belarus Standard Time",
+            "Bougainville Standard Time", "Canada Central Standard Time",
+            "Cape Verde Standard Time", "Caucasus Standard Time",
+            "Cen. Australia Standard Time", "Central America Standard Time",
+            "Central Asia Standard Time", "Central Brazilian Standard Time",
+            "Central Europe Standard Time", "Central European Standard Time",
+            "Central Pacific Standard Time", "Central Standard Time",
+            "Central Standard Time (Mexico)", "Chatham Islands Standard Time",
+            "China Standard Time", "Cuba Standard Time", "Dateline Standard Time",
+            "E. Africa Standard Time", "E. Australia Standard Time",
+            "E. Europe Standard Time", "E. South America Standard Time",
+            "Easter Island Standard Time", "Eastern Standard Time",
+            "Eastern Standard Time (Mexico)", "Egypt Standard Time",
+            "Ekaterinburg Standard Time", "FLE Standard Time", "Fiji Standard Time",
+            "GMT Standard Time", "GTB Standard Time", "Georgian Standard Time",
+            "Greenland Standard Time", "Greenwich Standard Time",
+            "Haiti Standard Time", "Hawaiian Standard Time", "India Standard Time",
+            "Iran Standard Time", "Israel Standard Time", "Jordan Standard Time",
+            "Kaliningrad Standard Time", "Kamchatka Standard Time",
+            "Korea Standard Time", "Libya Standard Time",
+            "Line Islands Standard Time", "Lord Howe Standard Time",
+            "Magadan Standard Time", "Magallanes Standard Time",
+            "Marquesas Standard Time", "Mauritius Standard Time",
+            "Mid-Atlantic Standard Time", "Middle East Standard Time",
+            "Montevideo Standard Time", "Morocco Standard Time",
+            "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+            "Myanmar Standard Time", "N. Central Asia Standard Time",
+            "Namibia Standard Time", "Nepal Standard Time",
+            "New Zealand Standard Time", "Newfoundland Standard Time",
+            "Norfolk Standard Time", "North Asia East Standard Time",
+            "North Asia Standard Time", "North Korea Standard Time",
+            "Omsk Standard Time", "Pacific SA Standard Time", "Pacific Standard Time",
+            "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+            "Paraguay Standard Time", "Qyzylorda Standard Time",
+            "Romance Standard Time", "Russia Time Zone 10", "Russia Time Zone 11",
+            "Russia Time Zone 3", "Russian Standard Time", "SA Eastern Standard Time",
+            "SA Pacific Standard Time", "SA Western Standard Time",
+            "SE Asia Standard Time", "Saint Pierre Standard Time",
+            "Sakhalin Standard Time", "Samoa Standard Time", "Sao Tome Standard Time",
+            "Saratov Standard Time", "Singapore Standard Time",
+            "South Africa Standard Time", "South Sudan Standard Time",
+            "Sri Lanka Standard Time", "Sudan Standard Time", "Syria Standard Time",
+            "Taipei Standard Time", "Tasmania Standard Time",
+            "Tocantins Standard Time", "Tokyo Standard Time", "Tomsk Standard Time",
+            "Tonga Standard Time", "Transbaikal Standard Time",
+            "Turkey Standard Time", "Turks And Caicos Standard Time",
+            "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+            "UTC+13", "UTC-02", "UTC-08", "UTC-09", "UTC-11",
+            "Ulaanbaatar Standard Time", "Venezuela Standard Time",
+            "Vladivostok Standard Time", "Volgograd Standard Time",
+            "W. Australia Standard Time", "W. Central Africa Standard Time",
+            "W. Europe Standard Time", "W. Mongolia Standard Time",
+            "West Asia Standard Time", "West Bank Standard Time",
+            "West Pacific Standard Time", "Yakutsk Standard Time",
+            "Yukon Standard Time"
+        ]
+    )]
     pub time_zone: String,
     /// Optional.
     pub duration: Option<String>,
@@ -94,6 +184,8 @@ pub mod install_patches {
     #[non_exhaustive]
     pub struct Linux {
         /// Optional.
+        /// Allowed: `Critical`, `Other`, `Security`.
+        #[tf(one_of = ["Critical", "Other", "Security"])]
         pub classifications_to_include: Option<Vec<String>>,
         /// Optional.
         pub package_names_mask_to_exclude: Option<Vec<String>>,
@@ -107,6 +199,14 @@ pub mod install_patches {
     #[non_exhaustive]
     pub struct Windows {
         /// Optional.
+        /// Allowed: `Critical`, `Definition`, `FeaturePack`, `Security`, `ServicePack`, `Tools`,
+        /// `UpdateRollup`, `Updates`.
+        #[tf(
+            one_of = [
+                "Critical", "Definition", "FeaturePack", "Security", "ServicePack",
+                "Tools", "UpdateRollup", "Updates"
+            ]
+        )]
         pub classifications_to_include: Option<Vec<String>>,
         /// Optional.
         pub kb_numbers_to_exclude: Option<Vec<String>>,

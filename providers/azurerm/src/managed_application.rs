@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ManagedApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MarketPlace`, `ServiceCatalog`.
+    #[tf(required, one_of = ["MarketPlace", "ServiceCatalog"])]
     pub kind: String,
     /// Required.
     #[tf(required)]
@@ -31,8 +32,12 @@ pub struct ManagedApplication {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Solutions/applicationDefinitions`.
+    #[tf(identifies = "Microsoft.Solutions/applicationDefinitions")]
     pub application_definition_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub parameter_values: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -22,7 +22,8 @@ pub struct ManagedApplicationDefinition {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CanNotDelete`, `None`, `ReadOnly`.
+    #[tf(required, one_of = ["CanNotDelete", "None", "ReadOnly"])]
     pub lock_level: String,
     /// Required.
     #[tf(required)]
@@ -31,10 +32,14 @@ pub struct ManagedApplicationDefinition {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub create_ui_definition: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub main_template: Option<String>,
     /// Optional.
     pub package_enabled: Option<bool>,

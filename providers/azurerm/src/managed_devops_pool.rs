@@ -19,13 +19,15 @@ pub struct ManagedDevopsPool {
     #[tf(required, block, list)]
     pub azure_devops_organization: AzureDevopsOrganization,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/projects`.
+    #[tf(required, identifies = "Microsoft.DevCenter/projects")]
     pub dev_center_project_id: String,
     /// Required.
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 10000.
+    #[tf(required, range = 1..=10000, whole)]
     pub maximum_concurrency: Number,
     /// Required.
     #[tf(required)]
@@ -44,9 +46,11 @@ pub struct ManagedDevopsPool {
     #[tf(block, list)]
     pub identity: Option<Identity>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `stateful_agent`, `stateless_agent`.
+    #[tf(block, list, exactly_one_of = [stateful_agent, stateless_agent])]
     pub stateful_agent: Option<StatefulAgent>,
     /// An optional block.
+    /// Exactly one is needed of `stateful_agent`, `stateless_agent`.
     #[tf(block, list)]
     pub stateless_agent: Option<StatelessAgent>,
     /// An optional block.
@@ -82,8 +86,12 @@ pub struct VirtualMachineScaleSetFabric {
     #[tf(required)]
     pub sku_name: String,
     /// Optional.
+    /// Allowed: `Premium`, `Standard`, `StandardSSD`.
+    #[tf(one_of = ["Premium", "Standard", "StandardSSD"])]
     pub os_disk_storage_account_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -99,10 +107,15 @@ pub struct VirtualMachineScaleSetFabric {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 
@@ -116,9 +129,11 @@ pub struct StatefulAgent {
     /// Optional.
     pub maximum_agent_lifetime: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `manual_resource_prediction`.
+    #[tf(block, list, conflicts_with = [manual_resource_prediction])]
     pub automatic_resource_prediction: Option<stateful_agent::AutomaticResourcePrediction>,
     /// An optional block.
+    /// Conflicts with `automatic_resource_prediction`.
     #[tf(block, list)]
     pub manual_resource_prediction: Option<stateful_agent::ManualResourcePrediction>,
 }
@@ -129,9 +144,11 @@ pub struct StatefulAgent {
 #[non_exhaustive]
 pub struct StatelessAgent {
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `manual_resource_prediction`.
+    #[tf(block, list, conflicts_with = [manual_resource_prediction])]
     pub automatic_resource_prediction: Option<stateless_agent::AutomaticResourcePrediction>,
     /// An optional block.
+    /// Conflicts with `automatic_resource_prediction`.
     #[tf(block, list)]
     pub manual_resource_prediction: Option<stateless_agent::ManualResourcePrediction>,
 }
@@ -149,12 +166,15 @@ pub mod azure_devops_organization {
     #[non_exhaustive]
     pub struct Organization {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 10000.
+        #[tf(required, range = 1..=10000, whole)]
         pub parallelism: Number,
         /// Required.
         #[tf(required)]
         pub url: String,
         /// Optional.
+        /// Allowed: 1 to 64 characters.
+        #[tf(length = 1..=64)]
         pub projects: Option<Vec<String>>,
     }
 
@@ -164,7 +184,8 @@ pub mod azure_devops_organization {
     #[non_exhaustive]
     pub struct Permission {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Inherit`, `SpecificAccounts`.
+        #[tf(required, one_of = ["Inherit", "SpecificAccounts"])]
         pub kind: String,
         /// An optional block.
         #[tf(block, list)]
@@ -223,13 +244,24 @@ pub mod virtual_machine_scale_set_fabric {
     #[non_exhaustive]
     pub struct Storage {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 32767.
+        #[tf(required, range = 1..=32767, whole)]
         pub disk_size_in_gb: Number,
         /// Optional.
+        /// Allowed: `ReadOnly`, `ReadWrite`.
+        #[tf(one_of = ["ReadOnly", "ReadWrite"])]
         pub caching: Option<String>,
         /// Optional.
         pub drive_letter: Option<String>,
         /// Optional.
+        /// Allowed: `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`, `StandardSSD_ZRS`,
+        /// `Standard_LRS`.
+        #[tf(
+            one_of = [
+                "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS", "StandardSSD_ZRS",
+                "Standard_LRS"
+            ]
+        )]
         pub storage_account_type: Option<String>,
     }
 
@@ -246,6 +278,8 @@ pub mod virtual_machine_scale_set_fabric {
             /// Optional.
             pub certificate_store_location: Option<String>,
             /// Optional.
+            /// Allowed: `My`, `Root`.
+            #[tf(one_of = ["My", "Root"])]
             pub certificate_store_name: Option<String>,
             /// Optional.
             pub key_export_enabled: Option<bool>,
@@ -263,6 +297,14 @@ pub mod stateful_agent {
     #[non_exhaustive]
     pub struct AutomaticResourcePrediction {
         /// Optional.
+        /// Allowed: `Balanced`, `BestPerformance`, `MoreCostEffective`, `MorePerformance`,
+        /// `MostCostEffective`.
+        #[tf(
+            one_of = [
+                "Balanced", "BestPerformance", "MoreCostEffective", "MorePerformance",
+                "MostCostEffective"
+            ]
+        )]
         pub prediction_preference: Option<String>,
     }
 
@@ -272,28 +314,120 @@ pub mod stateful_agent {
     #[non_exhaustive]
     pub struct ManualResourcePrediction {
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        /// Conflicts with `friday_schedule`, `monday_schedule`, `saturday_schedule`,
+        /// `sunday_schedule`, `thursday_schedule`, `tuesday_schedule`, `wednesday_schedule`.
+        #[tf(
+            range = 1..,
+            whole,
+            conflicts_with = [
+                friday_schedule, monday_schedule, saturday_schedule, sunday_schedule,
+                thursday_schedule, tuesday_schedule, wednesday_schedule
+            ]
+        )]
         pub all_week_schedule: Option<Number>,
         /// Optional.
+        /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+        /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Aleutian Standard Time`,
+        /// `Altai Standard Time`, `Arab Standard Time`, `Arabian Standard Time`,
+        /// `Arabic Standard Time`, `Argentina Standard Time`, `Astrakhan Standard Time`,
+        /// `Atlantic Standard Time`, `Aus Central W. Standard Time`, `Azerbaijan Standard Time`,
+        /// `Azores Standard Time`, `Bahia Standard Time`, `Bangladesh Standard Time`,
+        /// `Belarus Standard Time`, `Bougainville Standard Time`, `Canada Central Standard Time`
+        /// and 121 more.
+        #[tf(
+            one_of = [
+                "AUS Central Standard Time", "AUS Eastern Standard Time",
+                "Afghanistan Standard Time", "Alaskan Standard Time",
+                "Aleutian Standard Time", "Altai Standard Time", "Arab Standard Time",
+                "Arabian Standard Time", "Arabic Standard Time",
+                "Argentina Standard Time", "Astrakhan Standard Time",
+                "Atlantic Standard Time", "Aus Central W. Standard Time",
+                "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+                "Bangladesh Standard Time", "Belarus Standard Time",
+                "Bougainville Standard Time", "Canada Central Standard Time",
+                "Cape Verde Standard Time", "Caucasus Standard Time",
+                "Cen. Australia Standard Time", "Central America Standard Time",
+                "Central Asia Standard Time", "Central Brazilian Standard Time",
+                "Central Europe Standard Time", "Central European Standard Time",
+                "Central Pacific Standard Time", "Central Standard Time",
+                "Central Standard Time (Mexico)", "Chatham Islands Standard Time",
+                "China Standard Time", "Cuba Standard Time", "Dateline Standard Time",
+                "E. Africa Standard Time", "E. Australia Standard Time",
+                "E. Europe Standard Time", "E. South America Standard Time",
+                "Easter Island Standard Time", "Eastern Standard Time",
+                "Eastern Standard Time (Mexico)", "Egypt Standard Time",
+                "Ekaterinburg Standard Time", "FLE Standard Time", "Fiji Standard Time",
+                "GMT Standard Time", "GTB Standard Time", "Georgian Standard Time",
+                "Greenland Standard Time", "Greenwich Standard Time",
+                "Haiti Standard Time", "Hawaiian Standard Time", "India Standard Time",
+                "Iran Standard Time", "Israel Standard Time", "Jordan Standard Time",
+                "Kaliningrad Standard Time", "Kamchatka Standard Time",
+                "Korea Standard Time", "Libya Standard Time",
+                "Line Islands Standard Time", "Lord Howe Standard Time",
+                "Magadan Standard Time", "Magallanes Standard Time",
+                "Marquesas Standard Time", "Mauritius Standard Time",
+                "Mid-Atlantic Standard Time", "Middle East Standard Time",
+                "Montevideo Standard Time", "Morocco Standard Time",
+                "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+                "Myanmar Standard Time", "N. Central Asia Standard Time",
+                "Namibia Standard Time", "Nepal Standard Time",
+                "New Zealand Standard Time", "Newfoundland Standard Time",
+                "Norfolk Standard Time", "North Asia East Standard Time",
+                "North Asia Standard Time", "North Korea Standard Time",
+                "Omsk Standard Time", "Pacific SA Standard Time", "Pacific Standard Time",
+                "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+                "Paraguay Standard Time", "Qyzylorda Standard Time",
+                "Romance Standard Time", "Russia Time Zone 10", "Russia Time Zone 11",
+                "Russia Time Zone 3", "Russian Standard Time", "SA Eastern Standard Time",
+                "SA Pacific Standard Time", "SA Western Standard Time",
+                "SE Asia Standard Time", "Saint Pierre Standard Time",
+                "Sakhalin Standard Time", "Samoa Standard Time", "Sao Tome Standard Time",
+                "Saratov Standard Time", "Singapore Standard Time",
+                "South Africa Standard Time", "South Sudan Standard Time",
+                "Sri Lanka Standard Time", "Sudan Standard Time", "Syria Standard Time",
+                "Taipei Standard Time", "Tasmania Standard Time",
+                "Tocantins Standard Time", "Tokyo Standard Time", "Tomsk Standard Time",
+                "Tonga Standard Time", "Transbaikal Standard Time",
+                "Turkey Standard Time", "Turks And Caicos Standard Time",
+                "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+                "UTC+13", "UTC-02", "UTC-08", "UTC-09", "UTC-11",
+                "Ulaanbaatar Standard Time", "Venezuela Standard Time",
+                "Vladivostok Standard Time", "Volgograd Standard Time",
+                "W. Australia Standard Time", "W. Central Africa Standard Time",
+                "W. Europe Standard Time", "W. Mongolia Standard Time",
+                "West Asia Standard Time", "West Bank Standard Time",
+                "West Pacific Standard Time", "Yakutsk Standard Time",
+                "Yukon Standard Time"
+            ]
+        )]
         pub time_zone_name: Option<String>,
         /// Any number of blocks.
+        /// Conflicts with `all_week_schedule`.
         #[tf(block, set)]
         pub friday_schedule: Vec<manual_resource_prediction::FridaySchedule>,
         /// Any number of blocks.
+        /// Conflicts with `all_week_schedule`.
         #[tf(block, set)]
         pub monday_schedule: Vec<manual_resource_prediction::MondaySchedule>,
         /// Any number of blocks.
+        /// Conflicts with `all_week_schedule`.
         #[tf(block, set)]
         pub saturday_schedule: Vec<manual_resource_prediction::SaturdaySchedule>,
         /// Any number of blocks.
+        /// Conflicts with `all_week_schedule`.
         #[tf(block, set)]
         pub sunday_schedule: Vec<manual_resource_prediction::SundaySchedule>,
         /// Any number of blocks.
+        /// Conflicts with `all_week_schedule`.
         #[tf(block, set)]
         pub thursday_schedule: Vec<manual_resource_prediction::ThursdaySchedule>,
         /// Any number of blocks.
+        /// Conflicts with `all_week_schedule`.
         #[tf(block, set)]
         pub tuesday_schedule: Vec<manual_resource_prediction::TuesdaySchedule>,
         /// Any number of blocks.
+        /// Conflicts with `all_week_schedule`.
         #[tf(block, set)]
         pub wednesday_schedule: Vec<manual_resource_prediction::WednesdaySchedule>,
     }
@@ -308,7 +442,8 @@ pub mod stateful_agent {
         #[non_exhaustive]
         pub struct FridaySchedule {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number of at least 0.
+            #[tf(required, range = 0..)]
             pub count: Number,
             /// Required.
             #[tf(required)]

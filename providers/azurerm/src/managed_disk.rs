@@ -16,7 +16,14 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ManagedDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Copy`, `Empty`, `FromImage`, `Import`, `ImportSecure`, `Restore`, `Upload`.
+    #[tf(
+        required,
+        one_of = [
+            "Copy", "Empty", "FromImage", "Import", "ImportSecure", "Restore",
+            "Upload"
+        ]
+    )]
     pub create_option: String,
     /// Required.
     #[tf(required)]
@@ -28,55 +35,103 @@ pub struct ManagedDisk {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+    /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    #[tf(
+        required,
+        one_of = [
+            "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+            "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+        ]
+    )]
     pub storage_account_type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/diskAccesses`.
+    #[tf(identifies = "Microsoft.Compute/diskAccesses")]
     pub disk_access_id: Option<String>,
     /// Optional.
+    /// Conflicts with `secure_vm_disk_encryption_set_id`.
+    #[tf(conflicts_with = [secure_vm_disk_encryption_set_id])]
     pub disk_encryption_set_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub disk_iops_read_only: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub disk_iops_read_write: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub disk_mbps_read_only: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub disk_mbps_read_write: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional.
     pub edge_zone: Option<String>,
     /// Optional.
+    /// Conflicts with `image_reference_id`.
+    #[tf(conflicts_with = [image_reference_id])]
     pub gallery_image_reference_id: Option<String>,
     /// Optional.
+    /// Allowed: `V1`, `V2`.
+    #[tf(one_of = ["V1", "V2"])]
     pub hyper_v_generation: Option<String>,
     /// Optional.
+    /// Conflicts with `gallery_image_reference_id`.
     pub image_reference_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `512`, `4096`.
+    #[tf(one_of = [512, 4096])]
     pub logical_sector_size: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(range = 2..=10, whole)]
     pub max_shares: Option<Number>,
     /// Optional.
+    /// Allowed: `AllowAll`, `AllowPrivate`, `DenyAll`.
+    #[tf(one_of = ["AllowAll", "AllowPrivate", "DenyAll"])]
     pub network_access_policy: Option<String>,
     /// Optional.
     pub on_demand_bursting_enabled: Option<bool>,
     /// Optional.
     pub optimized_frequent_attach_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(one_of = ["Linux", "Windows"])]
     pub os_type: Option<String>,
     /// Optional.
     pub performance_plus_enabled: Option<bool>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `disk_encryption_set_id`.
     pub secure_vm_disk_encryption_set_id: Option<String>,
     /// Optional.
+    /// Allowed: `ConfidentialVM_DiskEncryptedWithCustomerKey`,
+    /// `ConfidentialVM_DiskEncryptedWithPlatformKey`,
+    /// `ConfidentialVM_VMGuestStateOnlyEncryptedWithPlatformKey`.
+    #[tf(
+        one_of = [
+            "ConfidentialVM_DiskEncryptedWithCustomerKey",
+            "ConfidentialVM_DiskEncryptedWithPlatformKey",
+            "ConfidentialVM_VMGuestStateOnlyEncryptedWithPlatformKey"
+        ]
+    )]
     pub security_type: Option<String>,
     /// Optional.
     pub source_resource_id: Option<String>,
     /// Optional; computed when unset.
     pub source_uri: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -85,6 +140,8 @@ pub struct ManagedDisk {
     /// Optional.
     pub trusted_launch_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub upload_size_bytes: Option<Number>,
     /// Optional.
     pub zone: Option<String>,
@@ -95,7 +152,7 @@ pub struct ManagedDisk {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/disks")]
     pub id: String,
 }
 

@@ -16,13 +16,16 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ManagedDiskSasToken {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Read`, `Write`.
+    #[tf(required, one_of = ["Read", "Write"])]
     pub access_level: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 30.
+    #[tf(required, range = 30.., whole)]
     pub duration_in_seconds: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/disks`.
+    #[tf(required, identifies = "Microsoft.Compute/disks")]
     pub managed_disk_id: String,
     /// An optional block.
     #[tf(block)]

@@ -28,13 +28,23 @@ pub struct ManagedLustreFileSystem {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AMLFS-Durable-Premium-125`, `AMLFS-Durable-Premium-250`,
+    /// `AMLFS-Durable-Premium-40`, `AMLFS-Durable-Premium-500`.
+    #[tf(
+        required,
+        one_of = [
+            "AMLFS-Durable-Premium-125", "AMLFS-Durable-Premium-250",
+            "AMLFS-Durable-Premium-40", "AMLFS-Durable-Premium-500"
+        ]
+    )]
     pub sku_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 4.
+    #[tf(required, range = 4.., whole)]
     pub storage_capacity_in_tb: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Required.
     #[tf(required)]
@@ -70,7 +80,14 @@ pub struct ManagedLustreFileSystem {
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        required,
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub day_of_week: String,
     /// Required.
     #[tf(required)]
@@ -86,7 +103,8 @@ pub struct EncryptionKey {
     #[tf(required)]
     pub key_url: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub source_vault_id: String,
 }
 
@@ -96,10 +114,18 @@ pub struct EncryptionKey {
 #[non_exhaustive]
 pub struct HsmSetting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts/blobServices/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Storage/storageAccounts/blobServices/containers"
+    )]
     pub container_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts/blobServices/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Storage/storageAccounts/blobServices/containers"
+    )]
     pub logging_container_id: String,
     /// Optional.
     pub import_prefix: Option<String>,
@@ -111,10 +137,15 @@ pub struct HsmSetting {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 
@@ -124,14 +155,19 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct RootSquash {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `RootOnly`.
+    #[tf(required, one_of = ["All", "RootOnly"])]
     pub mode: String,
     /// Required.
     #[tf(required)]
     pub no_squash_nids: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub squash_gid: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub squash_uid: Option<Number>,
 }
 

@@ -25,11 +25,36 @@ pub struct ManagedRedis {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Balanced_B0`, `Balanced_B1`, `Balanced_B10`, `Balanced_B100`,
+    /// `Balanced_B1000`, `Balanced_B150`, `Balanced_B20`, `Balanced_B250`, `Balanced_B3`,
+    /// `Balanced_B350`, `Balanced_B5`, `Balanced_B50`, `Balanced_B500`, `Balanced_B700`,
+    /// `ComputeOptimized_X10`, `ComputeOptimized_X100`, `ComputeOptimized_X150`,
+    /// `ComputeOptimized_X20`, `ComputeOptimized_X250`, `ComputeOptimized_X3` and 24 more.
+    #[tf(
+        required,
+        one_of = [
+            "Balanced_B0", "Balanced_B1", "Balanced_B10", "Balanced_B100",
+            "Balanced_B1000", "Balanced_B150", "Balanced_B20", "Balanced_B250",
+            "Balanced_B3", "Balanced_B350", "Balanced_B5", "Balanced_B50",
+            "Balanced_B500", "Balanced_B700", "ComputeOptimized_X10",
+            "ComputeOptimized_X100", "ComputeOptimized_X150", "ComputeOptimized_X20",
+            "ComputeOptimized_X250", "ComputeOptimized_X3", "ComputeOptimized_X350",
+            "ComputeOptimized_X5", "ComputeOptimized_X50", "ComputeOptimized_X500",
+            "ComputeOptimized_X700", "FlashOptimized_A1000", "FlashOptimized_A1500",
+            "FlashOptimized_A2000", "FlashOptimized_A250", "FlashOptimized_A4500",
+            "FlashOptimized_A500", "FlashOptimized_A700", "MemoryOptimized_M10",
+            "MemoryOptimized_M100", "MemoryOptimized_M1000", "MemoryOptimized_M150",
+            "MemoryOptimized_M1500", "MemoryOptimized_M20", "MemoryOptimized_M2000",
+            "MemoryOptimized_M250", "MemoryOptimized_M350", "MemoryOptimized_M50",
+            "MemoryOptimized_M500", "MemoryOptimized_M700"
+        ]
+    )]
     pub sku_name: String,
     /// Optional.
     pub high_availability_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -49,7 +74,7 @@ pub struct ManagedRedis {
     #[tf(computed)]
     pub hostname: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Cache/redisEnterprise")]
     pub id: String,
 }
 
@@ -62,7 +87,11 @@ pub struct CustomerManagedKey {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub user_assigned_identity_id: String,
 }
 
@@ -74,16 +103,47 @@ pub struct DefaultDatabase {
     /// Optional.
     pub access_keys_authentication_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Encrypted`, `Plaintext`.
+    #[tf(one_of = ["Encrypted", "Plaintext"])]
     pub client_protocol: Option<String>,
     /// Optional.
+    /// Allowed: `EnterpriseCluster`, `NoCluster`, `OSSCluster`.
+    #[tf(one_of = ["EnterpriseCluster", "NoCluster", "OSSCluster"])]
     pub clustering_policy: Option<String>,
     /// Optional.
+    /// Allowed: `AllKeysLFU`, `AllKeysLRU`, `AllKeysRandom`, `NoEviction`, `VolatileLFU`,
+    /// `VolatileLRU`, `VolatileRandom`, `VolatileTTL`.
+    #[tf(
+        one_of = [
+            "AllKeysLFU", "AllKeysLRU", "AllKeysRandom", "NoEviction", "VolatileLFU",
+            "VolatileLRU", "VolatileRandom", "VolatileTTL"
+        ]
+    )]
     pub eviction_policy: Option<String>,
     /// Optional.
+    /// Conflicts with `persistence_append_only_file_backup_frequency`,
+    /// `persistence_redis_database_backup_frequency`.
+    #[tf(
+        conflicts_with = [
+            persistence_append_only_file_backup_frequency,
+            persistence_redis_database_backup_frequency
+        ]
+    )]
     pub geo_replication_group_name: Option<String>,
     /// Optional.
+    /// Allowed: `1s`.
+    /// Conflicts with `geo_replication_group_name`,
+    /// `persistence_redis_database_backup_frequency`.
+    #[tf(
+        one_of = ["1s"],
+        conflicts_with = [persistence_redis_database_backup_frequency]
+    )]
     pub persistence_append_only_file_backup_frequency: Option<String>,
     /// Optional.
+    /// Allowed: `12h`, `1h`, `6h`.
+    /// Conflicts with `geo_replication_group_name`,
+    /// `persistence_append_only_file_backup_frequency`.
+    #[tf(one_of = ["12h", "1h", "6h"])]
     pub persistence_redis_database_backup_frequency: Option<String>,
     /// Up to 4 blocks.
     #[tf(block, max_items = 4)]
@@ -108,9 +168,15 @@ pub struct DefaultDatabase {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -131,7 +197,11 @@ pub mod default_database {
     #[non_exhaustive]
     pub struct Module {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `RediSearch`, `RedisBloom`, `RedisJSON`, `RedisTimeSeries`.
+        #[tf(
+            required,
+            one_of = ["RediSearch", "RedisBloom", "RedisJSON", "RedisTimeSeries"]
+        )]
         pub name: String,
         /// Optional.
         pub args: Option<String>,

@@ -16,10 +16,12 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ManagedRedisGeoReplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Cache/redisEnterprise`.
+    #[tf(required, identifies = "Microsoft.Cache/redisEnterprise")]
     pub linked_managed_redis_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Cache/redisEnterprise`.
+    #[tf(required, identifies = "Microsoft.Cache/redisEnterprise")]
     pub managed_redis_id: String,
     /// An optional block.
     #[tf(block)]

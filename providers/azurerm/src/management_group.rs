@@ -20,6 +20,8 @@ pub struct ManagementGroup {
     /// Optional; computed when unset.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Management/managementGroups`.
+    #[tf(identifies = "Microsoft.Management/managementGroups")]
     pub parent_management_group_id: Option<String>,
     /// Optional; computed when unset.
     pub subscription_ids: Option<Set<String>>,
@@ -27,7 +29,7 @@ pub struct ManagementGroup {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Management/managementGroups")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

@@ -19,7 +19,8 @@ pub struct ManagementGroupPolicyAssignment {
     #[tf(required)]
     pub management_group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 24 characters.
+    #[tf(required, length = 1..=24)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -33,10 +34,14 @@ pub struct ManagementGroupPolicyAssignment {
     /// Optional.
     pub location: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub metadata: Option<String>,
     /// Optional.
     pub not_scopes: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub parameters: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -64,9 +69,12 @@ pub struct ManagementGroupPolicyAssignment {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -126,6 +134,8 @@ pub mod overrides {
         /// Optional.
         pub r#in: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `policyDefinitionReferenceId`, `resourceLocation`.
+        #[tf(one_of = ["policyDefinitionReferenceId", "resourceLocation"])]
         pub kind: Option<String>,
         /// Optional.
         pub not_in: Option<Vec<String>>,
@@ -140,7 +150,11 @@ pub mod resource_selectors {
     #[non_exhaustive]
     pub struct Selectors {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `resourceLocation`, `resourceType`, `resourceWithoutLocation`.
+        #[tf(
+            required,
+            one_of = ["resourceLocation", "resourceType", "resourceWithoutLocation"]
+        )]
         pub kind: String,
         /// Optional.
         pub r#in: Option<Vec<String>>,

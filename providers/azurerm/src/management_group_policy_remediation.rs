@@ -25,14 +25,20 @@ pub struct ManagementGroupPolicyRemediation {
     #[tf(required)]
     pub policy_assignment_id: String,
     /// Optional.
+    /// Allowed: a number from 0 to 1.
+    #[tf(range = 0..=1)]
     pub failure_percentage: Option<Number>,
     /// Optional.
     pub location_filters: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub parallel_deployments: Option<Number>,
     /// Optional.
     pub policy_definition_reference_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub resource_count: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -19,7 +19,8 @@ pub struct ManagementGroupPolicySetDefinition {
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Management/managementGroups`.
+    #[tf(required, identifies = "Microsoft.Management/managementGroups")]
     pub management_group_id: String,
     /// Required.
     #[tf(required)]
@@ -28,13 +29,18 @@ pub struct ManagementGroupPolicySetDefinition {
     #[tf(required, block)]
     pub policy_definition_reference: Vec<PolicyDefinitionReference>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BuiltIn`, `Custom`, `NotSpecified`, `Static`.
+    #[tf(required, one_of = ["BuiltIn", "Custom", "NotSpecified", "Static"])]
     pub policy_type: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub metadata: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub parameters: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -56,6 +62,8 @@ pub struct PolicyDefinitionReference {
     #[tf(required)]
     pub policy_definition_id: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub parameter_values: Option<String>,
     /// Optional.
     pub policy_group_names: Option<Set<String>>,

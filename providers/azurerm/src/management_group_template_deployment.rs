@@ -25,14 +25,24 @@ pub struct ManagementGroupTemplateDeployment {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `none`, `requestContent`, `requestContent, responseContent`, `responseContent`.
+    #[tf(
+        one_of = [
+            "none", "requestContent", "requestContent, responseContent",
+            "responseContent"
+        ]
+    )]
     pub debug_level: Option<String>,
     /// Optional; computed when unset.
     pub parameters_content: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `template_content`, `template_spec_version_id`.
+    #[tf(exactly_one_of = [template_content, template_spec_version_id])]
     pub template_content: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `template_content`, `template_spec_version_id`.
     pub template_spec_version_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ManagementLock {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CanNotDelete`, `ReadOnly`.
+    #[tf(required, one_of = ["CanNotDelete", "ReadOnly"])]
     pub lock_level: String,
     /// Required.
     #[tf(required)]
@@ -23,6 +24,8 @@ pub struct ManagementLock {
     #[tf(required)]
     pub scope: String,
     /// Optional.
+    /// Allowed: at most 512 characters.
+    #[tf(length = ..=512)]
     pub notes: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -19,13 +19,15 @@ pub struct MapsCreator {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Maps/accounts`.
+    #[tf(required, identifies = "Microsoft.Maps/accounts")]
     pub maps_account_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(required, range = 1..=100, whole)]
     pub storage_units: Number,
     /// Optional.
     pub tags: Option<Map<String>>,

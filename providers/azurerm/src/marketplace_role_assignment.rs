@@ -19,6 +19,8 @@ pub struct MarketplaceRoleAssignment {
     /// Optional.
     pub condition: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `2.0`.
+    #[tf(one_of = ["1.0", "2.0"])]
     pub condition_version: Option<String>,
     /// Optional.
     pub delegated_managed_identity_resource_id: Option<String>,
@@ -27,8 +29,11 @@ pub struct MarketplaceRoleAssignment {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Conflicts with `role_definition_name`.
+    #[tf(conflicts_with = [role_definition_name])]
     pub role_definition_id: Option<String>,
     /// Optional.
+    /// Conflicts with `role_definition_id`.
     pub role_definition_name: Option<String>,
     /// Optional.
     pub skip_service_principal_aad_check: Option<bool>,

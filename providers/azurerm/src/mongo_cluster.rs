@@ -30,32 +30,52 @@ pub struct MongoCluster {
     /// Optional.
     pub administrator_username: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `MicrosoftEntraID`, `NativeAuth`.
+    #[tf(one_of = ["MicrosoftEntraID", "NativeAuth"])]
     pub authentication_methods: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `Free`, `M10`, `M20`, `M200`, `M25`, `M30`, `M40`, `M50`, `M60`, `M80`.
+    #[tf(one_of = ["Free", "M10", "M20", "M200", "M25", "M30", "M40", "M50", "M60", "M80"])]
     pub compute_tier: Option<String>,
     /// Optional.
+    /// Allowed: `Default`, `GeoReplica`, `PointInTimeRestore`.
+    #[tf(one_of = ["Default", "GeoReplica", "PointInTimeRestore"])]
     pub create_mode: Option<String>,
     /// Optional.
     pub data_api_mode_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Disabled`, `ZoneRedundantPreferred`.
+    #[tf(one_of = ["Disabled", "ZoneRedundantPreferred"])]
     pub high_availability_mode: Option<String>,
     /// Optional.
     pub preview_features: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub shard_count: Option<Number>,
     /// Optional.
     pub source_location: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.DocumentDB/mongoClusters`.
+    #[tf(identifies = "Microsoft.DocumentDB/mongoClusters")]
     pub source_server_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 32 to 16384.
+    #[tf(range = 32..=16384, whole)]
     pub storage_size_in_gb: Option<Number>,
     /// Optional.
+    /// Allowed: `PremiumSSD`, `PremiumSSDv2`.
+    #[tf(one_of = ["PremiumSSD", "PremiumSSDv2"])]
     pub storage_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `5.0`, `6.0`, `7.0`, `8.0`.
+    #[tf(one_of = ["5.0", "6.0", "7.0", "8.0"])]
     pub version: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -73,7 +93,7 @@ pub struct MongoCluster {
     #[tf(computed, object, sensitive)]
     pub connection_strings: Vec<ConnectionStrings>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.DocumentDB/mongoClusters")]
     pub id: String,
 }
 
@@ -86,7 +106,11 @@ pub struct CustomerManagedKey {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub user_assigned_identity_id: String,
 }
 
@@ -96,10 +120,15 @@ pub struct CustomerManagedKey {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 
@@ -112,7 +141,8 @@ pub struct Restore {
     #[tf(required)]
     pub point_in_time_utc: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/mongoClusters`.
+    #[tf(required, identifies = "Microsoft.DocumentDB/mongoClusters")]
     pub source_id: String,
 }
 

@@ -17,7 +17,8 @@ pub struct MongoClusterFirewallRule {
     #[tf(required)]
     pub end_ip_address: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/mongoClusters`.
+    #[tf(required, identifies = "Microsoft.DocumentDB/mongoClusters")]
     pub mongo_cluster_id: String,
     /// Required.
     #[tf(required)]

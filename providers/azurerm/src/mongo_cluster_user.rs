@@ -14,16 +14,19 @@
 #[non_exhaustive]
 pub struct MongoClusterUser {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MicrosoftEntraID`.
+    #[tf(required, one_of = ["MicrosoftEntraID"])]
     pub identity_provider_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/mongoClusters`.
+    #[tf(required, identifies = "Microsoft.DocumentDB/mongoClusters")]
     pub mongo_cluster_id: String,
     /// Required.
     #[tf(required)]
     pub object_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `servicePrincipal`, `user`.
+    #[tf(required, one_of = ["servicePrincipal", "user"])]
     pub principal_type: String,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -45,7 +48,8 @@ pub struct Role {
     #[tf(required)]
     pub database: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `root`.
+    #[tf(required, one_of = ["root"])]
     pub name: String,
 }
 

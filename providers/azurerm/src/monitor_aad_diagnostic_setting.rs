@@ -17,12 +17,18 @@ pub struct MonitorAadDiagnosticSetting {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces/authorizationRules`.
+    #[tf(identifies = "Microsoft.EventHub/namespaces/authorizationRules")]
     pub eventhub_authorization_rule_id: Option<String>,
     /// Optional.
     pub eventhub_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -61,6 +67,8 @@ pub mod enabled_log {
     #[non_exhaustive]
     pub struct RetentionPolicy {
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub days: Option<Number>,
         /// Optional.
         pub enabled: Option<bool>,

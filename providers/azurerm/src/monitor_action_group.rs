@@ -22,7 +22,8 @@ pub struct MonitorActionGroup {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 12 characters.
+    #[tf(required, length = 1..=12)]
     pub short_name: String,
     /// Optional.
     pub enabled: Option<bool>,
@@ -92,7 +93,8 @@ pub struct ArmRoleReceiver {
 #[non_exhaustive]
 pub struct AutomationRunbookReceiver {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Automation/automationAccounts`.
+    #[tf(required, identifies = "Microsoft.Automation/automationAccounts")]
     pub automation_account_id: String,
     /// Required.
     #[tf(required)]
@@ -132,7 +134,8 @@ pub struct AzureAppPushReceiver {
 #[non_exhaustive]
 pub struct AzureFunctionReceiver {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites`.
+    #[tf(required, identifies = "Microsoft.Web/sites")]
     pub function_app_resource_id: String,
     /// Required.
     #[tf(required)]
@@ -199,7 +202,8 @@ pub struct ItsmReceiver {
     #[tf(required)]
     pub region: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub ticket_configuration: String,
     /// Required.
     #[tf(required)]

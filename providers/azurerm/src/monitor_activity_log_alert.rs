@@ -53,50 +53,106 @@ pub struct MonitorActivityLogAlert {
 #[non_exhaustive]
 pub struct Criteria {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Administrative`, `Autoscale`, `Policy`, `Recommendation`, `ResourceHealth`,
+    /// `Security`, `ServiceHealth`.
+    #[tf(
+        required,
+        one_of = [
+            "Administrative", "Autoscale", "Policy", "Recommendation",
+            "ResourceHealth", "Security", "ServiceHealth"
+        ]
+    )]
     pub category: String,
     /// Optional.
+    /// Conflicts with `resource_health`, `service_health`.
+    #[tf(conflicts_with = [resource_health, service_health])]
     pub caller: Option<String>,
     /// Optional.
+    /// Allowed: `Critical`, `Error`, `Informational`, `Verbose`, `Warning`.
+    /// Conflicts with `levels`.
+    #[tf(
+        one_of = ["Critical", "Error", "Informational", "Verbose", "Warning"],
+        conflicts_with = [levels]
+    )]
     pub level: Option<String>,
     /// Optional.
+    /// Allowed: `Critical`, `Error`, `Informational`, `Verbose`, `Warning`.
+    /// Conflicts with `level`.
+    #[tf(one_of = ["Critical", "Error", "Informational", "Verbose", "Warning"])]
     pub levels: Option<Vec<String>>,
     /// Optional.
     pub operation_name: Option<String>,
     /// Optional.
+    /// Allowed: `Cost`, `HighAvailability`, `OperationalExcellence`, `Performance`,
+    /// `Reliability`, `Security`.
+    /// Conflicts with `recommendation_type`.
+    #[tf(
+        one_of = [
+            "Cost", "HighAvailability", "OperationalExcellence", "Performance",
+            "Reliability", "Security"
+        ],
+        conflicts_with = [recommendation_type]
+    )]
     pub recommendation_category: Option<String>,
     /// Optional.
+    /// Allowed: `High`, `Low`, `Medium`.
+    /// Conflicts with `recommendation_type`.
+    #[tf(
+        one_of = ["High", "Low", "Medium"],
+        conflicts_with = [recommendation_type]
+    )]
     pub recommendation_impact: Option<String>,
     /// Optional.
+    /// Conflicts with `recommendation_category`, `recommendation_impact`.
     pub recommendation_type: Option<String>,
     /// Optional.
+    /// Conflicts with `resource_groups`.
+    #[tf(conflicts_with = [resource_groups])]
     pub resource_group: Option<String>,
     /// Optional.
+    /// Conflicts with `resource_group`.
     pub resource_groups: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `resource_ids`.
+    #[tf(conflicts_with = [resource_ids])]
     pub resource_id: Option<String>,
     /// Optional.
+    /// Conflicts with `resource_id`.
     pub resource_ids: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `resource_providers`.
+    #[tf(conflicts_with = [resource_providers])]
     pub resource_provider: Option<String>,
     /// Optional.
+    /// Conflicts with `resource_provider`.
     pub resource_providers: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `resource_types`.
+    #[tf(conflicts_with = [resource_types])]
     pub resource_type: Option<String>,
     /// Optional.
+    /// Conflicts with `resource_type`.
     pub resource_types: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `statuses`.
+    #[tf(conflicts_with = [statuses])]
     pub status: Option<String>,
     /// Optional.
+    /// Conflicts with `status`.
     pub statuses: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `sub_statuses`.
+    #[tf(conflicts_with = [sub_statuses])]
     pub sub_status: Option<String>,
     /// Optional.
+    /// Conflicts with `sub_status`.
     pub sub_statuses: Option<Vec<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `caller`, `service_health`.
+    #[tf(block, list, conflicts_with = [service_health])]
     pub resource_health: Option<criteria::ResourceHealth>,
     /// An optional block.
+    /// Conflicts with `caller`, `resource_health`.
     #[tf(block, list)]
     pub service_health: Option<criteria::ServiceHealth>,
 }
@@ -126,10 +182,16 @@ pub mod criteria {
     #[non_exhaustive]
     pub struct ResourceHealth {
         /// Optional.
+        /// Allowed: `Available`, `Degraded`, `Unavailable`, `Unknown`.
+        #[tf(one_of = ["Available", "Degraded", "Unavailable", "Unknown"])]
         pub current: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `Available`, `Degraded`, `Unavailable`, `Unknown`.
+        #[tf(one_of = ["Available", "Degraded", "Unavailable", "Unknown"])]
         pub previous: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `PlatformInitiated`, `Unknown`, `UserInitiated`.
+        #[tf(one_of = ["PlatformInitiated", "Unknown", "UserInitiated"])]
         pub reason: Option<Set<String>>,
     }
 
@@ -139,6 +201,8 @@ pub mod criteria {
     #[non_exhaustive]
     pub struct ServiceHealth {
         /// Optional.
+        /// Allowed: `ActionRequired`, `Incident`, `Informational`, `Maintenance`, `Security`.
+        #[tf(one_of = ["ActionRequired", "Incident", "Informational", "Maintenance", "Security"])]
         pub events: Option<Set<String>>,
         /// Optional.
         pub locations: Option<Set<String>>,

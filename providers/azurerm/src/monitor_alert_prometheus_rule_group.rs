@@ -19,7 +19,8 @@ pub struct MonitorAlertPrometheusRuleGroup {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 260 characters.
+    #[tf(required, length = 1..=260)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -69,6 +70,8 @@ pub struct Rule {
     /// Optional.
     pub record: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 4.
+    #[tf(range = 0..=4, whole)]
     pub severity: Option<Number>,
     /// Up to 5 blocks.
     #[tf(block, max_items = 5)]

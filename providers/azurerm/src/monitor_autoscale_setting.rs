@@ -89,7 +89,8 @@ pub struct Notification {
 #[non_exhaustive]
 pub struct Predictive {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Enabled`, `ForecastOnly`.
+    #[tf(required, one_of = ["Enabled", "ForecastOnly"])]
     pub scale_mode: String,
     /// Optional.
     pub look_ahead_time: Option<String>,
@@ -108,13 +109,16 @@ pub mod profile {
     #[non_exhaustive]
     pub struct Capacity {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 1000.
+        #[tf(required, range = 0..=1000, whole)]
         pub default: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 1000.
+        #[tf(required, range = 0..=1000, whole)]
         pub maximum: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 1000.
+        #[tf(required, range = 0..=1000, whole)]
         pub minimum: Number,
     }
 
@@ -130,6 +134,65 @@ pub mod profile {
         #[tf(required)]
         pub start: String,
         /// Optional.
+        /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+        /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Arab Standard Time`,
+        /// `Arabian Standard Time`, `Arabic Standard Time`, `Argentina Standard Time`,
+        /// `Atlantic Standard Time`, `Azerbaijan Standard Time`, `Azores Standard Time`,
+        /// `Bahia Standard Time`, `Bangladesh Standard Time`, `Belarus Standard Time`,
+        /// `Canada Central Standard Time`, `Cape Verde Standard Time`, `Caucasus Standard Time`,
+        /// `Cen. Australia Standard Time`, `Central America Standard Time`,
+        /// `Central Asia Standard Time` and 87 more.
+        #[tf(
+            one_of = [
+                "AUS Central Standard Time", "AUS Eastern Standard Time",
+                "Afghanistan Standard Time", "Alaskan Standard Time",
+                "Arab Standard Time", "Arabian Standard Time", "Arabic Standard Time",
+                "Argentina Standard Time", "Atlantic Standard Time",
+                "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+                "Bangladesh Standard Time", "Belarus Standard Time",
+                "Canada Central Standard Time", "Cape Verde Standard Time",
+                "Caucasus Standard Time", "Cen. Australia Standard Time",
+                "Central America Standard Time", "Central Asia Standard Time",
+                "Central Brazilian Standard Time", "Central Europe Standard Time",
+                "Central European Standard Time", "Central Pacific Standard Time",
+                "Central Standard Time", "Central Standard Time (Mexico)",
+                "China Standard Time", "Dateline Standard Time",
+                "E. Africa Standard Time", "E. Australia Standard Time",
+                "E. Europe Standard Time", "E. South America Standard Time",
+                "Eastern Standard Time", "Egypt Standard Time",
+                "Ekaterinburg Standard Time", "FLE Standard Time", "Fiji Standard Time",
+                "GMT Standard Time", "GTB Standard Time", "Georgian Standard Time",
+                "Greenland Standard Time", "Greenwich Standard Time",
+                "Hawaiian Standard Time", "India Standard Time", "Iran Standard Time",
+                "Israel Standard Time", "Jordan Standard Time",
+                "Kaliningrad Standard Time", "Kamchatka Standard Time",
+                "Korea Standard Time", "Libya Standard Time",
+                "Line Islands Standard Time", "Magadan Standard Time",
+                "Mauritius Standard Time", "Mid-Atlantic Standard Time",
+                "Middle East Standard Time", "Montevideo Standard Time",
+                "Morocco Standard Time", "Mountain Standard Time",
+                "Mountain Standard Time (Mexico)", "Myanmar Standard Time",
+                "N. Central Asia Standard Time", "Namibia Standard Time",
+                "Nepal Standard Time", "New Zealand Standard Time",
+                "Newfoundland Standard Time", "North Asia East Standard Time",
+                "North Asia Standard Time", "Pacific SA Standard Time",
+                "Pacific Standard Time", "Pacific Standard Time (Mexico)",
+                "Pakistan Standard Time", "Paraguay Standard Time",
+                "Romance Standard Time", "Russia Time Zone 10", "Russia Time Zone 11",
+                "Russia Time Zone 3", "Russian Standard Time", "SA Eastern Standard Time",
+                "SA Pacific Standard Time", "SA Western Standard Time",
+                "SE Asia Standard Time", "Samoa Standard Time", "Singapore Standard Time",
+                "South Africa Standard Time", "Sri Lanka Standard Time",
+                "Syria Standard Time", "Taipei Standard Time", "Tasmania Standard Time",
+                "Tokyo Standard Time", "Tonga Standard Time", "Turkey Standard Time",
+                "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+                "UTC-02", "UTC-11", "Ulaanbaatar Standard Time",
+                "Venezuela Standard Time", "Vladivostok Standard Time",
+                "W. Australia Standard Time", "W. Central Africa Standard Time",
+                "W. Europe Standard Time", "West Asia Standard Time",
+                "West Pacific Standard Time", "Yakutsk Standard Time"
+            ]
+        )]
         pub timezone: Option<String>,
     }
 
@@ -139,15 +202,83 @@ pub mod profile {
     #[non_exhaustive]
     pub struct Recurrence {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+        #[tf(
+            required,
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ]
+        )]
         pub days: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 23.
+        #[tf(required, range = 0..=23, whole)]
         pub hours: Vec<Number>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 59.
+        #[tf(required, range = 0..=59, whole)]
         pub minutes: Vec<Number>,
         /// Optional.
+        /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+        /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Arab Standard Time`,
+        /// `Arabian Standard Time`, `Arabic Standard Time`, `Argentina Standard Time`,
+        /// `Atlantic Standard Time`, `Azerbaijan Standard Time`, `Azores Standard Time`,
+        /// `Bahia Standard Time`, `Bangladesh Standard Time`, `Belarus Standard Time`,
+        /// `Canada Central Standard Time`, `Cape Verde Standard Time`, `Caucasus Standard Time`,
+        /// `Cen. Australia Standard Time`, `Central America Standard Time`,
+        /// `Central Asia Standard Time` and 87 more.
+        #[tf(
+            one_of = [
+                "AUS Central Standard Time", "AUS Eastern Standard Time",
+                "Afghanistan Standard Time", "Alaskan Standard Time",
+                "Arab Standard Time", "Arabian Standard Time", "Arabic Standard Time",
+                "Argentina Standard Time", "Atlantic Standard Time",
+                "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+                "Bangladesh Standard Time", "Belarus Standard Time",
+                "Canada Central Standard Time", "Cape Verde Standard Time",
+                "Caucasus Standard Time", "Cen. Australia Standard Time",
+                "Central America Standard Time", "Central Asia Standard Time",
+                "Central Brazilian Standard Time", "Central Europe Standard Time",
+                "Central European Standard Time", "Central Pacific Standard Time",
+                "Central Standard Time", "Central Standard Time (Mexico)",
+                "China Standard Time", "Dateline Standard Time",
+                "E. Africa Standard Time", "E. Australia Standard Time",
+                "E. Europe Standard Time", "E. South America Standard Time",
+                "Eastern Standard Time", "Egypt Standard Time",
+                "Ekaterinburg Standard Time", "FLE Standard Time", "Fiji Standard Time",
+                "GMT Standard Time", "GTB Standard Time", "Georgian Standard Time",
+                "Greenland Standard Time", "Greenwich Standard Time",
+                "Hawaiian Standard Time", "India Standard Time", "Iran Standard Time",
+                "Israel Standard Time", "Jordan Standard Time",
+                "Kaliningrad Standard Time", "Kamchatka Standard Time",
+                "Korea Standard Time", "Libya Standard Time",
+                "Line Islands Standard Time", "Magadan Standard Time",
+                "Mauritius Standard Time", "Mid-Atlantic Standard Time",
+                "Middle East Standard Time", "Montevideo Standard Time",
+                "Morocco Standard Time", "Mountain Standard Time",
+                "Mountain Standard Time (Mexico)", "Myanmar Standard Time",
+                "N. Central Asia Standard Time", "Namibia Standard Time",
+                "Nepal Standard Time", "New Zealand Standard Time",
+                "Newfoundland Standard Time", "North Asia East Standard Time",
+                "North Asia Standard Time", "Pacific SA Standard Time",
+                "Pacific Standard Time", "Pacific Standard Time (Mexico)",
+                "Pakistan Standard Time", "Paraguay Standard Time",
+                "Romance Standard Time", "Russia Time Zone 10", "Russia Time Zone 11",
+                "Russia Time Zone 3", "Russian Standard Time", "SA Eastern Standard Time",
+                "SA Pacific Standard Time", "SA Western Standard Time",
+                "SE Asia Standard Time", "Samoa Standard Time", "Singapore Standard Time",
+                "South Africa Standard Time", "Sri Lanka Standard Time",
+                "Syria Standard Time", "Taipei Standard Time", "Tasmania Standard Time",
+                "Tokyo Standard Time", "Tonga Standard Time", "Turkey Standard Time",
+                "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+                "UTC-02", "UTC-11", "Ulaanbaatar Standard Time",
+                "Venezuela Standard Time", "Vladivostok Standard Time",
+                "W. Australia Standard Time", "W. Central Africa Standard Time",
+                "W. Europe Standard Time", "West Asia Standard Time",
+                "West Pacific Standard Time", "Yakutsk Standard Time"
+            ]
+        )]
         pub timezone: Option<String>,
     }
 
@@ -180,16 +311,29 @@ pub mod profile {
             #[tf(required)]
             pub metric_resource_id: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Equals`, `GreaterThan`, `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`,
+            /// `NotEquals`.
+            #[tf(
+                required,
+                one_of = [
+                    "Equals", "GreaterThan", "GreaterThanOrEqual", "LessThan",
+                    "LessThanOrEqual", "NotEquals"
+                ]
+            )]
             pub operator: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Average`, `Max`, `Min`, `Sum`.
+            #[tf(required, one_of = ["Average", "Max", "Min", "Sum"])]
             pub statistic: String,
             /// Required.
             #[tf(required)]
             pub threshold: Number,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Average`, `Count`, `Last`, `Maximum`, `Minimum`, `Total`.
+            #[tf(
+                required,
+                one_of = ["Average", "Count", "Last", "Maximum", "Minimum", "Total"]
+            )]
             pub time_aggregation: String,
             /// Required.
             #[tf(required)]
@@ -215,13 +359,22 @@ pub mod profile {
             #[tf(required)]
             pub cooldown: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Decrease`, `Increase`.
+            #[tf(required, one_of = ["Decrease", "Increase"])]
             pub direction: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `ChangeCount`, `ExactCount`, `PercentChangeCount`, `ServiceAllowedNextValue`.
+            #[tf(
+                required,
+                one_of = [
+                    "ChangeCount", "ExactCount", "PercentChangeCount",
+                    "ServiceAllowedNextValue"
+                ]
+            )]
             pub r#type: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number of at least 0.
+            #[tf(required, range = 0..)]
             pub value: Number,
         }
 
@@ -236,7 +389,8 @@ pub mod profile {
                 #[tf(required)]
                 pub name: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `Equals`, `NotEquals`.
+                #[tf(required, one_of = ["Equals", "NotEquals"])]
                 pub operator: String,
                 /// Required.
                 #[tf(required)]

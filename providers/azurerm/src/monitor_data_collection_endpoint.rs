@@ -27,6 +27,8 @@ pub struct MonitorDataCollectionEndpoint {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(one_of = ["Linux", "Windows"])]
     pub kind: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,

@@ -31,10 +31,14 @@ pub struct MonitorDataCollectionRule {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Insights/dataCollectionEndpoints`.
+    #[tf(identifies = "Microsoft.Insights/dataCollectionEndpoints")]
     pub data_collection_endpoint_id: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `AgentDirectToStore`, `Linux`, `Windows`, `WorkspaceTransforms`.
+    #[tf(one_of = ["AgentDirectToStore", "Linux", "Windows", "WorkspaceTransforms"])]
     pub kind: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -182,7 +186,8 @@ pub mod destinations {
     #[non_exhaustive]
     pub struct EventHub {
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.EventHub/namespaces/eventhubs`.
+        #[tf(required, identifies = "Microsoft.EventHub/namespaces/eventhubs")]
         pub event_hub_id: String,
         /// Required.
         #[tf(required)]
@@ -198,7 +203,8 @@ pub mod destinations {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+        #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
         pub workspace_resource_id: String,
     }
 
@@ -227,7 +233,8 @@ pub mod destinations {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+        #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
         pub storage_account_id: String,
     }
 
@@ -240,7 +247,8 @@ pub mod destinations {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+        #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
         pub storage_account_id: String,
         /// Required.
         #[tf(required)]
@@ -283,12 +291,15 @@ pub mod data_sources {
         #[tf(required)]
         pub extension_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 32 characters.
+        #[tf(required, length = 1..=32)]
         pub name: String,
         /// Required.
         #[tf(required)]
         pub streams: Vec<String>,
         /// Optional.
+        /// Allowed: JSON; also `""`.
+        #[tf(format = "json", also = [""])]
         pub extension_json: Option<String>,
         /// Optional.
         pub input_data_sources: Option<Vec<String>>,
@@ -300,7 +311,8 @@ pub mod data_sources {
     #[non_exhaustive]
     pub struct IisLog {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 32 characters.
+        #[tf(required, length = 1..=32)]
         pub name: String,
         /// Required.
         #[tf(required)]
@@ -318,10 +330,12 @@ pub mod data_sources {
         #[tf(required)]
         pub file_patterns: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `json`, `text`.
+        #[tf(required, one_of = ["json", "text"])]
         pub format: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 32 characters.
+        #[tf(required, length = 1..=32)]
         pub name: String,
         /// Required.
         #[tf(required)]
@@ -340,10 +354,12 @@ pub mod data_sources {
         #[tf(required)]
         pub counter_specifiers: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 32 characters.
+        #[tf(required, length = 1..=32)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 1800.
+        #[tf(required, range = 1..=1800, whole)]
         pub sampling_frequency_in_seconds: Number,
         /// Required.
         #[tf(required)]
@@ -356,7 +372,8 @@ pub mod data_sources {
     #[non_exhaustive]
     pub struct PlatformTelemetry {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 32 characters.
+        #[tf(required, length = 1..=32)]
         pub name: String,
         /// Required.
         #[tf(required)]
@@ -369,10 +386,12 @@ pub mod data_sources {
     #[non_exhaustive]
     pub struct PrometheusForwarder {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 32 characters.
+        #[tf(required, length = 1..=32)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Microsoft-PrometheusMetrics`.
+        #[tf(required, one_of = ["Microsoft-PrometheusMetrics"])]
         pub streams: Vec<String>,
         /// Any number of blocks.
         #[tf(block, set)]
@@ -385,13 +404,33 @@ pub mod data_sources {
     #[non_exhaustive]
     pub struct Syslog {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `*`, `alert`, `audit`, `auth`, `authpriv`, `clock`, `cron`, `daemon`, `ftp`,
+        /// `kern`, `local0`, `local1`, `local2`, `local3`, `local4`, `local5`, `local6`, `local7`,
+        /// `lpr`, `mail` and 7 more.
+        #[tf(
+            required,
+            one_of = [
+                "*", "alert", "audit", "auth", "authpriv", "clock", "cron", "daemon",
+                "ftp", "kern", "local0", "local1", "local2", "local3", "local4", "local5",
+                "local6", "local7", "lpr", "mail", "mark", "news", "nopri", "ntp",
+                "syslog", "user", "uucp"
+            ]
+        )]
         pub facility_names: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `*`, `Alert`, `Critical`, `Debug`, `Emergency`, `Error`, `Info`, `Notice`,
+        /// `Warning`.
+        #[tf(
+            required,
+            one_of = [
+                "*", "Alert", "Critical", "Debug", "Emergency", "Error", "Info", "Notice",
+                "Warning"
+            ]
+        )]
         pub log_levels: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 32 characters.
+        #[tf(required, length = 1..=32)]
         pub name: String,
         /// Required.
         #[tf(required)]
@@ -404,7 +443,8 @@ pub mod data_sources {
     #[non_exhaustive]
     pub struct WindowsEventLog {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 32 characters.
+        #[tf(required, length = 1..=32)]
         pub name: String,
         /// Required.
         #[tf(required)]
@@ -429,7 +469,8 @@ pub mod data_sources {
         #[non_exhaustive]
         pub struct EventHubDataSource {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 32 characters.
+            #[tf(required, length = 1..=32)]
             pub name: String,
             /// Required.
             #[tf(required)]
@@ -459,7 +500,18 @@ pub mod data_sources {
             #[non_exhaustive]
             pub struct Text {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `ISO 8601`, `M/D/YYYY HH:MM:SS AM/PM`, `MMM d hh:mm:ss`,
+                /// `Mon DD, YYYY HH:MM:SS`, `YYYY-MM-DD HH:MM:SS`, `dd/MMM/yyyy:HH:mm:ss zzz`,
+                /// `ddMMyy HH:mm:ss`, `yyMMdd HH:mm:ss`, `yyyy-MM-ddTHH:mm:ssK`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "ISO 8601", "M/D/YYYY HH:MM:SS AM/PM", "MMM d hh:mm:ss",
+                        "Mon DD, YYYY HH:MM:SS", "YYYY-MM-DD HH:MM:SS",
+                        "dd/MMM/yyyy:HH:mm:ss zzz", "ddMMyy HH:mm:ss", "yyMMdd HH:mm:ss",
+                        "yyyy-MM-ddTHH:mm:ssK"
+                    ]
+                )]
                 pub record_start_timestamp_format: String,
             }
         }
@@ -473,7 +525,8 @@ pub mod data_sources {
         #[non_exhaustive]
         pub struct LabelIncludeFilter {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `microsoft_metrics_include_label`.
+            #[tf(required, one_of = ["microsoft_metrics_include_label"])]
             pub label: String,
             /// Required.
             #[tf(required)]
@@ -493,7 +546,11 @@ pub mod stream_declaration {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `boolean`, `datetime`, `dynamic`, `int`, `long`, `real`, `string`.
+        #[tf(
+            required,
+            one_of = ["boolean", "datetime", "dynamic", "int", "long", "real", "string"]
+        )]
         pub r#type: String,
     }
 }

@@ -17,8 +17,17 @@ pub struct MonitorDataCollectionRuleAssociation {
     #[tf(required)]
     pub target_resource_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Insights/dataCollectionEndpoints`.
+    /// Exactly one is needed of `data_collection_endpoint_id`, `data_collection_rule_id`.
+    #[tf(
+        identifies = "Microsoft.Insights/dataCollectionEndpoints",
+        exactly_one_of = [data_collection_endpoint_id, data_collection_rule_id]
+    )]
     pub data_collection_endpoint_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Insights/dataCollectionRules`.
+    /// Exactly one is needed of `data_collection_endpoint_id`, `data_collection_rule_id`.
+    #[tf(identifies = "Microsoft.Insights/dataCollectionRules")]
     pub data_collection_rule_id: Option<String>,
     /// Optional.
     pub description: Option<String>,

@@ -20,24 +20,34 @@ pub struct MonitorDiagnosticSetting {
     #[tf(required)]
     pub target_resource_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces/authorizationRules`.
+    #[tf(identifies = "Microsoft.EventHub/namespaces/authorizationRules")]
     pub eventhub_authorization_rule_id: Option<String>,
     /// Optional.
     pub eventhub_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AzureDiagnostics`, `Dedicated`.
+    #[tf(one_of = ["AzureDiagnostics", "Dedicated"])]
     pub log_analytics_destination_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: Option<String>,
     /// Optional.
     pub partner_solution_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
     pub enabled_log: Vec<EnabledLog>,
     /// Any number of blocks.
-    #[tf(block, set)]
+    /// Conflicts with `metric`.
+    #[tf(block, set, conflicts_with = [metric])]
     pub enabled_metric: Vec<EnabledMetric>,
     /// Any number of blocks. Deprecated.
+    /// Conflicts with `enabled_metric`.
     #[tf(block, set, deprecated)]
     pub metric: Vec<Metric>,
     /// An optional block.
@@ -103,6 +113,8 @@ pub mod enabled_log {
         #[tf(required)]
         pub enabled: bool,
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub days: Option<Number>,
     }
 }

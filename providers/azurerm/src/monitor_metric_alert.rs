@@ -31,8 +31,12 @@ pub struct MonitorMetricAlert {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `PT15M`, `PT1H`, `PT1M`, `PT30M`, `PT5M`.
+    #[tf(one_of = ["PT15M", "PT1H", "PT1M", "PT30M", "PT5M"])]
     pub frequency: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 4.
+    #[tf(range = 0..=4, whole)]
     pub severity: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -41,18 +45,33 @@ pub struct MonitorMetricAlert {
     /// Optional; computed when unset.
     pub target_resource_type: Option<String>,
     /// Optional.
+    /// Allowed: `P1D`, `PT12H`, `PT15M`, `PT1H`, `PT1M`, `PT30M`, `PT5M`, `PT6H`.
+    #[tf(one_of = ["P1D", "PT12H", "PT15M", "PT1H", "PT1M", "PT30M", "PT5M", "PT6H"])]
     pub window_size: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
     pub action: Vec<Action>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `application_insights_web_test_location_availability_criteria`,
+    /// `criteria`, `dynamic_criteria`.
+    #[tf(
+        block,
+        list,
+        exactly_one_of = [
+            application_insights_web_test_location_availability_criteria, criteria,
+            dynamic_criteria
+        ]
+    )]
     pub application_insights_web_test_location_availability_criteria:
         Option<ApplicationInsightsWebTestLocationAvailabilityCriteria>,
     /// Any number of blocks.
+    /// Exactly one is needed of `application_insights_web_test_location_availability_criteria`,
+    /// `criteria`, `dynamic_criteria`.
     #[tf(block)]
     pub criteria: Vec<Criteria>,
     /// An optional block.
+    /// Exactly one is needed of `application_insights_web_test_location_availability_criteria`,
+    /// `criteria`, `dynamic_criteria`.
     #[tf(block, list)]
     pub dynamic_criteria: Option<DynamicCriteria>,
     /// An optional block.
@@ -69,13 +88,16 @@ pub struct MonitorMetricAlert {
 #[non_exhaustive]
 pub struct ApplicationInsightsWebTestLocationAvailabilityCriteria {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Insights/components`.
+    #[tf(required, identifies = "Microsoft.Insights/components")]
     pub component_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub failed_location_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Insights/webTests`.
+    #[tf(required, identifies = "Microsoft.Insights/webTests")]
     pub web_test_id: String,
 }
 
@@ -85,7 +107,8 @@ pub struct ApplicationInsightsWebTestLocationAvailabilityCriteria {
 #[non_exhaustive]
 pub struct Criteria {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Average`, `Count`, `Maximum`, `Minimum`, `Total`.
+    #[tf(required, one_of = ["Average", "Count", "Maximum", "Minimum", "Total"])]
     pub aggregation: String,
     /// Required.
     #[tf(required)]
@@ -94,7 +117,14 @@ pub struct Criteria {
     #[tf(required)]
     pub metric_namespace: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Equals`, `GreaterThan`, `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`.
+    #[tf(
+        required,
+        one_of = [
+            "Equals", "GreaterThan", "GreaterThanOrEqual", "LessThan",
+            "LessThanOrEqual"
+        ]
+    )]
     pub operator: String,
     /// Required.
     #[tf(required)]
@@ -112,10 +142,12 @@ pub struct Criteria {
 #[non_exhaustive]
 pub struct DynamicCriteria {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Average`, `Count`, `Maximum`, `Minimum`, `Total`.
+    #[tf(required, one_of = ["Average", "Count", "Maximum", "Minimum", "Total"])]
     pub aggregation: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `High`, `Low`, `Medium`.
+    #[tf(required, one_of = ["High", "Low", "Medium"])]
     pub alert_sensitivity: String,
     /// Required.
     #[tf(required)]
@@ -124,11 +156,16 @@ pub struct DynamicCriteria {
     #[tf(required)]
     pub metric_namespace: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GreaterOrLessThan`, `GreaterThan`, `LessThan`.
+    #[tf(required, one_of = ["GreaterOrLessThan", "GreaterThan", "LessThan"])]
     pub operator: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub evaluation_failure_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub evaluation_total_count: Option<Number>,
     /// Optional.
     pub ignore_data_before: Option<String>,
@@ -156,7 +193,8 @@ pub mod criteria {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Exclude`, `Include`, `StartsWith`.
+        #[tf(required, one_of = ["Exclude", "Include", "StartsWith"])]
         pub operator: String,
         /// Required.
         #[tf(required)]

@@ -22,8 +22,12 @@ pub struct MonitorPrivateLinkScope {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `Open`, `PrivateOnly`.
+    #[tf(one_of = ["Open", "PrivateOnly"])]
     pub ingestion_access_mode: Option<String>,
     /// Optional.
+    /// Allowed: `Open`, `PrivateOnly`.
+    #[tf(one_of = ["Open", "PrivateOnly"])]
     pub query_access_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -22,7 +22,8 @@ pub struct MonitorScheduledQueryRulesAlert {
     #[tf(required)]
     pub data_source_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 5 to 1440.
+    #[tf(required, range = 5..=1440, whole)]
     pub frequency: Number,
     /// Required.
     #[tf(required)]
@@ -37,7 +38,8 @@ pub struct MonitorScheduledQueryRulesAlert {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 5 to 2880.
+    #[tf(required, range = 5..=2880, whole)]
     pub time_window: Number,
     /// A required block.
     #[tf(required, block, list)]
@@ -45,18 +47,29 @@ pub struct MonitorScheduledQueryRulesAlert {
     /// Optional.
     pub authorized_resource_ids: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `throttling`.
+    #[tf(conflicts_with = [throttling])]
     pub auto_mitigation_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub description: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Number`, `ResultCount`.
+    #[tf(one_of = ["Number", "ResultCount"])]
     pub query_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 4.
+    #[tf(range = 0..=4, whole)]
     pub severity: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 10000.
+    /// Conflicts with `auto_mitigation_enabled`.
+    #[tf(range = 0..=10000, whole)]
     pub throttling: Option<Number>,
     /// An optional block.
     #[tf(block)]
@@ -75,6 +88,8 @@ pub struct Action {
     #[tf(required)]
     pub action_group: Set<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub custom_webhook_payload: Option<String>,
     /// Optional.
     pub email_subject: Option<String>,
@@ -86,7 +101,14 @@ pub struct Action {
 #[non_exhaustive]
 pub struct Trigger {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Equal`, `GreaterThan`, `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`.
+    #[tf(
+        required,
+        one_of = [
+            "Equal", "GreaterThan", "GreaterThanOrEqual", "LessThan",
+            "LessThanOrEqual"
+        ]
+    )]
     pub operator: String,
     /// Required.
     #[tf(required)]
@@ -109,10 +131,18 @@ pub mod trigger {
     #[non_exhaustive]
     pub struct MetricTrigger {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Consecutive`, `Total`.
+        #[tf(required, one_of = ["Consecutive", "Total"])]
         pub metric_trigger_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Equal`, `GreaterThan`, `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`.
+        #[tf(
+            required,
+            one_of = [
+                "Equal", "GreaterThan", "GreaterThanOrEqual", "LessThan",
+                "LessThanOrEqual"
+            ]
+        )]
         pub operator: String,
         /// Required.
         #[tf(required)]

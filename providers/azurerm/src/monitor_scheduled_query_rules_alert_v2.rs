@@ -19,7 +19,15 @@ pub struct MonitorScheduledQueryRulesAlertV2 {
     #[tf(required, block)]
     pub criteria: Vec<Criteria>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `P1D`, `PT10M`, `PT15M`, `PT1H`, `PT1M`, `PT2H`, `PT30M`, `PT3H`, `PT45M`,
+    /// `PT4H`, `PT5H`, `PT5M`, `PT6H`.
+    #[tf(
+        required,
+        one_of = [
+            "P1D", "PT10M", "PT15M", "PT1H", "PT1M", "PT2H", "PT30M", "PT3H", "PT45M",
+            "PT4H", "PT5H", "PT5M", "PT6H"
+        ]
+    )]
     pub evaluation_frequency: String,
     /// Required.
     #[tf(required)]
@@ -34,10 +42,19 @@ pub struct MonitorScheduledQueryRulesAlertV2 {
     #[tf(required)]
     pub scopes: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 4.
+    #[tf(required, range = 0..=4, whole)]
     pub severity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `P1D`, `P2D`, `PT10M`, `PT15M`, `PT1H`, `PT1M`, `PT2H`, `PT30M`, `PT3H`,
+    /// `PT45M`, `PT4H`, `PT5H`, `PT5M`, `PT6H`.
+    #[tf(
+        required,
+        one_of = [
+            "P1D", "P2D", "PT10M", "PT15M", "PT1H", "PT1M", "PT2H", "PT30M", "PT3H",
+            "PT45M", "PT4H", "PT5H", "PT5M", "PT6H"
+        ]
+    )]
     pub window_duration: String,
     /// Optional.
     pub auto_mitigation_enabled: Option<bool>,
@@ -48,8 +65,24 @@ pub struct MonitorScheduledQueryRulesAlertV2 {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `P1D`, `P2D`, `PT10M`, `PT15M`, `PT1H`, `PT2H`, `PT30M`, `PT3H`, `PT45M`,
+    /// `PT4H`, `PT5H`, `PT5M`, `PT6H`.
+    #[tf(
+        one_of = [
+            "P1D", "P2D", "PT10M", "PT15M", "PT1H", "PT2H", "PT30M", "PT3H", "PT45M",
+            "PT4H", "PT5H", "PT5M", "PT6H"
+        ]
+    )]
     pub mute_actions_after_alert_duration: Option<String>,
     /// Optional.
+    /// Allowed: `P1D`, `P2D`, `PT10M`, `PT15M`, `PT1H`, `PT20M`, `PT2H`, `PT30M`, `PT3H`,
+    /// `PT45M`, `PT4H`, `PT5H`, `PT5M`, `PT6H`.
+    #[tf(
+        one_of = [
+            "P1D", "P2D", "PT10M", "PT15M", "PT1H", "PT20M", "PT2H", "PT30M", "PT3H",
+            "PT45M", "PT4H", "PT5H", "PT5M", "PT6H"
+        ]
+    )]
     pub query_time_range_override: Option<String>,
     /// Optional.
     pub skip_query_validation: Option<bool>,
@@ -88,7 +121,14 @@ pub struct MonitorScheduledQueryRulesAlertV2 {
 #[non_exhaustive]
 pub struct Criteria {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Equal`, `GreaterThan`, `GreaterThanOrEqual`, `LessThan`, `LessThanOrEqual`.
+    #[tf(
+        required,
+        one_of = [
+            "Equal", "GreaterThan", "GreaterThanOrEqual", "LessThan",
+            "LessThanOrEqual"
+        ]
+    )]
     pub operator: String,
     /// Required.
     #[tf(required)]
@@ -97,7 +137,8 @@ pub struct Criteria {
     #[tf(required)]
     pub threshold: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Average`, `Count`, `Maximum`, `Minimum`, `Total`.
+    #[tf(required, one_of = ["Average", "Count", "Maximum", "Minimum", "Total"])]
     pub time_aggregation_method: String,
     /// Optional.
     pub metric_measure_column: Option<String>,
@@ -140,10 +181,12 @@ pub mod criteria {
     #[non_exhaustive]
     pub struct FailingPeriods {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 6.
+        #[tf(required, range = 1..=6, whole)]
         pub minimum_failing_periods_to_trigger_alert: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 6.
+        #[tf(required, range = 1..=6, whole)]
         pub number_of_evaluation_periods: Number,
     }
 

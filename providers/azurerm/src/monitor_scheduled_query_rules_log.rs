@@ -33,6 +33,8 @@ pub struct MonitorScheduledQueryRulesLog {
     /// Optional.
     pub authorized_resource_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: 1 to 4096 characters.
+    #[tf(length = 1..=4096)]
     pub description: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -76,6 +78,8 @@ pub mod criteria {
         #[tf(required)]
         pub values: Vec<String>,
         /// Optional.
+        /// Allowed: `Include`.
+        #[tf(one_of = ["Include"])]
         pub operator: Option<String>,
     }
 }

@@ -19,7 +19,18 @@ pub struct MonitorSmartDetectorAlertRule {
     #[tf(required, block, list)]
     pub action_group: ActionGroup,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DependencyPerformanceDegradationDetector`, `ExceptionVolumeChangedDetector`,
+    /// `FailureAnomaliesDetector`, `MemoryLeakDetector`,
+    /// `RequestPerformanceDegradationDetector`, `TraceSeverityDetector`.
+    #[tf(
+        required,
+        one_of = [
+            "DependencyPerformanceDegradationDetector",
+            "ExceptionVolumeChangedDetector", "FailureAnomaliesDetector",
+            "MemoryLeakDetector", "RequestPerformanceDegradationDetector",
+            "TraceSeverityDetector"
+        ]
+    )]
     pub detector_type: String,
     /// Required.
     #[tf(required)]
@@ -34,7 +45,8 @@ pub struct MonitorSmartDetectorAlertRule {
     #[tf(required)]
     pub scope_resource_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Sev0`, `Sev1`, `Sev2`, `Sev3`, `Sev4`.
+    #[tf(required, one_of = ["Sev0", "Sev1", "Sev2", "Sev3", "Sev4"])]
     pub severity: String,
     /// Optional.
     pub description: Option<String>,
@@ -63,6 +75,8 @@ pub struct ActionGroup {
     /// Optional.
     pub email_subject: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub webhook_payload: Option<String>,
 }
 

@@ -22,30 +22,102 @@ pub struct MssqlDatabase {
     #[tf(required)]
     pub server_id: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub auto_pause_delay_in_minutes: Option<Number>,
     /// Optional; computed when unset.
     pub collation: Option<String>,
     /// Optional.
+    /// Allowed: `Copy`, `Default`, `OnlineSecondary`, `PointInTimeRestore`, `Recovery`,
+    /// `Restore`, `RestoreExternalBackup`, `RestoreExternalBackupSecondary`,
+    /// `RestoreLongTermRetentionBackup`, `Secondary`.
+    /// Conflicts with `import`.
+    #[tf(
+        one_of = [
+            "Copy", "Default", "OnlineSecondary", "PointInTimeRestore", "Recovery",
+            "Restore", "RestoreExternalBackup", "RestoreExternalBackupSecondary",
+            "RestoreLongTermRetentionBackup", "Secondary"
+        ],
+        conflicts_with = [import]
+    )]
     pub create_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Sql/servers/databases`.
+    #[tf(identifies = "Microsoft.Sql/servers/databases")]
     pub creation_source_database_id: Option<String>,
     /// Optional.
+    /// Conflicts with `maintenance_configuration_name`.
+    #[tf(conflicts_with = [maintenance_configuration_name])]
     pub elastic_pool_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Default`, `VBS`.
+    #[tf(one_of = ["Default", "VBS"])]
     pub enclave_type: Option<String>,
     /// Optional.
     pub geo_backup_enabled: Option<bool>,
     /// Optional; computed when unset.
     pub ledger_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `BasePrice`, `LicenseIncluded`.
+    #[tf(one_of = ["BasePrice", "LicenseIncluded"])]
     pub license_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `SQL_AustraliaEast_DB_1`, `SQL_AustraliaEast_DB_2`,
+    /// `SQL_AustraliaSoutheast_DB_1`, `SQL_AustraliaSoutheast_DB_2`, `SQL_BrazilSouth_DB_1`,
+    /// `SQL_BrazilSouth_DB_2`, `SQL_BrazilSoutheast_DB_1`, `SQL_BrazilSoutheast_DB_2`,
+    /// `SQL_CanadaCentral_DB_1`, `SQL_CanadaCentral_DB_2`, `SQL_CanadaEast_DB_1`,
+    /// `SQL_CanadaEast_DB_2`, `SQL_CentralIndia_DB_1`, `SQL_CentralIndia_DB_2`,
+    /// `SQL_CentralUS_DB_1`, `SQL_CentralUS_DB_2`, `SQL_Default`, `SQL_EastAsia_DB_1`,
+    /// `SQL_EastAsia_DB_2`, `SQL_EastUS2_DB_1` and 45 more.
+    /// Conflicts with `elastic_pool_id`.
+    #[tf(
+        one_of = [
+            "SQL_AustraliaEast_DB_1", "SQL_AustraliaEast_DB_2",
+            "SQL_AustraliaSoutheast_DB_1", "SQL_AustraliaSoutheast_DB_2",
+            "SQL_BrazilSouth_DB_1", "SQL_BrazilSouth_DB_2",
+            "SQL_BrazilSoutheast_DB_1", "SQL_BrazilSoutheast_DB_2",
+            "SQL_CanadaCentral_DB_1", "SQL_CanadaCentral_DB_2", "SQL_CanadaEast_DB_1",
+            "SQL_CanadaEast_DB_2", "SQL_CentralIndia_DB_1", "SQL_CentralIndia_DB_2",
+            "SQL_CentralUS_DB_1", "SQL_CentralUS_DB_2", "SQL_Default",
+            "SQL_EastAsia_DB_1", "SQL_EastAsia_DB_2", "SQL_EastUS2_DB_1",
+            "SQL_EastUS2_DB_2", "SQL_EastUS_DB_1", "SQL_EastUS_DB_2",
+            "SQL_FranceCentral_DB_1", "SQL_FranceCentral_DB_2",
+            "SQL_FranceSouth_DB_1", "SQL_FranceSouth_DB_2",
+            "SQL_GermanyWestCentral_DB_1", "SQL_GermanyWestCentral_DB_2",
+            "SQL_JapanEast_DB_1", "SQL_JapanEast_DB_2", "SQL_JapanWest_DB_1",
+            "SQL_JapanWest_DB_2", "SQL_NorthCentralUS_DB_1",
+            "SQL_NorthCentralUS_DB_2", "SQL_NorthEurope_DB_1", "SQL_NorthEurope_DB_2",
+            "SQL_SouthAfricaNorth_DB_1", "SQL_SouthAfricaNorth_DB_2",
+            "SQL_SouthCentralUS_DB_1", "SQL_SouthCentralUS_DB_2",
+            "SQL_SouthIndia_DB_1", "SQL_SouthIndia_DB_2", "SQL_SoutheastAsia_DB_1",
+            "SQL_SoutheastAsia_DB_2", "SQL_SwedenCentral_DB_1",
+            "SQL_SwedenCentral_DB_2", "SQL_SwitzerlandNorth_DB_1",
+            "SQL_SwitzerlandNorth_DB_2", "SQL_UAENorth_DB_1", "SQL_UAENorth_DB_2",
+            "SQL_UKSouth_DB_1", "SQL_UKSouth_DB_2", "SQL_UKWest_DB_1",
+            "SQL_UKWest_DB_2", "SQL_WestCentralUS_DB_1", "SQL_WestCentralUS_DB_2",
+            "SQL_WestEurope_DB_1", "SQL_WestEurope_DB_2", "SQL_WestUS2_DB_1",
+            "SQL_WestUS2_DB_2", "SQL_WestUS3_DB_1", "SQL_WestUS3_DB_2",
+            "SQL_WestUS_DB_1", "SQL_WestUS_DB_2"
+        ]
+    )]
     pub maintenance_configuration_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a number from 0.1 to 4096.
+    #[tf(range = 0.1..=4096)]
     pub max_size_gb: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `0`, `0.5`, `0.75`, `1`, `1.25`, `1.5`, `1.75`, `2`, `2.25`, `2.5`, `3`, `4`,
+    /// `5`, `6`, `8`, `10`, `12`, `14`, `16`, `18` and 4 more.
+    #[tf(
+        one_of = [
+            0, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 3, 4, 5, 6, 8, 10, 12, 14,
+            16, 18, 20, 24, 32, 40
+        ]
+    )]
     pub min_capacity: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 4.
+    #[tf(range = 0..=4, whole)]
     pub read_replica_count: Option<Number>,
     /// Optional; computed when unset.
     pub read_scale: Option<bool>,
@@ -60,12 +132,18 @@ pub struct MssqlDatabase {
     /// Optional; computed when unset.
     pub restore_point_in_time: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AdventureWorksLT`.
+    #[tf(one_of = ["AdventureWorksLT"])]
     pub sample_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Geo`, `Named`, `Standby`.
+    #[tf(one_of = ["Geo", "Named", "Standby"])]
     pub secondary_type: Option<String>,
     /// Optional; computed when unset.
     pub sku_name: Option<String>,
     /// Optional.
+    /// Allowed: `Geo`, `GeoZone`, `Local`, `Zone`.
+    #[tf(one_of = ["Geo", "GeoZone", "Local", "Zone"])]
     pub storage_account_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -81,6 +159,7 @@ pub struct MssqlDatabase {
     #[tf(block, list)]
     pub identity: Option<Identity>,
     /// An optional block.
+    /// Conflicts with `create_mode`.
     #[tf(block, list)]
     pub import: Option<Import>,
     /// An optional block.
@@ -96,7 +175,7 @@ pub struct MssqlDatabase {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Sql/servers/databases")]
     pub id: String,
 }
 
@@ -106,10 +185,15 @@ pub struct MssqlDatabase {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 
@@ -125,18 +209,22 @@ pub struct Import {
     #[tf(required, sensitive)]
     pub administrator_login_password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ADPassword`, `Sql`.
+    #[tf(required, one_of = ["ADPassword", "Sql"])]
     pub authentication_type: String,
     /// Required. Sensitive.
     #[tf(required, sensitive)]
     pub storage_key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SharedAccessKey`, `StorageAccessKey`.
+    #[tf(required, one_of = ["SharedAccessKey", "StorageAccessKey"])]
     pub storage_key_type: String,
     /// Required.
     #[tf(required)]
     pub storage_uri: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: Option<String>,
 }
 
@@ -150,6 +238,8 @@ pub struct LongTermRetentionPolicy {
     /// Optional; computed when unset.
     pub monthly_retention: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 52.
+    #[tf(range = 0..=52, whole)]
     pub week_of_year: Option<Number>,
     /// Optional; computed when unset.
     pub weekly_retention: Option<String>,
@@ -163,9 +253,12 @@ pub struct LongTermRetentionPolicy {
 #[non_exhaustive]
 pub struct ShortTermRetentionPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 35.
+    #[tf(required, range = 1..=35, whole)]
     pub retention_days: Number,
     /// Optional; computed when unset.
+    /// Allowed: `12`, `24`.
+    #[tf(one_of = [12, 24])]
     pub backup_interval_in_hours: Option<Number>,
 }
 
@@ -175,14 +268,22 @@ pub struct ShortTermRetentionPolicy {
 #[non_exhaustive]
 pub struct ThreatDetectionPolicy {
     /// Optional.
+    /// Allowed: `Access_Anomaly`, `Sql_Injection`, `Sql_Injection_Vulnerability`.
+    #[tf(one_of = ["Access_Anomaly", "Sql_Injection", "Sql_Injection_Vulnerability"])]
     pub disabled_alerts: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub email_account_admins: Option<String>,
     /// Optional.
     pub email_addresses: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub retention_days: Option<Number>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub state: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -16,13 +16,16 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct MssqlDatabaseExtendedAuditingPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/servers/databases`.
+    #[tf(required, identifies = "Microsoft.Sql/servers/databases")]
     pub database_id: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
     pub log_monitoring_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 3285.
+    #[tf(range = 0..=3285, whole)]
     pub retention_in_days: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

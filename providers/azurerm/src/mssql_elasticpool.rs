@@ -34,16 +34,65 @@ pub struct MssqlElasticpool {
     #[tf(required, block, list)]
     pub sku: Sku,
     /// Optional; computed when unset.
+    /// Allowed: `Default`, `VBS`.
+    #[tf(one_of = ["Default", "VBS"])]
     pub enclave_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 4.
+    #[tf(range = 0..=4, whole)]
     pub high_availability_replica_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `BasePrice`, `LicenseIncluded`.
+    #[tf(one_of = ["BasePrice", "LicenseIncluded"])]
     pub license_type: Option<String>,
     /// Optional.
+    /// Allowed: `SQL_AustraliaEast_DB_1`, `SQL_AustraliaEast_DB_2`,
+    /// `SQL_AustraliaSoutheast_DB_1`, `SQL_AustraliaSoutheast_DB_2`, `SQL_BrazilSouth_DB_1`,
+    /// `SQL_BrazilSouth_DB_2`, `SQL_BrazilSoutheast_DB_1`, `SQL_BrazilSoutheast_DB_2`,
+    /// `SQL_CanadaCentral_DB_1`, `SQL_CanadaCentral_DB_2`, `SQL_CanadaEast_DB_1`,
+    /// `SQL_CanadaEast_DB_2`, `SQL_CentralIndia_DB_1`, `SQL_CentralIndia_DB_2`,
+    /// `SQL_CentralUS_DB_1`, `SQL_CentralUS_DB_2`, `SQL_Default`, `SQL_EastAsia_DB_1`,
+    /// `SQL_EastAsia_DB_2`, `SQL_EastUS2_DB_1` and 45 more.
+    #[tf(
+        one_of = [
+            "SQL_AustraliaEast_DB_1", "SQL_AustraliaEast_DB_2",
+            "SQL_AustraliaSoutheast_DB_1", "SQL_AustraliaSoutheast_DB_2",
+            "SQL_BrazilSouth_DB_1", "SQL_BrazilSouth_DB_2",
+            "SQL_BrazilSoutheast_DB_1", "SQL_BrazilSoutheast_DB_2",
+            "SQL_CanadaCentral_DB_1", "SQL_CanadaCentral_DB_2", "SQL_CanadaEast_DB_1",
+            "SQL_CanadaEast_DB_2", "SQL_CentralIndia_DB_1", "SQL_CentralIndia_DB_2",
+            "SQL_CentralUS_DB_1", "SQL_CentralUS_DB_2", "SQL_Default",
+            "SQL_EastAsia_DB_1", "SQL_EastAsia_DB_2", "SQL_EastUS2_DB_1",
+            "SQL_EastUS2_DB_2", "SQL_EastUS_DB_1", "SQL_EastUS_DB_2",
+            "SQL_FranceCentral_DB_1", "SQL_FranceCentral_DB_2",
+            "SQL_FranceSouth_DB_1", "SQL_FranceSouth_DB_2",
+            "SQL_GermanyWestCentral_DB_1", "SQL_GermanyWestCentral_DB_2",
+            "SQL_JapanEast_DB_1", "SQL_JapanEast_DB_2", "SQL_JapanWest_DB_1",
+            "SQL_JapanWest_DB_2", "SQL_NorthCentralUS_DB_1",
+            "SQL_NorthCentralUS_DB_2", "SQL_NorthEurope_DB_1", "SQL_NorthEurope_DB_2",
+            "SQL_SouthAfricaNorth_DB_1", "SQL_SouthAfricaNorth_DB_2",
+            "SQL_SouthCentralUS_DB_1", "SQL_SouthCentralUS_DB_2",
+            "SQL_SouthIndia_DB_1", "SQL_SouthIndia_DB_2", "SQL_SoutheastAsia_DB_1",
+            "SQL_SoutheastAsia_DB_2", "SQL_SwedenCentral_DB_1",
+            "SQL_SwedenCentral_DB_2", "SQL_SwitzerlandNorth_DB_1",
+            "SQL_SwitzerlandNorth_DB_2", "SQL_UAENorth_DB_1", "SQL_UAENorth_DB_2",
+            "SQL_UKSouth_DB_1", "SQL_UKSouth_DB_2", "SQL_UKWest_DB_1",
+            "SQL_UKWest_DB_2", "SQL_WestCentralUS_DB_1", "SQL_WestCentralUS_DB_2",
+            "SQL_WestEurope_DB_1", "SQL_WestEurope_DB_2", "SQL_WestUS2_DB_1",
+            "SQL_WestUS2_DB_2", "SQL_WestUS3_DB_1", "SQL_WestUS3_DB_2",
+            "SQL_WestUS_DB_1", "SQL_WestUS_DB_2"
+        ]
+    )]
     pub maintenance_configuration_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    /// Conflicts with `max_size_gb`.
+    #[tf(range = 0.., whole, conflicts_with = [max_size_gb])]
     pub max_size_bytes: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a number of at least 0.
+    /// Conflicts with `max_size_bytes`.
+    #[tf(range = 0..)]
     pub max_size_gb: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -63,10 +112,12 @@ pub struct MssqlElasticpool {
 #[non_exhaustive]
 pub struct PerDatabaseSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 0.
+    #[tf(required, range = 0..)]
     pub max_capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 0.
+    #[tf(required, range = 0..)]
     pub min_capacity: Number,
 }
 
@@ -76,15 +127,35 @@ pub struct PerDatabaseSettings {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BC_DC`, `BC_Gen4`, `BC_Gen5`, `BasicPool`, `GP_DC`, `GP_Fsv2`, `GP_Gen4`,
+    /// `GP_Gen5`, `HS_Gen5`, `HS_MOPRMS`, `HS_PRMS`, `PremiumPool`, `StandardPool`.
+    #[tf(
+        required,
+        one_of = [
+            "BC_DC", "BC_Gen4", "BC_Gen5", "BasicPool", "GP_DC", "GP_Fsv2", "GP_Gen4",
+            "GP_Gen5", "HS_Gen5", "HS_MOPRMS", "HS_PRMS", "PremiumPool",
+            "StandardPool"
+        ]
+    )]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `BusinessCritical`, `GeneralPurpose`, `Hyperscale`, `Premium`,
+    /// `Standard`.
+    #[tf(
+        required,
+        one_of = [
+            "Basic", "BusinessCritical", "GeneralPurpose", "Hyperscale", "Premium",
+            "Standard"
+        ]
+    )]
     pub tier: String,
     /// Optional.
+    /// Allowed: `DC`, `Fsv2`, `Gen4`, `Gen5`, `MOPRMS`, `PRMS`.
+    #[tf(one_of = ["DC", "Fsv2", "Gen4", "Gen5", "MOPRMS", "PRMS"])]
     pub family: Option<String>,
 }
 

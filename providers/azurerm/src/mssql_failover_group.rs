@@ -63,9 +63,12 @@ pub struct PartnerServer {
 #[non_exhaustive]
 pub struct ReadWriteEndpointFailoverPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Automatic`, `Manual`.
+    #[tf(required, one_of = ["Automatic", "Manual"])]
     pub mode: String,
     /// Optional.
+    /// Allowed: a whole number of at least 60.
+    #[tf(range = 60.., whole)]
     pub grace_minutes: Option<Number>,
 }
 

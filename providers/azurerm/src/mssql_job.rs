@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct MssqlJob {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/servers/jobAgents`.
+    #[tf(required, identifies = "Microsoft.Sql/servers/jobAgents")]
     pub job_agent_id: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct MssqlJobAgent {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/servers/databases`.
+    #[tf(required, identifies = "Microsoft.Sql/servers/databases")]
     pub database_id: String,
     /// Required.
     #[tf(required)]
@@ -25,6 +26,8 @@ pub struct MssqlJobAgent {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `JA100`, `JA200`, `JA400`, `JA800`.
+    #[tf(one_of = ["JA100", "JA200", "JA400", "JA800"])]
     pub sku: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -25,12 +25,16 @@ pub struct MssqlJobCredential {
     #[tf(required)]
     pub username: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `password`, `password_wo`.
+    #[tf(sensitive, exactly_one_of = [password, password_wo])]
     pub password: Option<String>,
     /// Optional. Write-only: never stored in state.
+    /// Exactly one is needed of `password`, `password_wo`.
     #[tf(write_only)]
     pub password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub password_wo_version: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct MssqlJobSchedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/servers/jobAgents/jobs`.
+    #[tf(required, identifies = "Microsoft.Sql/servers/jobAgents/jobs")]
     pub job_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Once`, `Recurring`.
+    #[tf(required, one_of = ["Once", "Recurring"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub enabled: Option<bool>,

@@ -16,13 +16,16 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct MssqlJobStep {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/servers/jobAgents/jobs`.
+    #[tf(required, identifies = "Microsoft.Sql/servers/jobAgents/jobs")]
     pub job_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub job_step_index: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/servers/jobAgents/targetGroups`.
+    #[tf(required, identifies = "Microsoft.Sql/servers/jobAgents/targetGroups")]
     pub job_target_group_id: String,
     /// Required.
     #[tf(required)]
@@ -31,16 +34,28 @@ pub struct MssqlJobStep {
     #[tf(required)]
     pub sql_script: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 2147483.
+    #[tf(range = 1..=2147483, whole)]
     pub initial_retry_interval_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Sql/servers/jobAgents/credentials`.
+    #[tf(identifies = "Microsoft.Sql/servers/jobAgents/credentials")]
     pub job_credential_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 2147483.
+    #[tf(range = 1..=2147483, whole)]
     pub maximum_retry_interval_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub retry_attempts: Option<Number>,
     /// Optional.
+    /// Allowed: a number of at least 1.
+    #[tf(range = 1..)]
     pub retry_interval_backoff_multiplier: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 2147483.
+    #[tf(range = 1..=2147483, whole)]
     pub timeout_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -59,12 +74,15 @@ pub struct MssqlJobStep {
 #[non_exhaustive]
 pub struct OutputTarget {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/servers/databases`.
+    #[tf(required, identifies = "Microsoft.Sql/servers/databases")]
     pub mssql_database_id: String,
     /// Required.
     #[tf(required)]
     pub table_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Sql/servers/jobAgents/credentials`.
+    #[tf(identifies = "Microsoft.Sql/servers/jobAgents/credentials")]
     pub job_credential_id: Option<String>,
     /// Optional.
     pub schema_name: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct MssqlJobTargetGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/servers/jobAgents`.
+    #[tf(required, identifies = "Microsoft.Sql/servers/jobAgents")]
     pub job_agent_id: String,
     /// Required.
     #[tf(required)]
@@ -45,6 +46,8 @@ pub struct JobTarget {
     /// Optional.
     pub job_credential_id: Option<String>,
     /// Optional.
+    /// Allowed: `Exclude`, `Include`.
+    #[tf(one_of = ["Exclude", "Include"])]
     pub membership_type: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -22,6 +22,8 @@ pub struct MssqlManagedDatabase {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 35.
+    #[tf(range = 1..=35, whole)]
     pub short_term_retention_days: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -50,6 +52,8 @@ pub struct LongTermRetentionPolicy {
     /// Optional; computed when unset.
     pub monthly_retention: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 52.
+    #[tf(range = 0..=52, whole)]
     pub week_of_year: Option<Number>,
     /// Optional; computed when unset.
     pub weekly_retention: Option<String>,

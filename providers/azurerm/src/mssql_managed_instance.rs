@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct MssqlManagedInstance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BasePrice`, `LicenseIncluded`, in any case.
+    #[tf(required, one_of = ["BasePrice", "LicenseIncluded"], ignore_case)]
     pub license_type: String,
     /// Required.
     #[tf(required)]
@@ -28,16 +29,31 @@ pub struct MssqlManagedInstance {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BC_Gen4`, `BC_Gen5`, `BC_Gen8IH`, `BC_Gen8IM`, `GP_Gen4`, `GP_Gen5`,
+    /// `GP_Gen8IH`, `GP_Gen8IM`.
+    #[tf(
+        required,
+        one_of = [
+            "BC_Gen4", "BC_Gen5", "BC_Gen8IH", "BC_Gen8IM", "GP_Gen4", "GP_Gen5",
+            "GP_Gen8IH", "GP_Gen8IM"
+        ]
+    )]
     pub sku_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 32 to 32768.
+    #[tf(required, range = 32..=32768, whole)]
     pub storage_size_in_gb: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `4`, `6`, `8`, `10`, `12`, `16`, `20`, `24`, `32`, `40`, `48`, `56`, `64`,
+    /// `80`, `96`, `128`.
+    #[tf(
+        required,
+        one_of = [4, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 56, 64, 80, 96, 128]
+    )]
     pub vcores: Number,
     /// Optional; computed when unset.
     pub administrator_login: Option<String>,
@@ -47,24 +63,36 @@ pub struct MssqlManagedInstance {
     /// Optional.
     pub collation: Option<String>,
     /// Optional.
+    /// Allowed: `AlwaysUpToDate`, `SQLServer2022`.
+    #[tf(one_of = ["AlwaysUpToDate", "SQLServer2022"])]
     pub database_format: Option<String>,
     /// Optional.
     pub dns_zone_partner_id: Option<String>,
     /// Optional.
     pub general_purpose_v2_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Active`, `Passive`.
+    #[tf(one_of = ["Active", "Passive"])]
     pub hybrid_secondary_usage: Option<String>,
     /// Optional.
     pub maintenance_configuration_name: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub minimum_tls_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Default`, `Proxy`, `Redirect`.
+    #[tf(one_of = ["Default", "Proxy", "Redirect"])]
     pub proxy_override: Option<String>,
     /// Optional.
     pub public_data_endpoint_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `SystemAssigned`.
+    #[tf(one_of = ["SystemAssigned"])]
     pub service_principal_type: Option<String>,
     /// Optional.
+    /// Allowed: `GRS`, `GZRS`, `LRS`, `ZRS`.
+    #[tf(one_of = ["GRS", "GZRS", "LRS", "ZRS"])]
     pub storage_account_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -104,7 +132,8 @@ pub struct AzureActiveDirectoryAdministrator {
     #[tf(required)]
     pub object_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Application`, `Group`, `User`.
+    #[tf(required, one_of = ["Application", "Group", "User"])]
     pub principal_type: String,
     /// Optional.
     pub azuread_authentication_only_enabled: Option<bool>,
@@ -118,9 +147,15 @@ pub struct AzureActiveDirectoryAdministrator {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -31,6 +31,8 @@ pub struct MssqlManagedInstanceFailoverGroup {
     /// Optional.
     pub readonly_endpoint_failover_policy_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Geo`, `Standby`.
+    #[tf(one_of = ["Geo", "Standby"])]
     pub secondary_type: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,14 @@ pub struct MssqlManagedInstanceSecurityAlertPolicy {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `Access_Anomaly`, `Brute_Force`, `Data_Exfiltration`, `Sql_Injection`,
+    /// `Sql_Injection_Vulnerability`, `Unsafe_Action`.
+    #[tf(
+        one_of = [
+            "Access_Anomaly", "Brute_Force", "Data_Exfiltration", "Sql_Injection",
+            "Sql_Injection_Vulnerability", "Unsafe_Action"
+        ]
+    )]
     pub disabled_alerts: Option<Set<String>>,
     /// Optional.
     pub email_account_admins_enabled: Option<bool>,
@@ -30,6 +38,8 @@ pub struct MssqlManagedInstanceSecurityAlertPolicy {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub retention_days: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct MssqlManagedInstanceStartStopSchedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/managedInstances`.
+    #[tf(required, identifies = "Microsoft.Sql/managedInstances")]
     pub managed_instance_id: String,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -43,13 +44,27 @@ pub struct MssqlManagedInstanceStartStopSchedule {
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        required,
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub start_day: String,
     /// Required.
     #[tf(required)]
     pub start_time: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        required,
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub stop_day: String,
     /// Required.
     #[tf(required)]

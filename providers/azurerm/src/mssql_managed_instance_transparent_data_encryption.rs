@@ -19,8 +19,11 @@ pub struct MssqlManagedInstanceTransparentDataEncryption {
     /// Optional.
     pub auto_rotation_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `managed_hsm_key_id`.
+    #[tf(conflicts_with = [managed_hsm_key_id])]
     pub key_vault_key_id: Option<String>,
     /// Optional.
+    /// Conflicts with `key_vault_key_id`.
     pub managed_hsm_key_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -25,27 +25,38 @@ pub struct MssqlServer {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `12.0`, `2.0`.
+    #[tf(required, one_of = ["12.0", "2.0"])]
     pub version: String,
     /// Optional; computed when unset.
     pub administrator_login: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `administrator_login_password_wo`.
+    #[tf(sensitive, conflicts_with = [administrator_login_password_wo])]
     pub administrator_login_password: Option<String>,
     /// Optional. Sensitive. Write-only: never stored in state.
+    /// Conflicts with `administrator_login_password`.
     #[tf(sensitive, write_only)]
     pub administrator_login_password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub administrator_login_password_wo_version: Option<Number>,
     /// Optional.
+    /// Allowed: `Default`, `Proxy`, `Redirect`.
+    #[tf(one_of = ["Default", "Proxy", "Redirect"])]
     pub connection_policy: Option<String>,
     /// Optional.
     pub express_vulnerability_assessment_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `Disabled`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "Disabled"])]
     pub minimum_tls_version: Option<String>,
     /// Optional.
     pub outbound_network_restriction_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub primary_user_assigned_identity_id: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,

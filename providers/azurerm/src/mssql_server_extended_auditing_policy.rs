@@ -27,6 +27,8 @@ pub struct MssqlServerExtendedAuditingPolicy {
     /// Optional.
     pub predicate_expression: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 3285.
+    #[tf(range = 0..=3285, whole)]
     pub retention_in_days: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -22,15 +22,26 @@ pub struct MssqlServerSecurityAlertPolicy {
     #[tf(required)]
     pub server_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(required, one_of = ["Disabled", "Enabled"])]
     pub state: String,
     /// Optional.
+    /// Allowed: `Access_Anomaly`, `Data_Exfiltration`, `Sql_Injection`,
+    /// `Sql_Injection_Vulnerability`, `Unsafe_Action`.
+    #[tf(
+        one_of = [
+            "Access_Anomaly", "Data_Exfiltration", "Sql_Injection",
+            "Sql_Injection_Vulnerability", "Unsafe_Action"
+        ]
+    )]
     pub disabled_alerts: Option<Set<String>>,
     /// Optional.
     pub email_account_admins: Option<bool>,
     /// Optional.
     pub email_addresses: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub retention_days: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -19,8 +19,11 @@ pub struct MssqlServerTransparentDataEncryption {
     /// Optional.
     pub auto_rotation_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `managed_hsm_key_id`.
+    #[tf(conflicts_with = [managed_hsm_key_id])]
     pub key_vault_key_id: Option<String>,
     /// Optional. Deprecated.
+    /// Conflicts with `key_vault_key_id`.
     #[tf(deprecated)]
     pub managed_hsm_key_id: Option<String>,
     /// An optional block.

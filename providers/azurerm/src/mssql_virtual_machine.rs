@@ -16,13 +16,18 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct MssqlVirtualMachine {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// Optional.
     pub r_services_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1024 to 65535.
+    #[tf(range = 1024..=65535, whole)]
     pub sql_connectivity_port: Option<Number>,
     /// Optional.
+    /// Allowed: `LOCAL`, `PRIVATE`, `PUBLIC`.
+    #[tf(one_of = ["LOCAL", "PRIVATE", "PUBLIC"])]
     pub sql_connectivity_type: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -31,8 +36,12 @@ pub struct MssqlVirtualMachine {
     #[tf(sensitive)]
     pub sql_connectivity_update_username: Option<String>,
     /// Optional.
+    /// Allowed: `AHUB`, `DR`, `PAYG`.
+    #[tf(one_of = ["AHUB", "DR", "PAYG"])]
     pub sql_license_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.SqlVirtualMachine/sqlVirtualMachineGroups`.
+    #[tf(identifies = "Microsoft.SqlVirtualMachine/sqlVirtualMachineGroups")]
     pub sql_virtual_machine_group_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -85,7 +94,8 @@ pub struct Assessment {
 #[non_exhaustive]
 pub struct AutoBackup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 30.
+    #[tf(required, range = 1..=30, whole)]
     pub retention_period_in_days: Number,
     /// Required.
     #[tf(required)]
@@ -112,13 +122,22 @@ pub struct AutoBackup {
 #[non_exhaustive]
 pub struct AutoPatching {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        required,
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub day_of_week: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 30 to 180.
+    #[tf(required, range = 30..=180, whole)]
     pub maintenance_window_duration_in_minutes: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(required, range = 0..=23, whole)]
     pub maintenance_window_starting_hour: Number,
 }
 
@@ -155,10 +174,16 @@ pub struct SqlInstance {
     /// Optional.
     pub lock_pages_in_memory_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 32767.
+    #[tf(range = 0..=32767, whole)]
     pub max_dop: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 128.
+    #[tf(range = 128.., whole)]
     pub max_server_memory_mb: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub min_server_memory_mb: Option<Number>,
 }
 
@@ -168,10 +193,12 @@ pub struct SqlInstance {
 #[non_exhaustive]
 pub struct StorageConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ADD`, `EXTEND`, `NEW`.
+    #[tf(required, one_of = ["ADD", "EXTEND", "NEW"])]
     pub disk_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DW`, `GENERAL`, `OLTP`.
+    #[tf(required, one_of = ["DW", "GENERAL", "OLTP"])]
     pub storage_workload_type: String,
     /// Optional.
     pub system_db_on_data_disk_enabled: Option<bool>,
@@ -215,14 +242,31 @@ pub mod assessment {
     #[non_exhaustive]
     pub struct Schedule {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+        #[tf(
+            required,
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ]
+        )]
         pub day_of_week: String,
         /// Required.
         #[tf(required)]
         pub start_time: String,
         /// Optional.
+        /// Allowed: a whole number from 1 to 5.
+        /// Exactly one is needed of `monthly_occurrence`, `weekly_interval`.
+        #[tf(
+            range = 1..=5,
+            whole,
+            exactly_one_of = [monthly_occurrence, weekly_interval]
+        )]
         pub monthly_occurrence: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 6.
+        /// Exactly one is needed of `monthly_occurrence`, `weekly_interval`.
+        #[tf(range = 1..=6, whole)]
         pub weekly_interval: Option<Number>,
     }
 }
@@ -237,18 +281,29 @@ pub mod auto_backup {
     #[non_exhaustive]
     pub struct ManualSchedule {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Daily`, `Weekly`.
+        #[tf(required, one_of = ["Daily", "Weekly"])]
         pub full_backup_frequency: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 23.
+        #[tf(required, range = 0..=23, whole)]
         pub full_backup_start_hour: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 23.
+        #[tf(required, range = 1..=23, whole)]
         pub full_backup_window_in_hours: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 5 to 60.
+        #[tf(required, range = 5..=60, whole)]
         pub log_backup_frequency_in_minutes: Number,
         /// Optional.
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+        #[tf(
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ]
+        )]
         pub days_of_week: Option<Set<String>>,
     }
 }
@@ -266,7 +321,8 @@ pub mod storage_configuration {
         #[tf(required)]
         pub default_file_path: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub luns: Vec<Number>,
     }
 
@@ -279,17 +335,28 @@ pub mod storage_configuration {
         #[tf(required)]
         pub default_file_path: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub luns: Vec<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub data_file_count: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub data_file_growth_in_mb: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub data_file_size_mb: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub log_file_growth_mb: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub log_file_size_mb: Option<Number>,
     }
 

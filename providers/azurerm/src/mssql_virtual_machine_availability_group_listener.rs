@@ -16,22 +16,35 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct MssqlVirtualMachineAvailabilityGroupListener {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 15 characters.
+    #[tf(required, length = 1..=15)]
     pub name: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
     pub replica: Vec<Replica>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SqlVirtualMachine/sqlVirtualMachineGroups`.
+    #[tf(
+        required,
+        identifies = "Microsoft.SqlVirtualMachine/sqlVirtualMachineGroups"
+    )]
     pub sql_virtual_machine_group_id: String,
     /// Optional.
     pub availability_group_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `load_balancer_configuration`, `multi_subnet_ip_configuration`.
+    #[tf(
+        block,
+        list,
+        exactly_one_of = [load_balancer_configuration, multi_subnet_ip_configuration]
+    )]
     pub load_balancer_configuration: Option<LoadBalancerConfiguration>,
     /// Any number of blocks.
+    /// Exactly one is needed of `load_balancer_configuration`, `multi_subnet_ip_configuration`.
     #[tf(block, set)]
     pub multi_subnet_ip_configuration: Vec<MultiSubnetIpConfiguration>,
     /// An optional block.
@@ -48,16 +61,20 @@ pub struct MssqlVirtualMachineAvailabilityGroupListener {
 #[non_exhaustive]
 pub struct Replica {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Asynchronous_Commit`, `Synchronous_Commit`.
+    #[tf(required, one_of = ["Asynchronous_Commit", "Synchronous_Commit"])]
     pub commit: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Automatic`, `Manual`.
+    #[tf(required, one_of = ["Automatic", "Manual"])]
     pub failover_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `No`, `Read_Only`.
+    #[tf(required, one_of = ["All", "No", "Read_Only"])]
     pub readable_secondary: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Primary`, `Secondary`.
+    #[tf(required, one_of = ["Primary", "Secondary"])]
     pub role: String,
     /// Required.
     #[tf(required)]
@@ -70,16 +87,22 @@ pub struct Replica {
 #[non_exhaustive]
 pub struct LoadBalancerConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers`.
+    #[tf(required, identifies = "Microsoft.Network/loadBalancers")]
     pub load_balancer_id: String,
     /// Required.
     #[tf(required)]
     pub private_ip_address: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub probe_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SqlVirtualMachine/sqlVirtualMachines`.
+    #[tf(
+        required,
+        identifies = "Microsoft.SqlVirtualMachine/sqlVirtualMachines"
+    )]
     pub sql_virtual_machine_ids: Set<String>,
     /// Required.
     #[tf(required)]

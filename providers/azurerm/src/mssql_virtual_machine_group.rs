@@ -19,7 +19,8 @@ pub struct MssqlVirtualMachineGroup {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 15 characters.
+    #[tf(required, length = 1..=15)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +29,8 @@ pub struct MssqlVirtualMachineGroup {
     #[tf(required)]
     pub sql_image_offer: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Developer`, `Enterprise`.
+    #[tf(required, one_of = ["Developer", "Enterprise"])]
     pub sql_image_sku: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -49,7 +51,8 @@ pub struct MssqlVirtualMachineGroup {
 #[non_exhaustive]
 pub struct WsfcDomainProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MultiSubnet`, `SingleSubnet`.
+    #[tf(required, one_of = ["MultiSubnet", "SingleSubnet"])]
     pub cluster_subnet_type: String,
     /// Required.
     #[tf(required)]

@@ -27,36 +27,56 @@ pub struct MysqlFlexibleServer {
     /// Optional; computed when unset.
     pub administrator_login: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `administrator_password_wo`.
+    #[tf(sensitive, conflicts_with = [administrator_password_wo])]
     pub administrator_password: Option<String>,
     /// Optional. Write-only: never stored in state.
+    /// Conflicts with `administrator_password`.
     #[tf(write_only)]
     pub administrator_password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub administrator_password_wo_version: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 35.
+    #[tf(range = 1..=35, whole)]
     pub backup_retention_days: Option<Number>,
     /// Optional.
+    /// Allowed: `Default`, `GeoRestore`, `PointInTimeRestore`, `Replica`.
+    #[tf(one_of = ["Default", "GeoRestore", "PointInTimeRestore", "Replica"])]
     pub create_mode: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub delegated_subnet_id: Option<String>,
     /// Optional.
     pub geo_redundant_backup_enabled: Option<bool>,
     /// Optional.
     pub point_in_time_restore_time_in_utc: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/privateDnsZones`.
+    #[tf(identifies = "Microsoft.Network/privateDnsZones")]
     pub private_dns_zone_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `None`.
+    #[tf(one_of = ["None"])]
     pub replication_role: Option<String>,
     /// Optional; computed when unset.
     pub sku_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.DBforMySQL/flexibleServers`.
+    #[tf(identifies = "Microsoft.DBforMySQL/flexibleServers")]
     pub source_server_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `5.7`, `8.0.21`, `8.4`.
+    #[tf(one_of = ["5.7", "8.0.21", "8.4"])]
     pub version: Option<String>,
     /// Optional; computed when unset.
     pub zone: Option<String>,
@@ -100,13 +120,20 @@ pub struct CustomerManagedKey {
     /// Optional.
     pub geo_backup_key_vault_key_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub geo_backup_user_assigned_identity_id: Option<String>,
     /// Optional.
+    /// Conflicts with `managed_hsm_key_id`.
+    #[tf(conflicts_with = [managed_hsm_key_id])]
     pub key_vault_key_id: Option<String>,
     /// Optional. Deprecated.
+    /// Conflicts with `key_vault_key_id`.
     #[tf(deprecated)]
     pub managed_hsm_key_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub primary_user_assigned_identity_id: Option<String>,
 }
 
@@ -116,7 +143,8 @@ pub struct CustomerManagedKey {
 #[non_exhaustive]
 pub struct HighAvailability {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SameZone`, `ZoneRedundant`.
+    #[tf(required, one_of = ["SameZone", "ZoneRedundant"])]
     pub mode: String,
     /// Optional; computed when unset.
     pub standby_availability_zone: Option<String>,
@@ -128,10 +156,15 @@ pub struct HighAvailability {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 
@@ -141,10 +174,16 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Optional.
+    /// Allowed: a whole number from 0 to 6.
+    #[tf(range = 0..=6, whole)]
     pub day_of_week: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(range = 0..=23, whole)]
     pub start_hour: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(range = 0..=59, whole)]
     pub start_minute: Option<Number>,
 }
 
@@ -158,10 +197,14 @@ pub struct Storage {
     /// Optional.
     pub io_scaling_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 360 to 48000.
+    #[tf(range = 360..=48000, whole)]
     pub iops: Option<Number>,
     /// Optional.
     pub log_on_disk_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 20 to 16384.
+    #[tf(range = 20..=16384, whole)]
     pub size_gb: Option<Number>,
 }
 

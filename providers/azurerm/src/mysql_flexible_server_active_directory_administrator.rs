@@ -14,7 +14,11 @@
 #[non_exhaustive]
 pub struct MysqlFlexibleServerActiveDirectoryAdministrator {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_id: String,
     /// Required.
     #[tf(required)]
@@ -23,7 +27,8 @@ pub struct MysqlFlexibleServerActiveDirectoryAdministrator {
     #[tf(required)]
     pub object_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DBforMySQL/flexibleServers`.
+    #[tf(required, identifies = "Microsoft.DBforMySQL/flexibleServers")]
     pub server_id: String,
     /// Required.
     #[tf(required)]

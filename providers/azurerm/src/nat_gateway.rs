@@ -25,8 +25,12 @@ pub struct NatGateway {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: a whole number from 4 to 120.
+    #[tf(range = 4..=120, whole)]
     pub idle_timeout_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: `Standard`, `StandardV2`.
+    #[tf(one_of = ["Standard", "StandardV2"])]
     pub sku_name: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -36,7 +40,7 @@ pub struct NatGateway {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/natGateways")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

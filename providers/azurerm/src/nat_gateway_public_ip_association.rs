@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct NatGatewayPublicIpAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/natGateways`.
+    #[tf(required, identifies = "Microsoft.Network/natGateways")]
     pub nat_gateway_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(required, identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: String,
     /// An optional block.
     #[tf(block)]

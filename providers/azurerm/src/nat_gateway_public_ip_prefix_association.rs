@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct NatGatewayPublicIpPrefixAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/natGateways`.
+    #[tf(required, identifies = "Microsoft.Network/natGateways")]
     pub nat_gateway_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/publicIPPrefixes`.
+    #[tf(required, identifies = "Microsoft.Network/publicIPPrefixes")]
     pub public_ip_prefix_id: String,
     /// An optional block.
     #[tf(block)]

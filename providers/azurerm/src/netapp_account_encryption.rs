@@ -17,15 +17,23 @@ pub struct NetappAccountEncryption {
     #[tf(required)]
     pub encryption_key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.NetApp/netAppAccounts`.
+    #[tf(required, identifies = "Microsoft.NetApp/netAppAccounts")]
     pub netapp_account_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(identifies = "Microsoft.KeyVault/vaults")]
     pub cross_tenant_key_vault_resource_id: Option<String>,
     /// Optional.
     pub federated_client_id: Option<String>,
     /// Optional.
+    /// Conflicts with `user_assigned_identity_id`.
+    #[tf(conflicts_with = [user_assigned_identity_id])]
     pub system_assigned_identity_principal_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    /// Conflicts with `system_assigned_identity_principal_id`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
     /// An optional block.
     #[tf(block)]

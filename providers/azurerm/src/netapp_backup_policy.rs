@@ -28,14 +28,20 @@ pub struct NetappBackupPolicy {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: a whole number from 2 to 1019.
+    #[tf(range = 2..=1019, whole)]
     pub daily_backups_to_keep: Option<Number>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1019.
+    #[tf(range = 0..=1019, whole)]
     pub monthly_backups_to_keep: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1019.
+    #[tf(range = 0..=1019, whole)]
     pub weekly_backups_to_keep: Option<Number>,
     /// An optional block.
     #[tf(block)]

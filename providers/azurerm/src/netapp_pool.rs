@@ -28,18 +28,26 @@ pub struct NetappPool {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Flexible`, `Premium`, `Standard`, `Ultra`.
+    #[tf(required, one_of = ["Flexible", "Premium", "Standard", "Ultra"])]
     pub service_level: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 2048.
+    #[tf(required, range = 1..=2048, whole)]
     pub size_in_tb: Number,
     /// Optional.
     pub cool_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 128.
+    #[tf(range = 128.., whole)]
     pub custom_throughput_mibps: Option<Number>,
     /// Optional.
+    /// Allowed: `Double`, `Single`.
+    #[tf(one_of = ["Double", "Single"])]
     pub encryption_type: Option<String>,
     /// Optional.
+    /// Allowed: `Auto`, `Manual`.
+    #[tf(one_of = ["Auto", "Manual"])]
     pub qos_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -58,13 +58,16 @@ pub struct NetappSnapshotPolicy {
 #[non_exhaustive]
 pub struct DailySchedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(required, range = 0..=23, whole)]
     pub hour: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(required, range = 0..=59, whole)]
     pub minute: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 255.
+    #[tf(required, range = 0..=255, whole)]
     pub snapshots_to_keep: Number,
 }
 
@@ -74,10 +77,12 @@ pub struct DailySchedule {
 #[non_exhaustive]
 pub struct HourlySchedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(required, range = 0..=59, whole)]
     pub minute: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 255.
+    #[tf(required, range = 0..=255, whole)]
     pub snapshots_to_keep: Number,
 }
 
@@ -87,16 +92,20 @@ pub struct HourlySchedule {
 #[non_exhaustive]
 pub struct MonthlySchedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 30.
+    #[tf(required, range = 1..=30, whole)]
     pub days_of_month: Set<Number>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(required, range = 0..=23, whole)]
     pub hour: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(required, range = 0..=59, whole)]
     pub minute: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 255.
+    #[tf(required, range = 0..=255, whole)]
     pub snapshots_to_keep: Number,
 }
 
@@ -106,16 +115,26 @@ pub struct MonthlySchedule {
 #[non_exhaustive]
 pub struct WeeklySchedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        required,
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub days_of_week: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(required, range = 0..=23, whole)]
     pub hour: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(required, range = 0..=59, whole)]
     pub minute: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 255.
+    #[tf(required, range = 0..=255, whole)]
     pub snapshots_to_keep: Number,
 }
 

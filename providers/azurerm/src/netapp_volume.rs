@@ -31,24 +31,33 @@ pub struct NetappVolume {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Flexible`, `Premium`, `Standard`, `Ultra`.
+    #[tf(required, one_of = ["Flexible", "Premium", "Standard", "Ultra"])]
     pub service_level: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 50 to 1048576.
+    #[tf(required, range = 50..=1048576, whole)]
     pub storage_quota_in_gb: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Required.
     #[tf(required)]
     pub volume_path: String,
     /// Optional.
+    /// Allowed: `Accepted`, `Declined`.
+    #[tf(one_of = ["Accepted", "Declined"])]
     pub accept_grow_capacity_pool_for_short_term_clone_split: Option<String>,
     /// Optional.
     pub azure_vmware_data_store_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.NetApp/netAppAccounts/capacityPools/volumes/snapshots`.
+    #[tf(identifies = "Microsoft.NetApp/netAppAccounts/capacityPools/volumes/snapshots")]
     pub create_from_snapshot_resource_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Microsoft.KeyVault`, `Microsoft.NetApp`.
+    #[tf(one_of = ["Microsoft.KeyVault", "Microsoft.NetApp"])]
     pub encryption_key_source: Option<String>,
     /// Optional.
     pub kerberos_enabled: Option<bool>,
@@ -57,10 +66,16 @@ pub struct NetappVolume {
     /// Optional.
     pub large_volume_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Basic`, `Standard`.
+    #[tf(one_of = ["Basic", "Standard"])]
     pub network_features: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `CIFS`, `NFSv3`, `NFSv4.1`.
+    #[tf(one_of = ["CIFS", "NFSv3", "NFSv4.1"])]
     pub protocols: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `ntfs`, `unix`.
+    #[tf(one_of = ["ntfs", "unix"])]
     pub security_style: Option<String>,
     /// Optional.
     pub smb3_protocol_encryption_enabled: Option<bool>,
@@ -75,6 +90,8 @@ pub struct NetappVolume {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a number of at least 1.
+    #[tf(range = 1..)]
     pub throughput_in_mibps: Option<Number>,
     /// Optional.
     pub zone: Option<String>,
@@ -113,13 +130,16 @@ pub struct NetappVolume {
 #[non_exhaustive]
 pub struct CoolAccess {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 2 to 183.
+    #[tf(required, range = 2..=183, whole)]
     pub coolness_period_in_days: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Default`, `Never`, `OnRead`.
+    #[tf(required, one_of = ["Default", "Never", "OnRead"])]
     pub retrieval_policy: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Auto`, `SnapshotOnly`.
+    #[tf(required, one_of = ["Auto", "SnapshotOnly"])]
     pub tiering_policy: String,
 }
 
@@ -160,9 +180,12 @@ pub struct DataProtectionReplication {
     #[tf(required)]
     pub remote_volume_resource_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `10minutes`, `daily`, `hourly`.
+    #[tf(required, one_of = ["10minutes", "daily", "hourly"])]
     pub replication_frequency: String,
     /// Optional.
+    /// Allowed: `dst`, `src`.
+    #[tf(one_of = ["dst", "src"])]
     pub endpoint_type: Option<String>,
 }
 
@@ -185,7 +208,8 @@ pub struct ExportPolicyRule {
     #[tf(required)]
     pub allowed_clients: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 5.
+    #[tf(required, range = 1..=5, whole)]
     pub rule_index: Number,
     /// Optional.
     pub kerberos_5_read_only_enabled: Option<bool>,
@@ -200,9 +224,12 @@ pub struct ExportPolicyRule {
     /// Optional.
     pub kerberos_5p_read_write_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `CIFS`, `NFSv3`, `NFSv4.1`.
+    #[tf(one_of = ["CIFS", "NFSv3", "NFSv4.1"])]
     pub protocol: Option<Vec<String>>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: `CIFS`, `NFSv3`, `NFSv4.1`.
+    #[tf(deprecated, one_of = ["CIFS", "NFSv3", "NFSv4.1"])]
     pub protocols_enabled: Option<Vec<String>>,
     /// Optional.
     pub root_access_enabled: Option<bool>,

@@ -19,7 +19,8 @@ pub struct NetappVolumeGroupOracle {
     #[tf(required)]
     pub account_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 3 characters.
+    #[tf(required, length = 1..=3)]
     pub application_identifier: String,
     /// Required.
     #[tf(required)]
@@ -59,37 +60,57 @@ pub struct Volume {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NFSv3`, `NFSv4.1`.
+    #[tf(required, one_of = ["NFSv3", "NFSv4.1"])]
     pub protocols: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ntfs`, `unix`.
+    #[tf(required, one_of = ["ntfs", "unix"])]
     pub security_style: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Flexible`, `Premium`, `Standard`, `Ultra`.
+    #[tf(required, one_of = ["Flexible", "Premium", "Standard", "Ultra"])]
     pub service_level: String,
     /// Required.
     #[tf(required)]
     pub snapshot_directory_visible: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 100 to 102400.
+    #[tf(required, range = 100..=102400, whole)]
     pub storage_quota_in_gb: Number,
     /// Required.
     #[tf(required)]
     pub subnet_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 0.1.
+    #[tf(required, range = 0.1..)]
     pub throughput_in_mibps: Number,
     /// Required.
     #[tf(required)]
     pub volume_path: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ora-backup`, `ora-binary`, `ora-data1`, `ora-data2`, `ora-data3`, `ora-data4`,
+    /// `ora-data5`, `ora-data6`, `ora-data7`, `ora-data8`, `ora-log`, `ora-log-mirror`, `data`,
+    /// `data-backup`, `log`, `log-backup`, `shared`.
+    #[tf(
+        required,
+        one_of = [
+            "ora-backup", "ora-binary", "ora-data1", "ora-data2", "ora-data3",
+            "ora-data4", "ora-data5", "ora-data6", "ora-data7", "ora-data8",
+            "ora-log", "ora-log-mirror", "data", "data-backup", "log", "log-backup",
+            "shared"
+        ]
+    )]
     pub volume_spec_name: String,
     /// Optional; computed when unset.
+    /// Allowed: `Microsoft.KeyVault`, `Microsoft.NetApp`.
+    #[tf(one_of = ["Microsoft.KeyVault", "Microsoft.NetApp"])]
     pub encryption_key_source: Option<String>,
     /// Optional; computed when unset.
     pub key_vault_private_endpoint_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Basic`, `Basic_Standard`, `Standard`, `Standard_Basic`.
+    #[tf(one_of = ["Basic", "Basic_Standard", "Standard", "Standard_Basic"])]
     pub network_features: Option<String>,
     /// Optional.
     pub proximity_placement_group_id: Option<String>,
@@ -133,7 +154,8 @@ pub mod volume {
         #[tf(required)]
         pub nfsv41_enabled: bool,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 5.
+        #[tf(required, range = 1..=5, whole)]
         pub rule_index: Number,
         /// Optional.
         pub root_access_enabled: Option<bool>,

@@ -17,7 +17,8 @@ pub struct NetappVolumeGroupSapHana {
     #[tf(required)]
     pub account_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 3 characters.
+    #[tf(required, length = 1..=3)]
     pub application_identifier: String,
     /// Required.
     #[tf(required)]

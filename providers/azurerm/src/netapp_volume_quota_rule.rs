@@ -22,13 +22,26 @@ pub struct NetappVolumeQuotaRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 4.
+    #[tf(required, range = 4.., whole)]
     pub quota_size_in_kib: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DefaultGroupQuota`, `DefaultUserQuota`, `IndividualGroupQuota`,
+    /// `IndividualUserQuota`.
+    #[tf(
+        required,
+        one_of = [
+            "DefaultGroupQuota", "DefaultUserQuota", "IndividualGroupQuota",
+            "IndividualUserQuota"
+        ]
+    )]
     pub quota_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.NetApp/netAppAccounts/capacityPools/volumes`.
+    #[tf(
+        required,
+        identifies = "Microsoft.NetApp/netAppAccounts/capacityPools/volumes"
+    )]
     pub volume_id: String,
     /// Optional.
     pub quota_target: Option<String>,

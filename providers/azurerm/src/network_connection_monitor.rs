@@ -25,7 +25,8 @@ pub struct NetworkConnectionMonitor {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkWatchers`.
+    #[tf(required, identifies = "Microsoft.Network/networkWatchers")]
     pub network_watcher_id: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
@@ -36,6 +37,8 @@ pub struct NetworkConnectionMonitor {
     /// Optional.
     pub notes: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(identifies = "Microsoft.OperationalInsights/workspaces")]
     pub output_workspace_resource_ids: Option<Set<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -58,6 +61,8 @@ pub struct Endpoint {
     /// Optional.
     pub address: Option<String>,
     /// Optional.
+    /// Allowed: `AboveAverage`, `Average`, `BelowAverage`, `Default`, `Full`, `Low`.
+    #[tf(one_of = ["AboveAverage", "Average", "BelowAverage", "Default", "Full", "Low"])]
     pub coverage_level: Option<String>,
     /// Optional.
     pub excluded_ip_addresses: Option<Set<String>>,
@@ -66,6 +71,14 @@ pub struct Endpoint {
     /// Optional.
     pub target_resource_id: Option<String>,
     /// Optional.
+    /// Allowed: `AzureArcVM`, `AzureSubnet`, `AzureVM`, `AzureVNet`, `ExternalAddress`,
+    /// `MMAWorkspaceMachine`, `MMAWorkspaceNetwork`.
+    #[tf(
+        one_of = [
+            "AzureArcVM", "AzureSubnet", "AzureVM", "AzureVNet", "ExternalAddress",
+            "MMAWorkspaceMachine", "MMAWorkspaceNetwork"
+        ]
+    )]
     pub target_resource_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -81,11 +94,16 @@ pub struct TestConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Http`, `Icmp`, `Tcp`.
+    #[tf(required, one_of = ["Http", "Icmp", "Tcp"])]
     pub protocol: String,
     /// Optional.
+    /// Allowed: `IPv4`, `IPv6`.
+    #[tf(one_of = ["IPv4", "IPv6"])]
     pub preferred_ip_version: Option<String>,
     /// Optional.
+    /// Allowed: a number from 30 to 1800.
+    #[tf(range = 30..=1800)]
     pub test_frequency_in_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -133,6 +151,8 @@ pub mod endpoint {
     #[non_exhaustive]
     pub struct Filter {
         /// Optional.
+        /// Allowed: `Include`.
+        #[tf(one_of = ["Include"])]
         pub r#type: Option<String>,
         /// Any number of blocks.
         #[tf(block, set)]
@@ -149,6 +169,8 @@ pub mod endpoint {
             /// Optional.
             pub address: Option<String>,
             /// Optional.
+            /// Allowed: `AgentAddress`.
+            #[tf(one_of = ["AgentAddress"])]
             pub r#type: Option<String>,
         }
     }
@@ -164,6 +186,8 @@ pub mod test_configuration {
     #[non_exhaustive]
     pub struct HttpConfiguration {
         /// Optional.
+        /// Allowed: `Get`, `Post`.
+        #[tf(one_of = ["Get", "Post"])]
         pub method: Option<String>,
         /// Optional.
         pub path: Option<String>,
@@ -193,8 +217,12 @@ pub mod test_configuration {
     #[non_exhaustive]
     pub struct SuccessThreshold {
         /// Optional.
+        /// Allowed: a number from 0 to 100.
+        #[tf(range = 0..=100)]
         pub checks_failed_percent: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 0.
+        #[tf(range = 0..)]
         pub round_trip_time_ms: Option<Number>,
     }
 
@@ -207,6 +235,8 @@ pub mod test_configuration {
         #[tf(required)]
         pub port: Number,
         /// Optional.
+        /// Allowed: `ListenIfAvailable`, `None`.
+        #[tf(one_of = ["ListenIfAvailable", "None"])]
         pub destination_port_behavior: Option<String>,
         /// Optional.
         pub trace_route_enabled: Option<bool>,

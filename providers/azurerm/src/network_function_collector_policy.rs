@@ -28,7 +28,11 @@ pub struct NetworkFunctionCollectorPolicy {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.NetworkFunction/azureTrafficCollectors`.
+    #[tf(
+        required,
+        identifies = "Microsoft.NetworkFunction/azureTrafficCollectors"
+    )]
     pub traffic_collector_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -46,7 +50,8 @@ pub struct NetworkFunctionCollectorPolicy {
 #[non_exhaustive]
 pub struct IpfxEmission {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzureMonitor`.
+    #[tf(required, one_of = ["AzureMonitor"])]
     pub destination_types: Vec<String>,
 }
 

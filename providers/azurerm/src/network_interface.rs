@@ -30,8 +30,12 @@ pub struct NetworkInterface {
     /// Optional.
     pub accelerated_networking_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `AcceleratedConnections`, `Floating`, `MaxConnections`, `None`.
+    #[tf(one_of = ["AcceleratedConnections", "Floating", "MaxConnections", "None"])]
     pub auxiliary_mode: Option<String>,
     /// Optional.
+    /// Allowed: `A1`, `A2`, `A4`, `A8`, `None`.
+    #[tf(one_of = ["A1", "A2", "A4", "A8", "None"])]
     pub auxiliary_sku: Option<String>,
     /// Optional.
     pub dns_servers: Option<Vec<String>>,
@@ -50,7 +54,7 @@ pub struct NetworkInterface {
     #[tf(computed)]
     pub applied_dns_servers: Vec<String>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/networkInterfaces")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -78,7 +82,8 @@ pub struct IpConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(required, one_of = ["Dynamic", "Static"])]
     pub private_ip_address_allocation: String,
     /// Optional; computed when unset.
     pub gateway_load_balancer_frontend_ip_configuration_id: Option<String>,
@@ -87,10 +92,16 @@ pub struct IpConfiguration {
     /// Optional; computed when unset.
     pub private_ip_address: Option<String>,
     /// Optional.
+    /// Allowed: `IPv4`, `IPv6`.
+    #[tf(one_of = ["IPv4", "IPv6"])]
     pub private_ip_address_version: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
 }
 

@@ -20,7 +20,8 @@ pub struct NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation {
     #[tf(required)]
     pub ip_configuration_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkInterfaces`.
+    #[tf(required, identifies = "Microsoft.Network/networkInterfaces")]
     pub network_interface_id: String,
     /// An optional block.
     #[tf(block)]

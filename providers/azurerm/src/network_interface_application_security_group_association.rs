@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct NetworkInterfaceApplicationSecurityGroupAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/applicationSecurityGroups`.
+    #[tf(required, identifies = "Microsoft.Network/applicationSecurityGroups")]
     pub application_security_group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkInterfaces`.
+    #[tf(required, identifies = "Microsoft.Network/networkInterfaces")]
     pub network_interface_id: String,
     /// An optional block.
     #[tf(block)]

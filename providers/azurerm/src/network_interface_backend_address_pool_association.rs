@@ -14,13 +14,18 @@
 #[non_exhaustive]
 pub struct NetworkInterfaceBackendAddressPoolAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers/backendAddressPools`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/loadBalancers/backendAddressPools"
+    )]
     pub backend_address_pool_id: String,
     /// Required.
     #[tf(required)]
     pub ip_configuration_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkInterfaces`.
+    #[tf(required, identifies = "Microsoft.Network/networkInterfaces")]
     pub network_interface_id: String,
     /// An optional block.
     #[tf(block)]

@@ -17,10 +17,15 @@ pub struct NetworkInterfaceNatRuleAssociation {
     #[tf(required)]
     pub ip_configuration_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers/inboundNatRules`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/loadBalancers/inboundNatRules"
+    )]
     pub nat_rule_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkInterfaces`.
+    #[tf(required, identifies = "Microsoft.Network/networkInterfaces")]
     pub network_interface_id: String,
     /// An optional block.
     #[tf(block)]

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct NetworkInterfaceSecurityGroupAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkInterfaces`.
+    #[tf(required, identifies = "Microsoft.Network/networkInterfaces")]
     pub network_interface_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityGroups`.
+    #[tf(required, identifies = "Microsoft.Network/networkSecurityGroups")]
     pub network_security_group_id: String,
     /// An optional block.
     #[tf(block)]

@@ -30,6 +30,8 @@ pub struct NetworkManager {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `Connectivity`, `Routing`, `SecurityAdmin`.
+    #[tf(one_of = ["Connectivity", "Routing", "SecurityAdmin"])]
     pub scope_accesses: Option<Vec<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -40,7 +42,7 @@ pub struct NetworkManager {
     #[tf(computed, object)]
     pub cross_tenant_scopes: Vec<CrossTenantScopes>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/networkManagers")]
     pub id: String,
 }
 

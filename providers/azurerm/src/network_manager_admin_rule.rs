@@ -16,22 +16,31 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct NetworkManagerAdminRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `AlwaysAllow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "AlwaysAllow", "Deny"])]
     pub action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a
+    /// `Microsoft.Network/networkManagers/securityAdminConfigurations/ruleCollections`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkManagers/securityAdminConfigurations/ruleCollections"
+    )]
     pub admin_rule_collection_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Inbound`, `Outbound`.
+    #[tf(required, one_of = ["Inbound", "Outbound"])]
     pub direction: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 4096.
+    #[tf(required, range = 1..=4096, whole)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Ah`, `Any`, `Esp`, `Icmp`, `Tcp`, `Udp`.
+    #[tf(required, one_of = ["Ah", "Any", "Esp", "Icmp", "Tcp", "Udp"])]
     pub protocol: String,
     /// Optional.
     pub description: Option<String>,
@@ -62,7 +71,8 @@ pub struct Destination {
     #[tf(required)]
     pub address_prefix: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `IPPrefix`, `ServiceTag`.
+    #[tf(required, one_of = ["IPPrefix", "ServiceTag"])]
     pub address_prefix_type: String,
 }
 

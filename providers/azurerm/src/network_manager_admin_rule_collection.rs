@@ -17,10 +17,18 @@ pub struct NetworkManagerAdminRuleCollection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers/networkGroups`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkManagers/networkGroups"
+    )]
     pub network_group_ids: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers/securityAdminConfigurations`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkManagers/securityAdminConfigurations"
+    )]
     pub security_admin_configuration_id: String,
     /// Optional.
     pub description: Option<String>,

@@ -17,13 +17,15 @@ pub struct NetworkManagerConnectivityConfiguration {
     #[tf(required, block)]
     pub applies_to_group: Vec<AppliesToGroup>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HubAndSpoke`, `Mesh`.
+    #[tf(required, one_of = ["HubAndSpoke", "Mesh"])]
     pub connectivity_topology: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers")]
     pub network_manager_id: String,
     /// Optional.
     pub delete_existing_peering_enabled: Option<bool>,
@@ -48,7 +50,8 @@ pub struct NetworkManagerConnectivityConfiguration {
 #[non_exhaustive]
 pub struct AppliesToGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DirectlyConnected`, `None`.
+    #[tf(required, one_of = ["DirectlyConnected", "None"])]
     pub group_connectivity: String,
     /// Required.
     #[tf(required)]

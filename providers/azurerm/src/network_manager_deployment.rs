@@ -22,10 +22,12 @@ pub struct NetworkManagerDeployment {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers")]
     pub network_manager_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Connectivity`, `Routing`, `SecurityAdmin`.
+    #[tf(required, one_of = ["Connectivity", "Routing", "SecurityAdmin"])]
     pub scope_access: String,
     /// Optional.
     pub triggers: Option<Map<String>>,

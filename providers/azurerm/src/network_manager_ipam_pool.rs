@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct NetworkManagerIpamPool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub address_prefixes: Vec<String>,
     /// Required.
     #[tf(required)]
@@ -25,7 +26,8 @@ pub struct NetworkManagerIpamPool {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers")]
     pub network_manager_id: String,
     /// Optional.
     pub description: Option<String>,

@@ -14,14 +14,22 @@
 #[non_exhaustive]
 pub struct NetworkManagerIpamPoolStaticCidr {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers/ipamPools`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers/ipamPools")]
     pub ipam_pool_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: a CIDR block.
+    /// Exactly one is needed of `address_prefixes`, `number_of_ip_addresses_to_allocate`.
+    #[tf(
+        format = "cidr",
+        exactly_one_of = [address_prefixes, number_of_ip_addresses_to_allocate]
+    )]
     pub address_prefixes: Option<Vec<String>>,
     /// Optional.
+    /// Exactly one is needed of `address_prefixes`, `number_of_ip_addresses_to_allocate`.
     pub number_of_ip_addresses_to_allocate: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,11 +17,14 @@ pub struct NetworkManagerNetworkGroup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers")]
     pub network_manager_id: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `Subnet`, `VirtualNetwork`.
+    #[tf(one_of = ["Subnet", "VirtualNetwork"])]
     pub member_type: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,11 +17,14 @@ pub struct NetworkManagerRoutingConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers")]
     pub network_manager_id: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `ManagedOnly`, `UseExisting`.
+    #[tf(one_of = ["ManagedOnly", "UseExisting"])]
     pub route_table_usage_mode: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -23,7 +23,12 @@ pub struct NetworkManagerRoutingRule {
     #[tf(required, block, list)]
     pub next_hop: NextHop,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a
+    /// `Microsoft.Network/networkManagers/routingConfigurations/ruleCollections`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkManagers/routingConfigurations/ruleCollections"
+    )]
     pub rule_collection_id: String,
     /// Optional.
     pub description: Option<String>,
@@ -44,7 +49,8 @@ pub struct Destination {
     #[tf(required)]
     pub address: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AddressPrefix`, `ServiceTag`.
+    #[tf(required, one_of = ["AddressPrefix", "ServiceTag"])]
     pub r#type: String,
 }
 
@@ -54,7 +60,15 @@ pub struct Destination {
 #[non_exhaustive]
 pub struct NextHop {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Internet`, `NoNextHop`, `VirtualAppliance`, `VirtualNetworkGateway`,
+    /// `VnetLocal`.
+    #[tf(
+        required,
+        one_of = [
+            "Internet", "NoNextHop", "VirtualAppliance", "VirtualNetworkGateway",
+            "VnetLocal"
+        ]
+    )]
     pub r#type: String,
     /// Optional.
     pub address: Option<String>,

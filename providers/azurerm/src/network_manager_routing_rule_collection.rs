@@ -17,10 +17,18 @@ pub struct NetworkManagerRoutingRuleCollection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers/networkGroups`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkManagers/networkGroups"
+    )]
     pub network_group_ids: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers/routingConfigurations`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkManagers/routingConfigurations"
+    )]
     pub routing_configuration_id: String,
     /// Optional.
     pub bgp_route_propagation_enabled: Option<bool>,

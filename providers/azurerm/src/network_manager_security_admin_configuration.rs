@@ -17,9 +17,12 @@ pub struct NetworkManagerSecurityAdminConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers")]
     pub network_manager_id: String,
     /// Optional.
+    /// Allowed: `All`, `AllowRulesOnly`, `None`.
+    #[tf(one_of = ["All", "AllowRulesOnly", "None"])]
     pub apply_on_network_intent_policy_based_services: Option<Vec<String>>,
     /// Optional.
     pub description: Option<String>,

@@ -17,7 +17,11 @@ pub struct NetworkManagerStaticMember {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers/networkGroups`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkManagers/networkGroups"
+    )]
     pub network_group_id: String,
     /// Required.
     #[tf(required)]

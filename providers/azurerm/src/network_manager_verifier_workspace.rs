@@ -22,7 +22,8 @@ pub struct NetworkManagerVerifierWorkspace {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers")]
     pub network_manager_id: String,
     /// Optional.
     pub description: Option<String>,

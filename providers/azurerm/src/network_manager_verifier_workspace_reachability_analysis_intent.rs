@@ -26,7 +26,11 @@ pub struct NetworkManagerVerifierWorkspaceReachabilityAnalysisIntent {
     #[tf(required)]
     pub source_resource_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers/verifierWorkspaces`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkManagers/verifierWorkspaces"
+    )]
     pub verifier_workspace_id: String,
     /// Optional.
     pub description: Option<String>,
@@ -50,7 +54,8 @@ pub struct IpTraffic {
     #[tf(required)]
     pub destination_ports: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Any`, `ICMP`, `TCP`, `UDP`.
+    #[tf(required, one_of = ["Any", "ICMP", "TCP", "UDP"])]
     pub protocols: Vec<String>,
     /// Required.
     #[tf(required)]

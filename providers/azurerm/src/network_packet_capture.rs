@@ -31,10 +31,16 @@ pub struct NetworkPacketCapture {
     #[tf(required)]
     pub target_resource_id: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maximum_bytes_per_packet: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maximum_bytes_per_session: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 18000.
+    #[tf(range = 1..=18000, whole)]
     pub maximum_capture_duration: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -67,7 +73,8 @@ pub struct StorageLocation {
 #[non_exhaustive]
 pub struct Filter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Any`, `TCP`, `UDP`.
+    #[tf(required, one_of = ["Any", "TCP", "UDP"])]
     pub protocol: String,
     /// Optional.
     pub local_ip_address: Option<String>,

@@ -67,7 +67,8 @@ pub mod container_network_interface {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+        #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
         pub subnet_id: String,
     }
 }

@@ -33,7 +33,7 @@ pub struct NetworkSecurityGroup {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/networkSecurityGroups")]
     pub id: String,
 }
 
@@ -43,8 +43,12 @@ pub struct NetworkSecurityGroup {
 #[non_exhaustive]
 pub struct SecurityRule {
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub access: Option<String>,
     /// Optional.
+    /// Allowed: at most 140 characters.
+    #[tf(length = ..=140)]
     pub description: Option<String>,
     /// Optional.
     pub destination_address_prefix: Option<String>,
@@ -57,12 +61,18 @@ pub struct SecurityRule {
     /// Optional.
     pub destination_port_ranges: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `Inbound`, `Outbound`.
+    #[tf(one_of = ["Inbound", "Outbound"])]
     pub direction: Option<String>,
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: a number from 100 to 4096.
+    #[tf(range = 100..=4096)]
     pub priority: Option<Number>,
     /// Optional.
+    /// Allowed: `*`, `Ah`, `Esp`, `Icmp`, `Tcp`, `Udp`.
+    #[tf(one_of = ["*", "Ah", "Esp", "Icmp", "Tcp", "Udp"])]
     pub protocol: Option<String>,
     /// Optional.
     pub source_address_prefix: Option<String>,

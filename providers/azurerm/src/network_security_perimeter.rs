@@ -30,7 +30,7 @@ pub struct NetworkSecurityPerimeter {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/networkSecurityPerimeters")]
     pub id: String,
 }
 

@@ -14,21 +14,39 @@
 #[non_exhaustive]
 pub struct NetworkSecurityPerimeterAccessRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Inbound`, `Outbound`.
+    #[tf(required, one_of = ["Inbound", "Outbound"])]
     pub direction: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityPerimeters/profiles`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkSecurityPerimeters/profiles"
+    )]
     pub network_security_perimeter_profile_id: String,
     /// Optional.
+    /// Allowed: a CIDR block.
+    /// Exactly one is needed of `address_prefixes`, `fqdns`, `service_tags`,
+    /// `subscription_ids`.
+    #[tf(
+        format = "cidr",
+        exactly_one_of = [address_prefixes, fqdns, service_tags, subscription_ids]
+    )]
     pub address_prefixes: Option<Vec<String>>,
     /// Optional.
+    /// Exactly one is needed of `address_prefixes`, `fqdns`, `service_tags`,
+    /// `subscription_ids`.
     pub fqdns: Option<Vec<String>>,
     /// Optional.
+    /// Exactly one is needed of `address_prefixes`, `fqdns`, `service_tags`,
+    /// `subscription_ids`.
     pub service_tags: Option<Vec<String>>,
     /// Optional.
+    /// Exactly one is needed of `address_prefixes`, `fqdns`, `service_tags`,
+    /// `subscription_ids`.
     pub subscription_ids: Option<Vec<String>>,
     /// An optional block.
     #[tf(block)]

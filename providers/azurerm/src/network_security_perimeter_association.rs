@@ -14,13 +14,18 @@
 #[non_exhaustive]
 pub struct NetworkSecurityPerimeterAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Audit`, `Enforced`, `Learning`.
+    #[tf(required, one_of = ["Audit", "Enforced", "Learning"])]
     pub access_mode: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityPerimeters/profiles`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/networkSecurityPerimeters/profiles"
+    )]
     pub network_security_perimeter_profile_id: String,
     /// Required.
     #[tf(required)]

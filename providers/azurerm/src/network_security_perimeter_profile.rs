@@ -17,13 +17,17 @@ pub struct NetworkSecurityPerimeterProfile {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityPerimeters`.
+    #[tf(required, identifies = "Microsoft.Network/networkSecurityPerimeters")]
     pub network_security_perimeter_id: String,
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.Network/networkSecurityPerimeters/profiles"
+    )]
     pub id: String,
 }
 

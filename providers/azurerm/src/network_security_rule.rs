@@ -16,10 +16,12 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct NetworkSecurityRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub access: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Inbound`, `Outbound`.
+    #[tf(required, one_of = ["Inbound", "Outbound"])]
     pub direction: String,
     /// Required.
     #[tf(required)]
@@ -28,35 +30,69 @@ pub struct NetworkSecurityRule {
     #[tf(required)]
     pub network_security_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 100 to 4096.
+    #[tf(required, range = 100..=4096, whole)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `*`, `Ah`, `Esp`, `Icmp`, `Tcp`, `Udp`.
+    #[tf(required, one_of = ["*", "Ah", "Esp", "Icmp", "Tcp", "Udp"])]
     pub protocol: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: at most 140 characters.
+    #[tf(length = ..=140)]
     pub description: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `destination_address_prefix`, `destination_address_prefixes`,
+    /// `destination_application_security_group_ids`.
+    #[tf(
+        exactly_one_of = [
+            destination_address_prefix, destination_address_prefixes,
+            destination_application_security_group_ids
+        ]
+    )]
     pub destination_address_prefix: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `destination_address_prefix`, `destination_address_prefixes`,
+    /// `destination_application_security_group_ids`.
     pub destination_address_prefixes: Option<Set<String>>,
     /// Optional.
+    /// Exactly one is needed of `destination_address_prefix`, `destination_address_prefixes`,
+    /// `destination_application_security_group_ids`.
     pub destination_application_security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `destination_port_ranges`.
+    #[tf(conflicts_with = [destination_port_ranges])]
     pub destination_port_range: Option<String>,
     /// Optional.
+    /// Conflicts with `destination_port_range`.
     pub destination_port_ranges: Option<Set<String>>,
     /// Optional.
+    /// Exactly one is needed of `source_address_prefix`, `source_address_prefixes`,
+    /// `source_application_security_group_ids`.
+    #[tf(
+        exactly_one_of = [
+            source_address_prefix, source_address_prefixes,
+            source_application_security_group_ids
+        ]
+    )]
     pub source_address_prefix: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `source_address_prefix`, `source_address_prefixes`,
+    /// `source_application_security_group_ids`.
     pub source_address_prefixes: Option<Set<String>>,
     /// Optional.
+    /// Exactly one is needed of `source_address_prefix`, `source_address_prefixes`,
+    /// `source_application_security_group_ids`.
     pub source_application_security_group_ids: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `source_port_ranges`.
+    #[tf(conflicts_with = [source_port_ranges])]
     pub source_port_range: Option<String>,
     /// Optional.
+    /// Conflicts with `source_port_range`.
     pub source_port_ranges: Option<Set<String>>,
     /// An optional block.
     #[tf(block)]

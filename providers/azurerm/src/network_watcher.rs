@@ -30,7 +30,7 @@ pub struct NetworkWatcher {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/networkWatchers")]
     pub id: String,
 }
 

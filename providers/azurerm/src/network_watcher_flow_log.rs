@@ -31,18 +31,28 @@ pub struct NetworkWatcherFlowLog {
     #[tf(required, block, list)]
     pub retention_policy: RetentionPolicy,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional; computed when unset.
     pub location: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityGroups`.
+    /// Exactly one is needed of `network_security_group_id`, `target_resource_id`.
+    #[tf(
+        deprecated,
+        identifies = "Microsoft.Network/networkSecurityGroups",
+        exactly_one_of = [network_security_group_id, target_resource_id]
+    )]
     pub network_security_group_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `network_security_group_id`, `target_resource_id`.
     pub target_resource_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 2.
+    #[tf(range = 1..=2, whole)]
     pub version: Option<Number>,
     /// An optional block.
     #[tf(block)]
@@ -61,7 +71,8 @@ pub struct NetworkWatcherFlowLog {
 #[non_exhaustive]
 pub struct RetentionPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub days: Number,
     /// Required.
     #[tf(required)]
@@ -86,6 +97,8 @@ pub struct TrafficAnalytics {
     #[tf(required)]
     pub workspace_resource_id: String,
     /// Optional.
+    /// Allowed: `10`, `60`.
+    #[tf(one_of = [10, 60])]
     pub interval_in_minutes: Option<Number>,
 }
 

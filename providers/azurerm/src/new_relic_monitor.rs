@@ -29,6 +29,8 @@ pub struct NewRelicMonitor {
     #[tf(required, block, list)]
     pub user: User,
     /// Optional.
+    /// Allowed: `LIFTR`, `NEWRELIC`.
+    #[tf(one_of = ["LIFTR", "NEWRELIC"])]
     pub account_creation_source: Option<String>,
     /// Optional; computed when unset.
     pub account_id: Option<String>,
@@ -36,6 +38,8 @@ pub struct NewRelicMonitor {
     #[tf(sensitive)]
     pub ingestion_key: Option<String>,
     /// Optional.
+    /// Allowed: `LIFTR`, `NEWRELIC`.
+    #[tf(one_of = ["LIFTR", "NEWRELIC"])]
     pub org_creation_source: Option<String>,
     /// Optional; computed when unset.
     pub organization_id: Option<String>,
@@ -61,10 +65,16 @@ pub struct Plan {
     #[tf(required)]
     pub effective_date: String,
     /// Optional.
+    /// Allowed: `MONTHLY`, `WEEKLY`, `YEARLY`.
+    #[tf(one_of = ["MONTHLY", "WEEKLY", "YEARLY"])]
     pub billing_cycle: Option<String>,
     /// Optional.
+    /// Allowed: `newrelic-pay-as-you-go-free-live`.
+    #[tf(one_of = ["newrelic-pay-as-you-go-free-live"])]
     pub plan_id: Option<String>,
     /// Optional.
+    /// Allowed: `COMMITTED`, `PAYG`.
+    #[tf(one_of = ["COMMITTED", "PAYG"])]
     pub usage_type: Option<String>,
 }
 
@@ -93,7 +103,8 @@ pub struct User {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]

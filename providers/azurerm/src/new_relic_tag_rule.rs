@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct NewRelicTagRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `NewRelic.Observability/monitors`.
+    #[tf(required, identifies = "NewRelic.Observability/monitors")]
     pub monitor_id: String,
     /// Optional.
     pub activity_log_enabled: Option<bool>,
@@ -44,7 +45,8 @@ pub struct NewRelicTagRule {
 #[non_exhaustive]
 pub struct LogTagFilter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Exclude`, `Include`.
+    #[tf(required, one_of = ["Exclude", "Include"])]
     pub action: String,
     /// Required.
     #[tf(required)]

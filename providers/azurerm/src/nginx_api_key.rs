@@ -20,7 +20,8 @@ pub struct NginxApiKey {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Nginx.NginxPlus/nginxDeployments`.
+    #[tf(required, identifies = "Nginx.NginxPlus/nginxDeployments")]
     pub nginx_deployment_id: String,
     /// Required. Sensitive.
     #[tf(required, sensitive)]

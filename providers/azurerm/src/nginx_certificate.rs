@@ -26,7 +26,8 @@ pub struct NginxCertificate {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Nginx.NginxPlus/nginxDeployments`.
+    #[tf(required, identifies = "Nginx.NginxPlus/nginxDeployments")]
     pub nginx_deployment_id: String,
     /// An optional block.
     #[tf(block)]

@@ -14,17 +14,21 @@
 #[non_exhaustive]
 pub struct NginxConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Nginx.NginxPlus/nginxDeployments`.
+    #[tf(required, identifies = "Nginx.NginxPlus/nginxDeployments")]
     pub nginx_deployment_id: String,
     /// Required.
     #[tf(required)]
     pub root_file: String,
     /// Optional.
+    /// Conflicts with `protected_file`.
+    #[tf(conflicts_with = [protected_file])]
     pub package_data: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
     pub config_file: Vec<ConfigFile>,
     /// Any number of blocks.
+    /// Conflicts with `package_data`.
     #[tf(block, set)]
     pub protected_file: Vec<ProtectedFile>,
     /// An optional block.

@@ -28,8 +28,13 @@ pub struct NginxDeployment {
     #[tf(required)]
     pub sku: String,
     /// Optional.
+    /// Allowed: `preview`, `stable`.
+    #[tf(one_of = ["preview", "stable"])]
     pub automatic_upgrade_channel: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `auto_scale_profile`.
+    #[tf(whole, conflicts_with = [auto_scale_profile])]
     pub capacity: Option<Number>,
     /// Optional. Deprecated.
     #[tf(deprecated)]
@@ -42,12 +47,15 @@ pub struct NginxDeployment {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Any number of blocks.
+    /// Conflicts with `capacity`.
     #[tf(block)]
     pub auto_scale_profile: Vec<AutoScaleProfile>,
     /// Any number of blocks.
-    #[tf(block)]
+    /// Conflicts with `frontend_public`.
+    #[tf(block, conflicts_with = [frontend_public])]
     pub frontend_private: Vec<FrontendPrivate>,
     /// An optional block.
+    /// Conflicts with `frontend_private`.
     #[tf(block, list)]
     pub frontend_public: Option<FrontendPublic>,
     /// An optional block.
@@ -69,7 +77,7 @@ pub struct NginxDeployment {
     #[tf(computed)]
     pub dataplane_api_endpoint: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Nginx.NginxPlus/nginxDeployments")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -85,10 +93,12 @@ pub struct NginxDeployment {
 #[non_exhaustive]
 pub struct AutoScaleProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub min_capacity: Number,
     /// Required.
     #[tf(required)]
@@ -101,7 +111,8 @@ pub struct AutoScaleProfile {
 #[non_exhaustive]
 pub struct FrontendPrivate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(required, one_of = ["Dynamic", "Static"])]
     pub allocation_method: String,
     /// Required.
     #[tf(required)]
@@ -126,9 +137,15 @@ pub struct FrontendPublic {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -52,7 +52,8 @@ pub struct NotificationHub {
 #[non_exhaustive]
 pub struct ApnsCredential {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Production`, `Sandbox`.
+    #[tf(required, one_of = ["Production", "Sandbox"])]
     pub application_mode: String,
     /// Required.
     #[tf(required)]

@@ -22,17 +22,28 @@ pub struct NotificationHubNamespace {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Messaging`, `NotificationHub`.
+    #[tf(required, one_of = ["Messaging", "NotificationHub"])]
     pub namespace_type: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Free`, `Standard`.
+    #[tf(required, one_of = ["Basic", "Free", "Standard"])]
     pub sku_name: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `AustraliaEast`, `BrazilSouth`, `Default`, `None`, `NorthEurope`,
+    /// `SouthAfricaNorth`, `SouthEastAsia`, `WestUs2`, in any case.
+    #[tf(
+        one_of = [
+            "AustraliaEast", "BrazilSouth", "Default", "None", "NorthEurope",
+            "SouthAfricaNorth", "SouthEastAsia", "WestUs2"
+        ],
+        ignore_case
+    )]
     pub replication_region: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

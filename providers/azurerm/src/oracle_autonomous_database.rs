@@ -25,31 +25,36 @@ pub struct OracleAutonomousDatabase {
     #[tf(required)]
     pub auto_scaling_for_storage_enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 60.
+    #[tf(required, range = 1..=60, whole)]
     pub backup_retention_period_in_days: Number,
     /// Required.
     #[tf(required)]
     pub character_set: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 2 to 512.
+    #[tf(required, range = 2..=512)]
     pub compute_count: Number,
     /// Required.
     #[tf(required)]
     pub compute_model: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 384.
+    #[tf(required, range = 1..=384, whole)]
     pub data_storage_size_in_tbs: Number,
     /// Required.
     #[tf(required)]
     pub db_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AJD`, `APEX`, `DW`, `OLTP`.
+    #[tf(required, one_of = ["AJD", "APEX", "DW", "OLTP"])]
     pub db_workload: String,
     /// Required.
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BringYourOwnLicense`, `LicenseIncluded`.
+    #[tf(required, one_of = ["BringYourOwnLicense", "LicenseIncluded"])]
     pub license_model: String,
     /// Required.
     #[tf(required)]
@@ -71,10 +76,14 @@ pub struct OracleAutonomousDatabase {
     /// Optional; computed when unset.
     pub customer_contacts: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -96,10 +105,12 @@ pub struct LongTermBackupSchedule {
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Monthly`, `OneTime`, `Weekly`, `Yearly`.
+    #[tf(required, one_of = ["Monthly", "OneTime", "Weekly", "Yearly"])]
     pub repeat_cadence: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 90 to 2558.
+    #[tf(required, range = 90..=2558, whole)]
     pub retention_period_in_days: Number,
     /// Required.
     #[tf(required)]

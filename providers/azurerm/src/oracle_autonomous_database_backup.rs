@@ -16,15 +16,19 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct OracleAutonomousDatabaseBackup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Oracle.Database/autonomousDatabases`.
+    #[tf(required, identifies = "Oracle.Database/autonomousDatabases")]
     pub autonomous_database_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 90 to 3650.
+    #[tf(required, range = 90..=3650, whole)]
     pub retention_period_in_days: Number,
     /// Optional.
+    /// Allowed: `LongTerm`.
+    #[tf(one_of = ["LongTerm"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -25,34 +25,41 @@ pub struct OracleAutonomousDatabaseCloneFromDatabase {
     #[tf(required)]
     pub auto_scaling_for_storage_enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 60.
+    #[tf(required, range = 1..=60, whole)]
     pub backup_retention_period_in_days: Number,
     /// Required.
     #[tf(required)]
     pub character_set: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Full`, `Metadata`.
+    #[tf(required, one_of = ["Full", "Metadata"])]
     pub clone_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 2 to 512.
+    #[tf(required, range = 2..=512)]
     pub compute_count: Number,
     /// Required.
     #[tf(required)]
     pub compute_model: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 384.
+    #[tf(required, range = 1..=384, whole)]
     pub data_storage_size_in_tb: Number,
     /// Required.
     #[tf(required)]
     pub database_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AJD`, `APEX`, `DW`, `OLTP`.
+    #[tf(required, one_of = ["AJD", "APEX", "DW", "OLTP"])]
     pub database_workload: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BringYourOwnLicense`, `LicenseIncluded`.
+    #[tf(required, one_of = ["BringYourOwnLicense", "LicenseIncluded"])]
     pub license_model: String,
     /// Required.
     #[tf(required)]
@@ -70,19 +77,25 @@ pub struct OracleAutonomousDatabaseCloneFromDatabase {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Oracle.Database/autonomousDatabases`.
+    #[tf(required, identifies = "Oracle.Database/autonomousDatabases")]
     pub source_autonomous_database_id: String,
     /// Optional.
+    /// Exactly one is needed of `allowed_ip_addresses`, `virtual_network_id`.
+    #[tf(exactly_one_of = [allowed_ip_addresses, virtual_network_id])]
     pub allowed_ip_addresses: Option<Set<String>>,
     /// Optional.
     pub customer_contacts: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Automatic`, `Manual`.
+    #[tf(one_of = ["Automatic", "Manual"])]
     pub refreshable_model: Option<String>,
     /// Optional.
     pub subnet_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Exactly one is needed of `allowed_ip_addresses`, `virtual_network_id`.
     pub virtual_network_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct OracleCloudVmCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Oracle.Database/cloudExadataInfrastructures`.
+    #[tf(required, identifies = "Oracle.Database/cloudExadataInfrastructures")]
     pub cloud_exadata_infrastructure_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub cpu_core_count: Number,
     /// Required.
     #[tf(required)]
@@ -49,30 +51,44 @@ pub struct OracleCloudVmCluster {
     #[tf(required)]
     pub ssh_public_keys: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: String,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub backup_subnet_cidr: Option<String>,
     /// Optional; computed when unset.
     pub cluster_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub data_storage_percentage: Option<Number>,
     /// Optional; computed when unset.
     pub data_storage_size_in_tbs: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub db_node_storage_size_in_gbs: Option<Number>,
     /// Optional; computed when unset.
     pub domain: Option<String>,
     /// Optional; computed when unset.
     pub local_backup_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub memory_size_in_gbs: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1024 to 8999.
+    #[tf(range = 1024..=8999, whole)]
     pub scan_listener_port_tcp: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1024 to 8999.
+    #[tf(range = 1024..=8999, whole)]
     pub scan_listener_port_tcp_ssl: Option<Number>,
     /// Optional; computed when unset.
     pub sparse_diskgroup_enabled: Option<bool>,
@@ -125,6 +141,8 @@ pub struct FileSystemConfiguration {
     /// Optional.
     pub mount_point: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub size_in_gb: Option<Number>,
 }
 

@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct OracleExadataInfrastructure {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub compute_count: Number,
     /// Required.
     #[tf(required)]
@@ -34,7 +35,8 @@ pub struct OracleExadataInfrastructure {
     #[tf(required)]
     pub shape: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub storage_count: Number,
     /// Required.
     #[tf(required)]
@@ -42,8 +44,12 @@ pub struct OracleExadataInfrastructure {
     /// Optional; computed when unset.
     pub customer_contacts: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub database_server_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 255 characters.
+    #[tf(length = 1..=255)]
     pub storage_server_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -66,8 +72,12 @@ pub struct MaintenanceWindow {
     /// Optional; computed when unset.
     pub days_of_week: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub hours_of_day: Option<Vec<Number>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub lead_time_in_weeks: Option<Number>,
     /// Optional; computed when unset.
     pub months: Option<Vec<String>>,
@@ -76,6 +86,8 @@ pub struct MaintenanceWindow {
     /// Optional; computed when unset.
     pub preference: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub weeks_of_month: Option<Vec<Number>>,
 }
 

@@ -16,10 +16,12 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct OracleExascaleDatabaseStorageVault {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(required, range = 0..=100, whole)]
     pub additional_flash_cache_percentage: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub display_name: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -28,7 +30,8 @@ pub struct OracleExascaleDatabaseStorageVault {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -56,7 +59,8 @@ pub struct OracleExascaleDatabaseStorageVault {
 #[non_exhaustive]
 pub struct HighCapacityDatabaseStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub total_size_in_gb: Number,
     /// Read-only.
     #[tf(computed)]

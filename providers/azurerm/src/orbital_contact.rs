@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct OrbitalContact {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Orbital/contactProfiles`.
+    #[tf(required, identifies = "Microsoft.Orbital/contactProfiles")]
     pub contact_profile_id: String,
     /// Required.
     #[tf(required)]
@@ -29,7 +30,8 @@ pub struct OrbitalContact {
     #[tf(required)]
     pub reservation_start_time: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Orbital/spacecrafts`.
+    #[tf(required, identifies = "Microsoft.Orbital/spacecrafts")]
     pub spacecraft_id: String,
     /// An optional block.
     #[tf(block)]

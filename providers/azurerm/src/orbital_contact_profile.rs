@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct OrbitalContactProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `disabled`, `sBand`, `xBand`.
+    #[tf(required, one_of = ["disabled", "sBand", "xBand"])]
     pub auto_tracking: String,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -31,7 +32,8 @@ pub struct OrbitalContactProfile {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub network_configuration_subnet_id: String,
     /// Required.
     #[tf(required)]
@@ -59,13 +61,18 @@ pub struct Links {
     #[tf(required, block)]
     pub channels: Vec<links::Channels>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Downlink`, `Uplink`, in any case.
+    #[tf(required, one_of = ["Downlink", "Uplink"], ignore_case)]
     pub direction: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `LHCP`, `RHCP`, `linearHorizontal`, `linearVertical`.
+    #[tf(
+        required,
+        one_of = ["LHCP", "RHCP", "linearHorizontal", "linearVertical"]
+    )]
     pub polarization: String,
 }
 
@@ -82,10 +89,12 @@ pub mod links {
     #[non_exhaustive]
     pub struct Channels {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub bandwidth_mhz: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 0.
+        #[tf(required, range = 0..)]
         pub center_frequency_mhz: Number,
         /// 1 or more blocks.
         #[tf(required, block, set)]
@@ -113,7 +122,8 @@ pub mod links {
             #[tf(required)]
             pub port: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `TCP`, `UDP`.
+            #[tf(required, one_of = ["TCP", "UDP"])]
             pub protocol: String,
             /// Optional.
             pub ip_address: Option<String>,

@@ -25,7 +25,8 @@ pub struct OrbitalSpacecraft {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 5 characters.
+    #[tf(required, length = 5..=5)]
     pub norad_id: String,
     /// Required.
     #[tf(required)]
@@ -52,19 +53,26 @@ pub struct OrbitalSpacecraft {
 #[non_exhaustive]
 pub struct Links {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 0.
+    #[tf(required, range = 0..)]
     pub bandwidth_mhz: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 0.
+    #[tf(required, range = 0..)]
     pub center_frequency_mhz: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Downlink`, `Uplink`, in any case.
+    #[tf(required, one_of = ["Downlink", "Uplink"], ignore_case)]
     pub direction: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `LHCP`, `RHCP`, `linearHorizontal`, `linearVertical`.
+    #[tf(
+        required,
+        one_of = ["LHCP", "RHCP", "linearHorizontal", "linearVertical"]
+    )]
     pub polarization: String,
 }
 

@@ -22,32 +22,52 @@ pub struct OrchestratedVirtualMachineScaleSet {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub platform_fault_domain_count: Number,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/capacityReservationGroups`.
+    /// Conflicts with `proximity_placement_group_id`.
+    #[tf(
+        identifies = "Microsoft.Compute/capacityReservationGroups",
+        conflicts_with = [proximity_placement_group_id]
+    )]
     pub capacity_reservation_group_id: Option<String>,
     /// Optional.
     pub encryption_at_host_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Deallocate`, `Delete`.
+    #[tf(one_of = ["Deallocate", "Delete"])]
     pub eviction_policy: Option<String>,
     /// Optional.
     pub extension_operations_enabled: Option<bool>,
     /// Optional.
     pub extensions_time_budget: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub instances: Option<Number>,
     /// Optional.
+    /// Allowed: `None`, `Windows_Client`, `Windows_Server`.
+    #[tf(one_of = ["None", "Windows_Client", "Windows_Server"])]
     pub license_type: Option<String>,
     /// Optional.
     pub max_bid_price: Option<Number>,
     /// Optional.
+    /// Allowed: `2020-11-01`, `2022-11-01`.
+    #[tf(one_of = ["2020-11-01", "2022-11-01"])]
     pub network_api_version: Option<String>,
     /// Optional.
+    /// Allowed: `Regular`, `Spot`.
+    #[tf(one_of = ["Regular", "Spot"])]
     pub priority: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    /// Conflicts with `capacity_reservation_group_id`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub proximity_placement_group_id: Option<String>,
     /// Optional; computed when unset.
     pub single_placement_group: Option<bool>,
@@ -58,6 +78,8 @@ pub struct OrchestratedVirtualMachineScaleSet {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Automatic`, `Manual`, `Rolling`.
+    #[tf(one_of = ["Automatic", "Manual", "Rolling"])]
     pub upgrade_mode: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -128,22 +150,41 @@ pub struct OrchestratedVirtualMachineScaleSet {
 #[non_exhaustive]
 pub struct DataDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`.
+    #[tf(required, one_of = ["None", "ReadOnly", "ReadWrite"])]
     pub caching: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+    /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    #[tf(
+        required,
+        one_of = [
+            "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+            "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+        ]
+    )]
     pub storage_account_type: String,
     /// Optional.
+    /// Allowed: `Empty`, `FromImage`.
+    #[tf(one_of = ["Empty", "FromImage"])]
     pub create_option: Option<String>,
     /// Optional.
     pub disk_encryption_set_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 32767.
+    #[tf(range = 1..=32767, whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(range = 0..=2000, whole)]
     pub lun: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub ultra_ssd_disk_iops_read_write: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub ultra_ssd_disk_mbps_read_write: Option<Number>,
     /// Optional.
     pub write_accelerator_enabled: Option<bool>,
@@ -175,9 +216,12 @@ pub struct Extension {
     /// Optional.
     pub force_extension_execution_on_change: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: JSON; also `""`.
+    #[tf(sensitive, format = "json", also = [""])]
     pub protected_settings: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub settings: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -190,10 +234,15 @@ pub struct Extension {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 
@@ -209,8 +258,12 @@ pub struct NetworkInterface {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `AcceleratedConnections`, `Floating`.
+    #[tf(one_of = ["AcceleratedConnections", "Floating"])]
     pub auxiliary_mode: Option<String>,
     /// Optional.
+    /// Allowed: `A1`, `A2`, `A4`, `A8`.
+    #[tf(one_of = ["A1", "A2", "A4", "A8"])]
     pub auxiliary_sku: Option<String>,
     /// Optional.
     pub dns_servers: Option<Vec<String>>,
@@ -219,6 +272,8 @@ pub struct NetworkInterface {
     /// Optional.
     pub enable_ip_forwarding: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityGroups`.
+    #[tf(identifies = "Microsoft.Network/networkSecurityGroups")]
     pub network_security_group_id: Option<String>,
     /// Optional.
     pub primary: Option<bool>,
@@ -230,14 +285,25 @@ pub struct NetworkInterface {
 #[non_exhaustive]
 pub struct OsDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`.
+    #[tf(required, one_of = ["None", "ReadOnly", "ReadWrite"])]
     pub caching: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`, `StandardSSD_ZRS`,
+    /// `Standard_LRS`.
+    #[tf(
+        required,
+        one_of = [
+            "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS", "StandardSSD_ZRS",
+            "Standard_LRS"
+        ]
+    )]
     pub storage_account_type: String,
     /// Optional.
     pub disk_encryption_set_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 4095.
+    #[tf(range = 0..=4095, whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional.
     pub write_accelerator_enabled: Option<bool>,
@@ -268,8 +334,12 @@ pub struct OsProfile {
 #[non_exhaustive]
 pub struct PriorityMix {
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(range = 0..=1000, whole)]
     pub base_regular_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub regular_percentage_above_base: Option<Number>,
 }
 
@@ -279,7 +349,8 @@ pub struct PriorityMix {
 #[non_exhaustive]
 pub struct SkuProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CapacityOptimized`, `LowestPrice`, `Prioritized`.
+    #[tf(required, one_of = ["CapacityOptimized", "LowestPrice", "Prioritized"])]
     pub allocation_strategy: String,
     /// Required.
     #[tf(required)]
@@ -346,14 +417,20 @@ pub mod network_interface {
         /// Optional.
         pub application_gateway_backend_address_pool_ids: Option<Set<String>>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/applicationSecurityGroups`.
+        #[tf(identifies = "Microsoft.Network/applicationSecurityGroups")]
         pub application_security_group_ids: Option<Set<String>>,
         /// Optional.
         pub load_balancer_backend_address_pool_ids: Option<Set<String>>,
         /// Optional.
         pub primary: Option<bool>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
         pub subnet_id: Option<String>,
         /// Optional.
+        /// Allowed: `IPv4`, `IPv6`.
+        #[tf(one_of = ["IPv4", "IPv6"])]
         pub version: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -375,12 +452,16 @@ pub mod network_interface {
             /// Optional.
             pub domain_name_label: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: a number from 4 to 32.
+            #[tf(range = 4..=32)]
             pub idle_timeout_in_minutes: Option<Number>,
             /// Optional.
             pub public_ip_prefix_id: Option<String>,
             /// Optional.
             pub sku_name: Option<String>,
             /// Optional.
+            /// Allowed: `IPv4`, `IPv6`.
+            #[tf(one_of = ["IPv4", "IPv6"])]
             pub version: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -423,8 +504,12 @@ pub mod os_profile {
         /// Optional.
         pub disable_password_authentication: Option<bool>,
         /// Optional.
+        /// Allowed: `AutomaticByPlatform`, `ImageDefault`.
+        #[tf(one_of = ["AutomaticByPlatform", "ImageDefault"])]
         pub patch_assessment_mode: Option<String>,
         /// Optional.
+        /// Allowed: `AutomaticByPlatform`, `ImageDefault`.
+        #[tf(one_of = ["AutomaticByPlatform", "ImageDefault"])]
         pub patch_mode: Option<String>,
         /// Optional.
         pub provision_vm_agent: Option<bool>,
@@ -454,12 +539,76 @@ pub mod os_profile {
         /// Optional.
         pub hotpatching_enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `AutomaticByPlatform`, `ImageDefault`.
+        #[tf(one_of = ["AutomaticByPlatform", "ImageDefault"])]
         pub patch_assessment_mode: Option<String>,
         /// Optional.
+        /// Allowed: `AutomaticByOS`, `AutomaticByPlatform`, `Manual`.
+        #[tf(one_of = ["AutomaticByOS", "AutomaticByPlatform", "Manual"])]
         pub patch_mode: Option<String>,
         /// Optional.
         pub provision_vm_agent: Option<bool>,
         /// Optional.
+        /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+        /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Arab Standard Time`,
+        /// `Arabian Standard Time`, `Arabic Standard Time`, `Argentina Standard Time`,
+        /// `Atlantic Standard Time`, `Azerbaijan Standard Time`, `Azores Standard Time`,
+        /// `Bahia Standard Time`, `Bangladesh Standard Time`, `Belarus Standard Time`,
+        /// `Canada Central Standard Time`, `Cape Verde Standard Time`, `Caucasus Standard Time`,
+        /// `Cen. Australia Standard Time`, `Central America Standard Time`,
+        /// `Central Asia Standard Time` and 86 more; also `""`.
+        #[tf(
+            one_of = [
+                "AUS Central Standard Time", "AUS Eastern Standard Time",
+                "Afghanistan Standard Time", "Alaskan Standard Time",
+                "Arab Standard Time", "Arabian Standard Time", "Arabic Standard Time",
+                "Argentina Standard Time", "Atlantic Standard Time",
+                "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+                "Bangladesh Standard Time", "Belarus Standard Time",
+                "Canada Central Standard Time", "Cape Verde Standard Time",
+                "Caucasus Standard Time", "Cen. Australia Standard Time",
+                "Central America Standard Time", "Central Asia Standard Time",
+                "Central Brazilian Standard Time", "Central Europe Standard Time",
+                "Central European Standard Time", "Central Pacific Standard Time",
+                "Central Standard Time", "Central Standard Time (Mexico)",
+                "China Standard Time", "Dateline Standard Time",
+                "E. Africa Standard Time", "E. Australia Standard Time",
+                "E. Europe Standard Time", "E. South America Standard Time",
+                "Eastern Standard Time", "Eastern Standard Time (Mexico)",
+                "Egypt Standard Time", "Ekaterinburg Standard Time", "FLE Standard Time",
+                "Fiji Standard Time", "GMT Standard Time", "GTB Standard Time",
+                "Georgian Standard Time", "Greenland Standard Time",
+                "Greenwich Standard Time", "Hawaiian Standard Time",
+                "India Standard Time", "Iran Standard Time", "Israel Standard Time",
+                "Jordan Standard Time", "Kaliningrad Standard Time",
+                "Korea Standard Time", "Libya Standard Time",
+                "Line Islands Standard Time", "Magadan Standard Time",
+                "Mauritius Standard Time", "Middle East Standard Time",
+                "Montevideo Standard Time", "Morocco Standard Time",
+                "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+                "Myanmar Standard Time", "N. Central Asia Standard Time",
+                "Namibia Standard Time", "Nepal Standard Time",
+                "New Zealand Standard Time", "Newfoundland Standard Time",
+                "North Asia East Standard Time", "North Asia Standard Time",
+                "Pacific SA Standard Time", "Pacific Standard Time",
+                "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+                "Paraguay Standard Time", "Romance Standard Time", "Russia Time Zone 10",
+                "Russia Time Zone 11", "Russia Time Zone 3", "Russian Standard Time",
+                "SA Eastern Standard Time", "SA Pacific Standard Time",
+                "SA Western Standard Time", "SE Asia Standard Time",
+                "Samoa Standard Time", "Singapore Standard Time",
+                "South Africa Standard Time", "Sri Lanka Standard Time",
+                "Syria Standard Time", "Taipei Standard Time", "Tasmania Standard Time",
+                "Tokyo Standard Time", "Tonga Standard Time", "Turkey Standard Time",
+                "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+                "UTC-02", "UTC-11", "Ulaanbaatar Standard Time",
+                "Venezuela Standard Time", "Vladivostok Standard Time",
+                "W. Australia Standard Time", "W. Central Africa Standard Time",
+                "W. Europe Standard Time", "West Asia Standard Time",
+                "West Pacific Standard Time", "Yakutsk Standard Time"
+            ],
+            also = [""]
+        )]
         pub timezone: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -496,7 +645,8 @@ pub mod os_profile {
             #[tf(required, sensitive)]
             pub content: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `AutoLogon`, `FirstLogonCommands`.
+            #[tf(required, one_of = ["AutoLogon", "FirstLogonCommands"])]
             pub setting: String,
         }
 
@@ -519,7 +669,8 @@ pub mod os_profile {
         #[non_exhaustive]
         pub struct WinrmListener {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Http`, `Https`.
+            #[tf(required, one_of = ["Http", "Https"])]
             pub protocol: String,
             /// Optional.
             pub certificate_url: Option<String>,

@@ -23,18 +23,30 @@ pub struct PaloAltoLocalRulestack {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `BestPractice`, `Custom`.
+    #[tf(one_of = ["BestPractice", "Custom"])]
     pub anti_spyware_profile: Option<String>,
     /// Optional.
+    /// Allowed: `BestPractice`, `Custom`.
+    #[tf(one_of = ["BestPractice", "Custom"])]
     pub anti_virus_profile: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `BestPractice`, `Custom`.
+    #[tf(one_of = ["BestPractice", "Custom"])]
     pub dns_subscription: Option<String>,
     /// Optional.
+    /// Allowed: `BestPractice`, `Custom`.
+    #[tf(one_of = ["BestPractice", "Custom"])]
     pub file_blocking_profile: Option<String>,
     /// Optional.
+    /// Allowed: `BestPractice`, `Custom`.
+    #[tf(one_of = ["BestPractice", "Custom"])]
     pub url_filtering_profile: Option<String>,
     /// Optional.
+    /// Allowed: `BestPractice`, `Custom`.
+    #[tf(one_of = ["BestPractice", "Custom"])]
     pub vulnerability_profile: Option<String>,
     /// An optional block.
     #[tf(block)]

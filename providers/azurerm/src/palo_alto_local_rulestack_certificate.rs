@@ -17,15 +17,19 @@ pub struct PaloAltoLocalRulestackCertificate {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks`.
+    #[tf(required, identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks")]
     pub rulestack_id: String,
     /// Optional.
     pub audit_comment: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `key_vault_certificate_id`, `self_signed`.
+    #[tf(exactly_one_of = [key_vault_certificate_id, self_signed])]
     pub key_vault_certificate_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `key_vault_certificate_id`, `self_signed`.
     pub self_signed: Option<bool>,
     /// An optional block.
     #[tf(block)]

@@ -20,7 +20,8 @@ pub struct PaloAltoLocalRulestackFqdnList {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks`.
+    #[tf(required, identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks")]
     pub rulestack_id: String,
     /// Optional.
     pub audit_comment: Option<String>,

@@ -14,7 +14,11 @@
 #[non_exhaustive]
 pub struct PaloAltoLocalRulestackOutboundUntrustCertificateAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks/certificates`.
+    #[tf(
+        required,
+        identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks/certificates"
+    )]
     pub certificate_id: String,
     /// An optional block.
     #[tf(block)]

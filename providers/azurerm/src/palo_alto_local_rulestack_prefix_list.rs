@@ -17,10 +17,12 @@ pub struct PaloAltoLocalRulestackPrefixList {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub prefix_list: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks`.
+    #[tf(required, identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks")]
     pub rulestack_id: String,
     /// Optional.
     pub audit_comment: Option<String>,

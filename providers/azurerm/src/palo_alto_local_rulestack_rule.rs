@@ -16,7 +16,11 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct PaloAltoLocalRulestackRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `DenyResetBoth`, `DenyResetServer`, `DenySilent`.
+    #[tf(
+        required,
+        one_of = ["Allow", "DenyResetBoth", "DenyResetServer", "DenySilent"]
+    )]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -28,10 +32,12 @@ pub struct PaloAltoLocalRulestackRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 1000000.
+    #[tf(required, range = 1..=1000000, whole)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks`.
+    #[tf(required, identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks")]
     pub rulestack_id: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -39,12 +45,16 @@ pub struct PaloAltoLocalRulestackRule {
     /// Optional.
     pub audit_comment: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `SSLInboundInspection`, `SSLOutboundInspection`.
+    #[tf(one_of = ["None", "SSLInboundInspection", "SSLOutboundInspection"])]
     pub decryption_rule_type: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks/certificates`.
+    #[tf(identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks/certificates")]
     pub inspection_certificate_id: Option<String>,
     /// Optional.
     pub logging_enabled: Option<bool>,
@@ -53,8 +63,11 @@ pub struct PaloAltoLocalRulestackRule {
     /// Optional.
     pub negate_source: Option<bool>,
     /// Optional.
+    /// Exactly one is needed of `protocol`, `protocol_ports`.
+    #[tf(exactly_one_of = [protocol, protocol_ports])]
     pub protocol: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `protocol`, `protocol_ports`.
     pub protocol_ports: Option<Vec<String>>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -75,14 +88,20 @@ pub struct PaloAltoLocalRulestackRule {
 #[non_exhaustive]
 pub struct Destination {
     /// Optional.
+    /// Allowed: a CIDR block; also `any`.
+    #[tf(format = "cidr", also = ["any"])]
     pub cidrs: Option<Vec<String>>,
     /// Optional.
     pub countries: Option<Vec<String>>,
     /// Optional.
     pub feeds: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks/fqdnLists`.
+    #[tf(identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks/fqdnLists")]
     pub local_rulestack_fqdn_list_ids: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks/prefixLists`.
+    #[tf(identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks/prefixLists")]
     pub local_rulestack_prefix_list_ids: Option<Vec<String>>,
 }
 
@@ -92,12 +111,16 @@ pub struct Destination {
 #[non_exhaustive]
 pub struct Source {
     /// Optional.
+    /// Allowed: a CIDR block; also `any`.
+    #[tf(format = "cidr", also = ["any"])]
     pub cidrs: Option<Vec<String>>,
     /// Optional.
     pub countries: Option<Vec<String>>,
     /// Optional.
     pub feeds: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks/prefixLists`.
+    #[tf(identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks/prefixLists")]
     pub local_rulestack_prefix_list_ids: Option<Vec<String>>,
 }
 

@@ -25,11 +25,14 @@ pub struct PaloAltoNextGenerationFirewallVirtualHubLocalRulestack {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks`.
+    #[tf(required, identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks")]
     pub rulestack_id: String,
     /// Optional.
     pub marketplace_offer_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub plan_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -53,15 +56,20 @@ pub struct PaloAltoNextGenerationFirewallVirtualHubLocalRulestack {
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkVirtualAppliances`.
+    #[tf(required, identifies = "Microsoft.Network/networkVirtualAppliances")]
     pub network_virtual_appliance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(required, identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_ids: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub egress_nat_ip_address_ids: Option<Vec<String>>,
     /// Optional.
     pub trusted_address_ranges: Option<Vec<String>>,
@@ -91,7 +99,8 @@ pub struct DestinationNat {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `TCP`, `UDP`.
+    #[tf(required, one_of = ["TCP", "UDP"])]
     pub protocol: String,
     /// An optional block.
     #[tf(block, list)]
@@ -107,8 +116,11 @@ pub struct DestinationNat {
 #[non_exhaustive]
 pub struct DnsSettings {
     /// Optional.
+    /// Conflicts with `use_azure_dns`.
+    #[tf(conflicts_with = [use_azure_dns])]
     pub dns_servers: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `dns_servers`.
     pub use_azure_dns: Option<bool>,
     /// Read-only.
     #[tf(computed)]
@@ -128,7 +140,8 @@ pub mod destination_nat {
     #[non_exhaustive]
     pub struct BackendConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 65535.
+        #[tf(required, range = 1..=65535, whole)]
         pub port: Number,
         /// Required.
         #[tf(required)]
@@ -141,10 +154,12 @@ pub mod destination_nat {
     #[non_exhaustive]
     pub struct FrontendConfig {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 65535.
+        #[tf(required, range = 1..=65535, whole)]
         pub port: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+        #[tf(required, identifies = "Microsoft.Network/publicIPAddresses")]
         pub public_ip_address_id: String,
     }
 }

@@ -33,6 +33,8 @@ pub struct PaloAltoNextGenerationFirewallVirtualHubStrataCloudManager {
     /// Optional.
     pub marketplace_offer_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub plan_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -59,10 +61,15 @@ pub struct PaloAltoNextGenerationFirewallVirtualHubStrataCloudManager {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 

@@ -25,11 +25,14 @@ pub struct PaloAltoNextGenerationFirewallVirtualNetworkLocalRulestack {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `PaloAltoNetworks.Cloudngfw/localRulestacks`.
+    #[tf(required, identifies = "PaloAltoNetworks.Cloudngfw/localRulestacks")]
     pub rulestack_id: String,
     /// Optional.
     pub marketplace_offer_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub plan_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -53,12 +56,15 @@ pub struct PaloAltoNextGenerationFirewallVirtualNetworkLocalRulestack {
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(required, identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_ids: Vec<String>,
     /// A required block.
     #[tf(required, block, list)]
     pub vnet_configuration: network_profile::VnetConfiguration,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub egress_nat_ip_address_ids: Option<Vec<String>>,
     /// Optional.
     pub trusted_address_ranges: Option<Vec<String>>,
@@ -93,11 +99,16 @@ pub mod network_profile {
     #[non_exhaustive]
     pub struct VnetConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+        #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
         pub virtual_network_id: String,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
         pub trusted_subnet_id: Option<String>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+        #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
         pub untrusted_subnet_id: Option<String>,
         /// Read-only.
         #[tf(computed)]

@@ -33,6 +33,8 @@ pub struct PaloAltoNextGenerationFirewallVirtualNetworkPanorama {
     /// Optional.
     pub marketplace_offer_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub plan_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

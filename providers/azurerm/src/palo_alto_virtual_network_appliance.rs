@@ -17,7 +17,8 @@ pub struct PaloAltoVirtualNetworkAppliance {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// An optional block.
     #[tf(block)]

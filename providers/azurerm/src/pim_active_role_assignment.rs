@@ -77,10 +77,17 @@ pub mod schedule {
     #[non_exhaustive]
     pub struct Expiration {
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        /// Conflicts with `duration_hours`, `end_date_time`.
+        #[tf(whole, conflicts_with = [duration_hours, end_date_time])]
         pub duration_days: Option<Number>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number.
+        /// Conflicts with `duration_days`, `end_date_time`.
+        #[tf(whole, conflicts_with = [end_date_time])]
         pub duration_hours: Option<Number>,
         /// Optional; computed when unset.
+        /// Conflicts with `duration_days`, `duration_hours`.
         pub end_date_time: Option<String>,
     }
 }

@@ -25,6 +25,8 @@ pub struct PimEligibleRoleAssignment {
     /// Optional.
     pub condition: Option<String>,
     /// Optional.
+    /// Allowed: `2.0`.
+    #[tf(one_of = ["2.0"])]
     pub condition_version: Option<String>,
     /// Optional; computed when unset.
     pub justification: Option<String>,

@@ -28,13 +28,16 @@ pub struct PointToSiteVpnGateway {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub scale_unit: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/vpnServerConfigurations`.
+    #[tf(required, identifies = "Microsoft.Network/vpnServerConfigurations")]
     pub vpn_server_configuration_id: String,
     /// Optional.
     pub dns_servers: Option<Vec<String>>,
@@ -91,11 +94,16 @@ pub mod connection_configuration {
     #[non_exhaustive]
     pub struct Route {
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.Network/virtualHubs/hubRouteTables`.
+        #[tf(required, identifies = "Microsoft.Network/virtualHubs/hubRouteTables")]
         pub associated_route_table_id: String,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualHubs/routeMaps`.
+        #[tf(identifies = "Microsoft.Network/virtualHubs/routeMaps")]
         pub inbound_route_map_id: Option<String>,
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Network/virtualHubs/routeMaps`.
+        #[tf(identifies = "Microsoft.Network/virtualHubs/routeMaps")]
         pub outbound_route_map_id: Option<String>,
         /// An optional block.
         #[tf(block, list)]

@@ -17,23 +17,44 @@ pub struct PolicyDefinition {
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All`, `Indexed`, `Microsoft.ContainerService.Data`,
+    /// `Microsoft.CustomerLockbox.Data`, `Microsoft.DataCatalog.Data`,
+    /// `Microsoft.KeyVault.Data`, `Microsoft.Kubernetes.Data`,
+    /// `Microsoft.MachineLearningServices.Data`, `Microsoft.Network.Data`,
+    /// `Microsoft.Synapse.Data`.
+    #[tf(
+        required,
+        one_of = [
+            "All", "Indexed", "Microsoft.ContainerService.Data",
+            "Microsoft.CustomerLockbox.Data", "Microsoft.DataCatalog.Data",
+            "Microsoft.KeyVault.Data", "Microsoft.Kubernetes.Data",
+            "Microsoft.MachineLearningServices.Data", "Microsoft.Network.Data",
+            "Microsoft.Synapse.Data"
+        ]
+    )]
     pub mode: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BuiltIn`, `Custom`, `NotSpecified`, `Static`.
+    #[tf(required, one_of = ["BuiltIn", "Custom", "NotSpecified", "Static"])]
     pub policy_type: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
     pub management_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub metadata: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub parameters: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub policy_rule: Option<String>,
     /// An optional block.
     #[tf(block)]

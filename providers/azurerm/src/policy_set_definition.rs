@@ -23,7 +23,8 @@ pub struct PolicySetDefinition {
     #[tf(required, block)]
     pub policy_definition_reference: Vec<PolicyDefinitionReference>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BuiltIn`, `Custom`, `NotSpecified`, `Static`.
+    #[tf(required, one_of = ["BuiltIn", "Custom", "NotSpecified", "Static"])]
     pub policy_type: String,
     /// Optional.
     pub description: Option<String>,
@@ -31,8 +32,12 @@ pub struct PolicySetDefinition {
     #[tf(deprecated)]
     pub management_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub metadata: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub parameters: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]

@@ -23,7 +23,8 @@ pub struct PolicyVirtualMachineConfigurationAssignment {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// An optional block.
     #[tf(block)]
@@ -39,6 +40,8 @@ pub struct PolicyVirtualMachineConfigurationAssignment {
 #[non_exhaustive]
 pub struct Configuration {
     /// Optional.
+    /// Allowed: `ApplyAndAutoCorrect`, `ApplyAndMonitor`, `Audit`, `DeployAndAutoCorrect`.
+    #[tf(one_of = ["ApplyAndAutoCorrect", "ApplyAndMonitor", "Audit", "DeployAndAutoCorrect"])]
     pub assignment_type: Option<String>,
     /// Optional; computed when unset.
     pub content_hash: Option<String>,

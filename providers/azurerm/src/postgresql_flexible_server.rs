@@ -27,42 +27,76 @@ pub struct PostgresqlFlexibleServer {
     /// Optional; computed when unset.
     pub administrator_login: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `administrator_password_wo`.
+    #[tf(sensitive, conflicts_with = [administrator_password_wo])]
     pub administrator_password: Option<String>,
     /// Optional. Write-only: never stored in state.
+    /// Conflicts with `administrator_password`.
     #[tf(write_only)]
     pub administrator_password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub administrator_password_wo_version: Option<Number>,
     /// Optional.
     pub auto_grow_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 7 to 35.
+    #[tf(range = 7..=35, whole)]
     pub backup_retention_days: Option<Number>,
     /// Optional.
+    /// Allowed: `Default`, `GeoRestore`, `PointInTimeRestore`, `Replica`, `ReviveDropped`,
+    /// `Update`.
+    #[tf(
+        one_of = [
+            "Default", "GeoRestore", "PointInTimeRestore", "Replica", "ReviveDropped",
+            "Update"
+        ]
+    )]
     pub create_mode: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub delegated_subnet_id: Option<String>,
     /// Optional.
     pub geo_redundant_backup_enabled: Option<bool>,
     /// Optional.
     pub point_in_time_restore_time_in_utc: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/privateDnsZones`.
+    #[tf(identifies = "Microsoft.Network/privateDnsZones")]
     pub private_dns_zone_id: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `None`.
+    #[tf(one_of = ["None"])]
     pub replication_role: Option<String>,
     /// Optional; computed when unset.
     pub sku_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/flexibleServers`.
+    #[tf(identifies = "Microsoft.DBforPostgreSQL/flexibleServers")]
     pub source_server_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `32768`, `65536`, `131072`, `262144`, `524288`, `1048576`, `2097152`,
+    /// `4193280`, `4194304`, `8388608`, `16777216`, `33553408`.
+    #[tf(
+        one_of = [
+            32768, 65536, 131072, 262144, 524288, 1048576, 2097152, 4193280, 4194304,
+            8388608, 16777216, 33553408
+        ]
+    )]
     pub storage_mb: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `P10`, `P15`, `P20`, `P30`, `P4`, `P40`, `P50`, `P6`, `P60`, `P70`, `P80`.
+    #[tf(one_of = ["P10", "P15", "P20", "P30", "P4", "P40", "P50", "P6", "P60", "P70", "P80"])]
     pub storage_tier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `11`, `12`, `13`, `14`, `15`, `16`, `17`, `18`.
+    #[tf(one_of = ["11", "12", "13", "14", "15", "16", "17", "18"])]
     pub version: Option<String>,
     /// Optional.
     pub zone: Option<String>,
@@ -114,7 +148,8 @@ pub struct Authentication {
 #[non_exhaustive]
 pub struct Cluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 20.
+    #[tf(required, range = 1..=20, whole)]
     pub size: Number,
     /// Optional.
     pub default_database_name: Option<String>,
@@ -131,8 +166,12 @@ pub struct CustomerManagedKey {
     /// Optional.
     pub geo_backup_key_vault_key_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub geo_backup_user_assigned_identity_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub primary_user_assigned_identity_id: Option<String>,
 }
 
@@ -142,7 +181,8 @@ pub struct CustomerManagedKey {
 #[non_exhaustive]
 pub struct HighAvailability {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SameZone`, `ZoneRedundant`.
+    #[tf(required, one_of = ["SameZone", "ZoneRedundant"])]
     pub mode: String,
     /// Optional.
     pub standby_availability_zone: Option<String>,
@@ -154,9 +194,15 @@ pub struct HighAvailability {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -172,10 +218,16 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Optional.
+    /// Allowed: a whole number from 0 to 6.
+    #[tf(range = 0..=6, whole)]
     pub day_of_week: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(range = 0..=23, whole)]
     pub start_hour: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 59.
+    #[tf(range = 0..=59, whole)]
     pub start_minute: Option<Number>,
 }
 

@@ -20,7 +20,8 @@ pub struct PostgresqlFlexibleServerActiveDirectoryAdministrator {
     #[tf(required)]
     pub principal_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Group`, `ServicePrincipal`, `User`.
+    #[tf(required, one_of = ["Group", "ServicePrincipal", "User"])]
     pub principal_type: String,
     /// Required.
     #[tf(required)]

@@ -17,7 +17,8 @@ pub struct PostgresqlFlexibleServerBackup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/flexibleServers`.
+    #[tf(required, identifies = "Microsoft.DBforPostgreSQL/flexibleServers")]
     pub server_id: String,
     /// An optional block.
     #[tf(block)]

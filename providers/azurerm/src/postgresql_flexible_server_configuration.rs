@@ -17,7 +17,8 @@ pub struct PostgresqlFlexibleServerConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/flexibleServers`.
+    #[tf(required, identifies = "Microsoft.DBforPostgreSQL/flexibleServers")]
     pub server_id: String,
     /// Required.
     #[tf(required)]

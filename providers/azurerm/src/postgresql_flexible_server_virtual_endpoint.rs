@@ -17,13 +17,16 @@ pub struct PostgresqlFlexibleServerVirtualEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/flexibleServers`.
+    #[tf(required, identifies = "Microsoft.DBforPostgreSQL/flexibleServers")]
     pub replica_server_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/flexibleServers`.
+    #[tf(required, identifies = "Microsoft.DBforPostgreSQL/flexibleServers")]
     pub source_server_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ReadWrite`, in any case.
+    #[tf(required, one_of = ["ReadWrite"], ignore_case)]
     pub r#type: String,
     /// An optional block.
     #[tf(block)]

@@ -25,31 +25,54 @@ pub struct PostgresqlServer {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `B_Gen4_1`, `B_Gen4_2`, `B_Gen5_1`, `B_Gen5_2`, `GP_Gen4_16`, `GP_Gen4_2`,
+    /// `GP_Gen4_32`, `GP_Gen4_4`, `GP_Gen4_8`, `GP_Gen5_16`, `GP_Gen5_2`, `GP_Gen5_32`,
+    /// `GP_Gen5_4`, `GP_Gen5_64`, `GP_Gen5_8`, `MO_Gen5_16`, `MO_Gen5_2`, `MO_Gen5_32`,
+    /// `MO_Gen5_4`, `MO_Gen5_8`.
+    #[tf(
+        required,
+        one_of = [
+            "B_Gen4_1", "B_Gen4_2", "B_Gen5_1", "B_Gen5_2", "GP_Gen4_16", "GP_Gen4_2",
+            "GP_Gen4_32", "GP_Gen4_4", "GP_Gen4_8", "GP_Gen5_16", "GP_Gen5_2",
+            "GP_Gen5_32", "GP_Gen5_4", "GP_Gen5_64", "GP_Gen5_8", "MO_Gen5_16",
+            "MO_Gen5_2", "MO_Gen5_32", "MO_Gen5_4", "MO_Gen5_8"
+        ]
+    )]
     pub sku_name: String,
     /// Required.
     #[tf(required)]
     pub ssl_enforcement_enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `10`, `10.0`, `10.2`, `11`, `9.5`, `9.6`.
+    #[tf(required, one_of = ["10", "10.0", "10.2", "11", "9.5", "9.6"])]
     pub version: String,
     /// Optional; computed when unset.
     pub administrator_login: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `administrator_login_password_wo`.
+    #[tf(sensitive, conflicts_with = [administrator_login_password_wo])]
     pub administrator_login_password: Option<String>,
     /// Optional. Write-only: never stored in state.
+    /// Conflicts with `administrator_login_password`.
     #[tf(write_only)]
     pub administrator_login_password_wo: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub administrator_login_password_wo_version: Option<Number>,
     /// Optional.
     pub auto_grow_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 7 to 35.
+    #[tf(range = 7..=35, whole)]
     pub backup_retention_days: Option<Number>,
     /// Optional.
+    /// Allowed: `Default`, `GeoRestore`, `PointInTimeRestore`, `Replica`.
+    #[tf(one_of = ["Default", "GeoRestore", "PointInTimeRestore", "Replica"])]
     pub create_mode: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/servers`.
+    #[tf(identifies = "Microsoft.DBforPostgreSQL/servers")]
     pub creation_source_server_id: Option<String>,
     /// Optional.
     pub geo_redundant_backup_enabled: Option<bool>,
@@ -60,8 +83,12 @@ pub struct PostgresqlServer {
     /// Optional.
     pub restore_point_in_time: Option<String>,
     /// Optional.
+    /// Allowed: `TLS1_0`, `TLS1_1`, `TLS1_2`, `TLSEnforcementDisabled`.
+    #[tf(one_of = ["TLS1_0", "TLS1_1", "TLS1_2", "TLSEnforcementDisabled"])]
     pub ssl_minimal_tls_version_enforced: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub storage_mb: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -88,7 +115,8 @@ pub struct PostgresqlServer {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]
@@ -104,6 +132,14 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct ThreatDetectionPolicy {
     /// Optional.
+    /// Allowed: `Access_Anomaly`, `Data_Exfiltration`, `Sql_Injection`,
+    /// `Sql_Injection_Vulnerability`, `Unsafe_Action`.
+    #[tf(
+        one_of = [
+            "Access_Anomaly", "Data_Exfiltration", "Sql_Injection",
+            "Sql_Injection_Vulnerability", "Unsafe_Action"
+        ]
+    )]
     pub disabled_alerts: Option<Set<String>>,
     /// Optional.
     pub email_account_admins: Option<bool>,
@@ -112,6 +148,8 @@ pub struct ThreatDetectionPolicy {
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub retention_days: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -17,7 +17,8 @@ pub struct PostgresqlServerKey {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DBforPostgreSQL/servers`.
+    #[tf(required, identifies = "Microsoft.DBforPostgreSQL/servers")]
     pub server_id: String,
     /// An optional block.
     #[tf(block)]

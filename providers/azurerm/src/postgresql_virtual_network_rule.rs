@@ -23,7 +23,8 @@ pub struct PostgresqlVirtualNetworkRule {
     #[tf(required)]
     pub server_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub ignore_missing_vnet_service_endpoint: Option<bool>,

@@ -28,9 +28,12 @@ pub struct PowerbiEmbedded {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `A1`, `A2`, `A3`, `A4`, `A5`, `A6`, `A7`, `A8`.
+    #[tf(required, one_of = ["A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8"])]
     pub sku_name: String,
     /// Optional.
+    /// Allowed: `Gen1`, `Gen2`.
+    #[tf(one_of = ["Gen1", "Gen2"])]
     pub mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

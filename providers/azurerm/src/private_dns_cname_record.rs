@@ -25,7 +25,8 @@ pub struct PrivateDnsCnameRecord {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub ttl: Number,
     /// Required.
     #[tf(required)]

@@ -22,7 +22,8 @@ pub struct PrivateDnsMxRecord {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub ttl: Number,
     /// Required.
     #[tf(required)]
@@ -51,7 +52,8 @@ pub struct Record {
     #[tf(required)]
     pub exchange: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number from 0 to 65535.
+    #[tf(required, range = 0..=65535)]
     pub preference: Number,
 }
 

@@ -25,7 +25,8 @@ pub struct PrivateDnsPtrRecord {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub ttl: Number,
     /// Required.
     #[tf(required)]

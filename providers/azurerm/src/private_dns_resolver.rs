@@ -25,7 +25,8 @@ pub struct PrivateDnsResolver {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -33,7 +34,7 @@ pub struct PrivateDnsResolver {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/dnsResolvers")]
     pub id: String,
 }
 

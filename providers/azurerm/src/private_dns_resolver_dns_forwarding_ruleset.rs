@@ -22,7 +22,11 @@ pub struct PrivateDnsResolverDnsForwardingRuleset {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/dnsResolvers/outboundEndpoints`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Network/dnsResolvers/outboundEndpoints"
+    )]
     pub private_dns_resolver_outbound_endpoint_ids: Vec<String>,
     /// Required.
     #[tf(required)]

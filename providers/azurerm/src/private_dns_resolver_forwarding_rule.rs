@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct PrivateDnsResolverForwardingRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/dnsForwardingRulesets`.
+    #[tf(required, identifies = "Microsoft.Network/dnsForwardingRulesets")]
     pub dns_forwarding_ruleset_id: String,
     /// Required.
     #[tf(required)]
@@ -48,6 +49,8 @@ pub struct TargetDnsServers {
     #[tf(required)]
     pub ip_address: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub port: Option<Number>,
 }
 

@@ -25,7 +25,8 @@ pub struct PrivateDnsResolverInboundEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/dnsResolvers`.
+    #[tf(required, identifies = "Microsoft.Network/dnsResolvers")]
     pub private_dns_resolver_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -43,11 +44,14 @@ pub struct PrivateDnsResolverInboundEndpoint {
 #[non_exhaustive]
 pub struct IpConfigurations {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional; computed when unset.
     pub private_ip_address: Option<String>,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub private_ip_allocation_method: Option<String>,
 }
 

@@ -22,10 +22,12 @@ pub struct PrivateDnsResolverOutboundEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/dnsResolvers`.
+    #[tf(required, identifies = "Microsoft.Network/dnsResolvers")]
     pub private_dns_resolver_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -33,7 +35,10 @@ pub struct PrivateDnsResolverOutboundEndpoint {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.Network/dnsResolvers/outboundEndpoints"
+    )]
     pub id: String,
 }
 

@@ -16,13 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct PrivateDnsResolverVirtualNetworkLink {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/dnsForwardingRulesets`.
+    #[tf(required, identifies = "Microsoft.Network/dnsForwardingRulesets")]
     pub dns_forwarding_ruleset_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: String,
     /// Optional.
     pub metadata: Option<Map<String>>,

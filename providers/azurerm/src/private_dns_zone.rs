@@ -30,7 +30,7 @@ pub struct PrivateDnsZone {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/privateDnsZones")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -55,16 +55,26 @@ pub struct SoaRecord {
     #[tf(required)]
     pub email: String,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub expire_time: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub minimum_ttl: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub refresh_time: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub retry_time: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub ttl: Option<Number>,
     /// Read-only.
     #[tf(computed)]

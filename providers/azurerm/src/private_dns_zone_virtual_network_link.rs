@@ -25,11 +25,14 @@ pub struct PrivateDnsZoneVirtualNetworkLink {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: String,
     /// Optional.
     pub registration_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Default`, `NxDomainRedirect`.
+    #[tf(one_of = ["Default", "NxDomainRedirect"])]
     pub resolution_policy: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -28,7 +28,8 @@ pub struct PrivateEndpoint {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub custom_network_interface_name: Option<String>,
@@ -47,7 +48,7 @@ pub struct PrivateEndpoint {
     #[tf(computed, object)]
     pub custom_dns_configs: Vec<CustomDnsConfigs>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/privateEndpoints")]
     pub id: String,
     /// Read-only.
     #[tf(computed, object)]
@@ -69,10 +70,17 @@ pub struct PrivateServiceConnection {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Exactly one is needed of `private_connection_resource_alias`,
+    /// `private_connection_resource_id`.
+    #[tf(exactly_one_of = [private_connection_resource_alias, private_connection_resource_id])]
     pub private_connection_resource_alias: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `private_connection_resource_alias`,
+    /// `private_connection_resource_id`.
     pub private_connection_resource_id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 140 characters.
+    #[tf(length = 1..=140)]
     pub request_message: Option<String>,
     /// Optional.
     pub subresource_names: Option<Vec<String>>,
@@ -107,7 +115,8 @@ pub struct PrivateDnsZoneGroup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/privateDnsZones`.
+    #[tf(required, identifies = "Microsoft.Network/privateDnsZones")]
     pub private_dns_zone_ids: Vec<String>,
     /// Read-only.
     #[tf(computed)]

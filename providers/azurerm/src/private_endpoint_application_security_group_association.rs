@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct PrivateEndpointApplicationSecurityGroupAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/applicationSecurityGroups`.
+    #[tf(required, identifies = "Microsoft.Network/applicationSecurityGroups")]
     pub application_security_group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/privateEndpoints`.
+    #[tf(required, identifies = "Microsoft.Network/privateEndpoints")]
     pub private_endpoint_id: String,
     /// An optional block.
     #[tf(block)]

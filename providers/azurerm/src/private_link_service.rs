@@ -30,15 +30,22 @@ pub struct PrivateLinkService {
     /// Optional.
     pub auto_approval_subscription_ids: Option<Set<String>>,
     /// Optional.
+    /// Exactly one is needed of `destination_ip_address`,
+    /// `load_balancer_frontend_ip_configuration_ids`.
+    #[tf(exactly_one_of = [destination_ip_address, load_balancer_frontend_ip_configuration_ids])]
     pub destination_ip_address: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `proxy_protocol_enabled`.
+    #[tf(deprecated, conflicts_with = [proxy_protocol_enabled])]
     pub enable_proxy_protocol: Option<bool>,
     /// Optional.
     pub fqdns: Option<Vec<String>>,
     /// Optional.
+    /// Exactly one is needed of `destination_ip_address`,
+    /// `load_balancer_frontend_ip_configuration_ids`.
     pub load_balancer_frontend_ip_configuration_ids: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_proxy_protocol`.
     pub proxy_protocol_enabled: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -67,11 +74,14 @@ pub struct NatIpConfiguration {
     #[tf(required)]
     pub primary: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub private_ip_address: Option<String>,
     /// Optional.
+    /// Allowed: `IPv4`.
+    #[tf(one_of = ["IPv4"])]
     pub private_ip_address_version: Option<String>,
 }
 

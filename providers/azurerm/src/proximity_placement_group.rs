@@ -34,7 +34,7 @@ pub struct ProximityPlacementGroup {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub id: String,
 }
 

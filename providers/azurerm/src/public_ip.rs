@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct PublicIp {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(required, one_of = ["Dynamic", "Static"])]
     pub allocation_method: String,
     /// Required.
     #[tf(required)]
@@ -28,28 +29,44 @@ pub struct PublicIp {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`, `VirtualNetworkInherited`.
+    #[tf(one_of = ["Disabled", "Enabled", "VirtualNetworkInherited"])]
     pub ddos_protection_mode: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/ddosProtectionPlans`.
+    #[tf(identifies = "Microsoft.Network/ddosProtectionPlans")]
     pub ddos_protection_plan_id: Option<String>,
     /// Optional.
     pub domain_name_label: Option<String>,
     /// Optional.
+    /// Allowed: `NoReuse`, `ResourceGroupReuse`, `SubscriptionReuse`, `TenantReuse`.
+    #[tf(one_of = ["NoReuse", "ResourceGroupReuse", "SubscriptionReuse", "TenantReuse"])]
     pub domain_name_label_scope: Option<String>,
     /// Optional.
     pub edge_zone: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 4 to 30.
+    #[tf(range = 4..=30, whole)]
     pub idle_timeout_in_minutes: Option<Number>,
     /// Optional.
     pub ip_tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `IPv4`, `IPv6`.
+    #[tf(one_of = ["IPv4", "IPv6"])]
     pub ip_version: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPPrefixes`.
+    #[tf(identifies = "Microsoft.Network/publicIPPrefixes")]
     pub public_ip_prefix_id: Option<String>,
     /// Optional.
     pub reverse_fqdn: Option<String>,
     /// Optional.
+    /// Allowed: `Basic`, `Standard`, `StandardV2`.
+    #[tf(one_of = ["Basic", "Standard", "StandardV2"])]
     pub sku: Option<String>,
     /// Optional.
+    /// Allowed: `Global`, `Regional`.
+    #[tf(one_of = ["Global", "Regional"])]
     pub sku_tier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -25,14 +25,24 @@ pub struct PublicIpPrefix {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/customIPPrefixes`.
+    #[tf(identifies = "Microsoft.Network/customIPPrefixes")]
     pub custom_ip_prefix_id: Option<String>,
     /// Optional.
+    /// Allowed: `IPv4`, `IPv6`.
+    #[tf(one_of = ["IPv4", "IPv6"])]
     pub ip_version: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 127.
+    #[tf(range = 0..=127, whole)]
     pub prefix_length: Option<Number>,
     /// Optional.
+    /// Allowed: `Standard`, `StandardV2`.
+    #[tf(one_of = ["Standard", "StandardV2"])]
     pub sku: Option<String>,
     /// Optional.
+    /// Allowed: `Global`, `Regional`.
+    #[tf(one_of = ["Global", "Regional"])]
     pub sku_tier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -42,7 +52,7 @@ pub struct PublicIpPrefix {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/publicIPPrefixes")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

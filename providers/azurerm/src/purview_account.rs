@@ -70,9 +70,12 @@ pub struct PurviewAccount {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "SystemAssigned, UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -31,10 +31,12 @@ pub struct QumuloFileSystem {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Cold_LRS`, `Hot_LRS`, `Hot_ZRS`.
+    #[tf(required, one_of = ["Cold_LRS", "Hot_LRS", "Hot_ZRS"])]
     pub storage_sku: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Required.
     #[tf(required)]

@@ -25,13 +25,16 @@ pub struct RecoveryServicesVault {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `RS0`, `Standard`.
+    #[tf(required, one_of = ["RS0", "Standard"])]
     pub sku: String,
     /// Optional.
     pub classic_vmware_replication_enabled: Option<bool>,
     /// Optional.
     pub cross_region_restore_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Disabled`, `Locked`, `Unlocked`.
+    #[tf(one_of = ["Disabled", "Locked", "Unlocked"])]
     pub immutability: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -39,6 +42,8 @@ pub struct RecoveryServicesVault {
     #[tf(deprecated)]
     pub soft_delete_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `GeoRedundant`, `LocallyRedundant`, `ZoneRedundant`.
+    #[tf(one_of = ["GeoRedundant", "LocallyRedundant", "ZoneRedundant"])]
     pub storage_mode_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -73,6 +78,8 @@ pub struct Encryption {
     /// Optional.
     pub use_system_assigned_identity: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
 }
 

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct RecoveryServicesVaultResourceGuardAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataProtection/resourceGuards`.
+    #[tf(required, identifies = "Microsoft.DataProtection/resourceGuards")]
     pub resource_guard_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults`.
+    #[tf(required, identifies = "Microsoft.RecoveryServices/vaults")]
     pub vault_id: String,
     /// An optional block.
     #[tf(block)]

@@ -64,7 +64,8 @@ pub struct RedhatOpenshiftCluster {
 #[non_exhaustive]
 pub struct ApiServerProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Private`, `Public`.
+    #[tf(required, one_of = ["Private", "Public"])]
     pub visibility: String,
     /// Read-only.
     #[tf(computed)]
@@ -103,7 +104,8 @@ pub struct ClusterProfile {
 #[non_exhaustive]
 pub struct IngressProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Private`, `Public`.
+    #[tf(required, one_of = ["Private", "Public"])]
     pub visibility: String,
     /// Read-only.
     #[tf(computed)]
@@ -142,6 +144,8 @@ pub struct NetworkProfile {
     #[tf(required)]
     pub service_cidr: String,
     /// Optional.
+    /// Allowed: `Loadbalancer`, `UserDefinedRouting`.
+    #[tf(one_of = ["Loadbalancer", "UserDefinedRouting"])]
     pub outbound_type: Option<String>,
     /// Optional.
     pub preconfigured_network_security_group_enabled: Option<bool>,
@@ -166,10 +170,12 @@ pub struct ServicePrincipal {
 #[non_exhaustive]
 pub struct WorkerProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 128.
+    #[tf(required, range = 128.., whole)]
     pub disk_size_gb: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 3 to 60.
+    #[tf(required, range = 3..=60, whole)]
     pub node_count: Number,
     /// Required.
     #[tf(required)]

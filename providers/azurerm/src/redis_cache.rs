@@ -16,10 +16,12 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct RedisCache {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `C`, `P`.
+    #[tf(required, one_of = ["C", "P"])]
     pub family: String,
     /// Required.
     #[tf(required)]
@@ -31,11 +33,14 @@ pub struct RedisCache {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Premium`, `Standard`.
+    #[tf(required, one_of = ["Basic", "Premium", "Standard"])]
     pub sku_name: String,
     /// Optional.
     pub access_keys_authentication_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub minimum_tls_version: Option<String>,
     /// Optional.
     pub non_ssl_port_enabled: Option<bool>,
@@ -44,14 +49,24 @@ pub struct RedisCache {
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `4`, `6`.
+    #[tf(one_of = ["4", "6"])]
     pub redis_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 3.
+    #[tf(range = 1..=3, whole)]
     pub replicas_per_master: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 3.
+    #[tf(range = 1..=3, whole)]
     pub replicas_per_primary: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub shard_count: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -75,7 +90,7 @@ pub struct RedisCache {
     #[tf(computed)]
     pub hostname: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Cache/redis")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -103,11 +118,22 @@ pub struct RedisCache {
 #[non_exhaustive]
 pub struct PatchSchedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`,
+    /// in any case.
+    #[tf(
+        required,
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ],
+        ignore_case
+    )]
     pub day_of_week: String,
     /// Optional.
     pub maintenance_window: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 23.
+    #[tf(range = 0..=23, whole)]
     pub start_hour_utc: Option<Number>,
 }
 
@@ -129,22 +155,42 @@ pub struct RedisConfiguration {
     /// Optional.
     pub authentication_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ManagedIdentity`, `SAS`.
+    #[tf(one_of = ["ManagedIdentity", "SAS"])]
     pub data_persistence_authentication_method: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maxfragmentationmemory_reserved: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maxmemory_delta: Option<Number>,
     /// Optional.
+    /// Allowed: `allkeys-lfu`, `allkeys-lru`, `allkeys-random`, `noeviction`, `volatile-lfu`,
+    /// `volatile-lru`, `volatile-random`, `volatile-ttl`.
+    #[tf(
+        one_of = [
+            "allkeys-lfu", "allkeys-lru", "allkeys-random", "noeviction",
+            "volatile-lfu", "volatile-lru", "volatile-random", "volatile-ttl"
+        ]
+    )]
     pub maxmemory_policy: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maxmemory_reserved: Option<Number>,
     /// Optional.
     pub notify_keyspace_events: Option<String>,
     /// Optional.
     pub rdb_backup_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub rdb_backup_frequency: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub rdb_backup_max_snapshot_count: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

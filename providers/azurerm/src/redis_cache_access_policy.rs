@@ -20,7 +20,8 @@ pub struct RedisCacheAccessPolicy {
     #[tf(required)]
     pub permissions: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Cache/redis`.
+    #[tf(required, identifies = "Microsoft.Cache/redis")]
     pub redis_cache_id: String,
     /// An optional block.
     #[tf(block)]

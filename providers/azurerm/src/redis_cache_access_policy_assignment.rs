@@ -26,7 +26,8 @@ pub struct RedisCacheAccessPolicyAssignment {
     #[tf(required)]
     pub object_id_alias: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Cache/redis`.
+    #[tf(required, identifies = "Microsoft.Cache/redis")]
     pub redis_cache_id: String,
     /// An optional block.
     #[tf(block)]

@@ -28,6 +28,8 @@ pub struct RedisEnterpriseCluster {
     #[tf(required)]
     pub sku_name: String,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub minimum_tls_version: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

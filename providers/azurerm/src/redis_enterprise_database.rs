@@ -16,21 +16,38 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct RedisEnterpriseDatabase {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Cache/redisEnterprise`.
+    #[tf(required, identifies = "Microsoft.Cache/redisEnterprise")]
     pub cluster_id: String,
     /// Optional.
+    /// Allowed: `Encrypted`, `Plaintext`.
+    #[tf(one_of = ["Encrypted", "Plaintext"])]
     pub client_protocol: Option<String>,
     /// Optional.
+    /// Allowed: `EnterpriseCluster`, `OSSCluster`.
+    #[tf(one_of = ["EnterpriseCluster", "OSSCluster"])]
     pub clustering_policy: Option<String>,
     /// Optional.
+    /// Allowed: `AllKeysLFU`, `AllKeysLRU`, `AllKeysRandom`, `NoEviction`, `VolatileLFU`,
+    /// `VolatileLRU`, `VolatileRandom`, `VolatileTTL`.
+    #[tf(
+        one_of = [
+            "AllKeysLFU", "AllKeysLRU", "AllKeysRandom", "NoEviction", "VolatileLFU",
+            "VolatileLRU", "VolatileRandom", "VolatileTTL"
+        ]
+    )]
     pub eviction_policy: Option<String>,
     /// Optional.
     pub linked_database_group_nickname: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Cache/redisEnterprise/databases`.
+    #[tf(identifies = "Microsoft.Cache/redisEnterprise/databases")]
     pub linked_database_id: Option<Set<String>>,
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 65353.
+    #[tf(range = 0..=65353, whole)]
     pub port: Option<Number>,
     /// Up to 4 blocks.
     #[tf(block, max_items = 4)]

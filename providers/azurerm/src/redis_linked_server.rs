@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct RedisLinkedServer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Cache/redis`.
+    #[tf(required, identifies = "Microsoft.Cache/redis")]
     pub linked_redis_cache_id: String,
     /// Required.
     #[tf(required)]
@@ -23,7 +24,8 @@ pub struct RedisLinkedServer {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Primary`, `Secondary`.
+    #[tf(required, one_of = ["Primary", "Secondary"])]
     pub server_role: String,
     /// Required.
     #[tf(required)]

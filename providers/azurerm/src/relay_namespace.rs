@@ -19,13 +19,15 @@ pub struct RelayNamespace {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 6 to 50 characters.
+    #[tf(required, length = 6..=50)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Standard`.
+    #[tf(required, one_of = ["Standard"])]
     pub sku_name: String,
     /// Optional.
     pub tags: Option<Map<String>>,

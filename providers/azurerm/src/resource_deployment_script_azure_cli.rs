@@ -31,14 +31,19 @@ pub struct ResourceDeploymentScriptAzureCli {
     #[tf(required)]
     pub version: String,
     /// Optional.
+    /// Allowed: `Always`, `OnExpiration`, `OnSuccess`.
+    #[tf(one_of = ["Always", "OnExpiration", "OnSuccess"])]
     pub cleanup_preference: Option<String>,
     /// Optional.
     pub command_line: Option<String>,
     /// Optional.
     pub force_update_tag: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `primary_script_uri`, `script_content`.
+    #[tf(exactly_one_of = [primary_script_uri, script_content])]
     pub primary_script_uri: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `primary_script_uri`, `script_content`.
     pub script_content: Option<String>,
     /// Optional.
     pub supporting_script_uris: Option<Vec<String>>,
@@ -99,10 +104,15 @@ pub struct EnvironmentVariable {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 

@@ -31,14 +31,19 @@ pub struct ResourceDeploymentScriptAzurePowerShell {
     #[tf(required)]
     pub version: String,
     /// Optional.
+    /// Allowed: `Always`, `OnExpiration`, `OnSuccess`.
+    #[tf(one_of = ["Always", "OnExpiration", "OnSuccess"])]
     pub cleanup_preference: Option<String>,
     /// Optional.
     pub command_line: Option<String>,
     /// Optional.
     pub force_update_tag: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `primary_script_uri`, `script_content`.
+    #[tf(exactly_one_of = [primary_script_uri, script_content])]
     pub primary_script_uri: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `primary_script_uri`, `script_content`.
     pub script_content: Option<String>,
     /// Optional.
     pub supporting_script_uris: Option<Vec<String>>,

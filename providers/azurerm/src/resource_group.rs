@@ -29,7 +29,7 @@ pub struct ResourceGroup {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Resources/resourceGroups")]
     pub id: String,
 }
 

@@ -17,7 +17,11 @@ pub struct ResourceGroupCostManagementView {
     #[tf(required)]
     pub accumulated: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Area`, `GroupedColumn`, `Line`, `StackedColumn`, `Table`.
+    #[tf(
+        required,
+        one_of = ["Area", "GroupedColumn", "Line", "StackedColumn", "Table"]
+    )]
     pub chart_type: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -29,13 +33,18 @@ pub struct ResourceGroupCostManagementView {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Usage`.
+    #[tf(required, one_of = ["Usage"])]
     pub report_type: String,
     /// Required.
     #[tf(required)]
     pub resource_group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Custom`, `MonthToDate`, `WeekToDate`, `YearToDate`.
+    #[tf(
+        required,
+        one_of = ["Custom", "MonthToDate", "WeekToDate", "YearToDate"]
+    )]
     pub timeframe: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -60,7 +69,8 @@ pub struct Dataset {
     #[tf(required, block, set)]
     pub aggregation: Vec<dataset::Aggregation>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Daily`, `Monthly`.
+    #[tf(required, one_of = ["Daily", "Monthly"])]
     pub granularity: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -76,7 +86,8 @@ pub struct Dataset {
 #[non_exhaustive]
 pub struct Kpi {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Budget`, `Forecast`.
+    #[tf(required, one_of = ["Budget", "Forecast"])]
     pub r#type: String,
 }
 
@@ -89,7 +100,8 @@ pub struct Pivot {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dimension`, `TagKey`.
+    #[tf(required, one_of = ["Dimension", "TagKey"])]
     pub r#type: String,
 }
 
@@ -117,7 +129,8 @@ pub mod dataset {
     #[non_exhaustive]
     pub struct Sorting {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Ascending`, `Descending`.
+        #[tf(required, one_of = ["Ascending", "Descending"])]
         pub direction: String,
         /// Required.
         #[tf(required)]

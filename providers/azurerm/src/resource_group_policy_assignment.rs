@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ResourceGroupPolicyAssignment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -31,10 +32,14 @@ pub struct ResourceGroupPolicyAssignment {
     /// Optional.
     pub location: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub metadata: Option<String>,
     /// Optional.
     pub not_scopes: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub parameters: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -25,16 +25,24 @@ pub struct ResourceGroupPolicyRemediation {
     #[tf(required)]
     pub resource_group_id: String,
     /// Optional.
+    /// Allowed: a number from 0 to 1.
+    #[tf(range = 0..=1)]
     pub failure_percentage: Option<Number>,
     /// Optional.
     pub location_filters: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub parallel_deployments: Option<Number>,
     /// Optional.
     pub policy_definition_reference_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub resource_count: Option<Number>,
     /// Optional.
+    /// Allowed: `ExistingNonCompliant`, `ReEvaluateCompliance`.
+    #[tf(one_of = ["ExistingNonCompliant", "ReEvaluateCompliance"])]
     pub resource_discovery_mode: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ResourceGroupTemplateDeployment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Complete`, `Incremental`.
+    #[tf(required, one_of = ["Complete", "Incremental"])]
     pub deployment_mode: String,
     /// Required.
     #[tf(required)]
@@ -25,14 +26,24 @@ pub struct ResourceGroupTemplateDeployment {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `none`, `requestContent`, `requestContent, responseContent`, `responseContent`.
+    #[tf(
+        one_of = [
+            "none", "requestContent", "requestContent, responseContent",
+            "responseContent"
+        ]
+    )]
     pub debug_level: Option<String>,
     /// Optional; computed when unset.
     pub parameters_content: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `template_content`, `template_spec_version_id`.
+    #[tf(exactly_one_of = [template_content, template_spec_version_id])]
     pub template_content: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `template_content`, `template_spec_version_id`.
     pub template_spec_version_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -26,7 +26,10 @@ pub struct ResourceManagementPrivateLink {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.Authorization/resourceManagementPrivateLinks"
+    )]
     pub id: String,
 }
 

@@ -14,13 +14,18 @@
 #[non_exhaustive]
 pub struct ResourceManagementPrivateLinkAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Management/managementGroups`.
+    #[tf(required, identifies = "Microsoft.Management/managementGroups")]
     pub management_group_id: String,
     /// Required.
     #[tf(required)]
     pub public_network_access_enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Authorization/resourceManagementPrivateLinks`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Authorization/resourceManagementPrivateLinks"
+    )]
     pub resource_management_private_link_id: String,
     /// Optional.
     pub name: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ResourcePolicyExemption {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Mitigated`, `Waiver`.
+    #[tf(required, one_of = ["Mitigated", "Waiver"])]
     pub exemption_category: String,
     /// Required.
     #[tf(required)]
@@ -26,12 +27,18 @@ pub struct ResourcePolicyExemption {
     #[tf(required)]
     pub resource_id: String,
     /// Optional.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub display_name: Option<String>,
     /// Optional.
     pub expires_on: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub metadata: Option<String>,
     /// Optional.
     pub policy_definition_reference_ids: Option<Vec<String>>,

@@ -25,7 +25,8 @@ pub struct RestorePointCollection {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub source_virtual_machine_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -22,6 +22,8 @@ pub struct RoleAssignment {
     /// Optional.
     pub condition: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `1.0`, `2.0`.
+    #[tf(one_of = ["1.0", "2.0"])]
     pub condition_version: Option<String>,
     /// Optional.
     pub delegated_managed_identity_resource_id: Option<String>,
@@ -30,10 +32,15 @@ pub struct RoleAssignment {
     /// Optional; computed when unset.
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Group`, `ServicePrincipal`, `User`.
+    #[tf(one_of = ["Group", "ServicePrincipal", "User"])]
     pub principal_type: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `role_definition_id`, `role_definition_name`.
+    #[tf(exactly_one_of = [role_definition_id, role_definition_name])]
     pub role_definition_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `role_definition_id`, `role_definition_name`.
     pub role_definition_name: Option<String>,
     /// Optional; computed when unset.
     pub skip_service_principal_aad_check: Option<bool>,

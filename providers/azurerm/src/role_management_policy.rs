@@ -51,16 +51,33 @@ pub struct RoleManagementPolicy {
 #[non_exhaustive]
 pub struct ActivationRules {
     /// Optional; computed when unset.
+    /// Allowed: `P1D`, `PT10H`, `PT10H30M`, `PT11H`, `PT11H30M`, `PT12H`, `PT12H30M`, `PT13H`,
+    /// `PT13H30M`, `PT14H`, `PT14H30M`, `PT15H`, `PT15H30M`, `PT16H`, `PT16H30M`, `PT17H`,
+    /// `PT17H30M`, `PT18H`, `PT18H30M`, `PT19H` and 28 more.
+    #[tf(
+        one_of = [
+            "P1D", "PT10H", "PT10H30M", "PT11H", "PT11H30M", "PT12H", "PT12H30M",
+            "PT13H", "PT13H30M", "PT14H", "PT14H30M", "PT15H", "PT15H30M", "PT16H",
+            "PT16H30M", "PT17H", "PT17H30M", "PT18H", "PT18H30M", "PT19H", "PT19H30M",
+            "PT1H", "PT1H30M", "PT20H", "PT20H30M", "PT21H", "PT21H30M", "PT22H",
+            "PT22H30M", "PT23H", "PT23H30M", "PT2H", "PT2H30M", "PT30M", "PT3H",
+            "PT3H30M", "PT4H", "PT4H30M", "PT5H", "PT5H30M", "PT6H", "PT6H30M",
+            "PT7H", "PT7H30M", "PT8H", "PT8H30M", "PT9H", "PT9H30M"
+        ]
+    )]
     pub maximum_duration: Option<String>,
     /// Optional; computed when unset.
     pub require_approval: Option<bool>,
     /// Optional; computed when unset.
     pub require_justification: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `required_conditional_access_authentication_context`.
+    #[tf(conflicts_with = [required_conditional_access_authentication_context])]
     pub require_multifactor_authentication: Option<bool>,
     /// Optional; computed when unset.
     pub require_ticket_info: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `require_multifactor_authentication`.
     pub required_conditional_access_authentication_context: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -75,6 +92,8 @@ pub struct ActiveAssignmentRules {
     /// Optional; computed when unset.
     pub expiration_required: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `P15D`, `P180D`, `P30D`, `P365D`, `P90D`.
+    #[tf(one_of = ["P15D", "P180D", "P30D", "P365D", "P90D"])]
     pub expire_after: Option<String>,
     /// Optional; computed when unset.
     pub require_justification: Option<bool>,
@@ -92,6 +111,8 @@ pub struct EligibleAssignmentRules {
     /// Optional; computed when unset.
     pub expiration_required: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `P15D`, `P180D`, `P30D`, `P365D`, `P90D`.
+    #[tf(one_of = ["P15D", "P180D", "P30D", "P365D", "P90D"])]
     pub expire_after: Option<String>,
 }
 
@@ -137,7 +158,8 @@ pub mod activation_rules {
             #[tf(required)]
             pub object_id: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Group`, `User`.
+            #[tf(required, one_of = ["Group", "User"])]
             pub r#type: String,
         }
     }
@@ -192,7 +214,8 @@ pub mod notification_rules {
             #[tf(required)]
             pub default_recipients: bool,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `All`, `Critical`.
+            #[tf(required, one_of = ["All", "Critical"])]
             pub notification_level: String,
             /// Optional; computed when unset.
             pub additional_recipients: Option<Set<String>>,

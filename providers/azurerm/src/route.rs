@@ -16,7 +16,14 @@ pub struct Route {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Internet`, `None`, `VirtualAppliance`, `VirtualNetworkGateway`, `VnetLocal`.
+    #[tf(
+        required,
+        one_of = [
+            "Internet", "None", "VirtualAppliance", "VirtualNetworkGateway",
+            "VnetLocal"
+        ]
+    )]
     pub next_hop_type: String,
     /// Required.
     #[tf(required)]

@@ -33,7 +33,7 @@ pub struct RouteFilter {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/routeFilters")]
     pub id: String,
 }
 
@@ -43,12 +43,16 @@ pub struct RouteFilter {
 #[non_exhaustive]
 pub struct Rule {
     /// Optional.
+    /// Allowed: `Allow`.
+    #[tf(one_of = ["Allow"])]
     pub access: Option<String>,
     /// Optional.
     pub communities: Option<Vec<String>>,
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: `Community`.
+    #[tf(one_of = ["Community"])]
     pub rule_type: Option<String>,
 }
 

@@ -17,7 +17,8 @@ pub struct RouteMap {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -39,6 +40,8 @@ pub struct Rule {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `Continue`, `Terminate`, `Unknown`.
+    #[tf(one_of = ["Continue", "Terminate", "Unknown"])]
     pub next_step_if_matched: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -59,7 +62,8 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Action {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Add`, `Drop`, `Remove`, `Replace`, `Unknown`.
+        #[tf(required, one_of = ["Add", "Drop", "Remove", "Replace", "Unknown"])]
         pub r#type: String,
         /// Any number of blocks.
         #[tf(block)]
@@ -72,7 +76,11 @@ pub mod rule {
     #[non_exhaustive]
     pub struct MatchCriterion {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Contains`, `Equals`, `NotContains`, `NotEquals`, `Unknown`.
+        #[tf(
+            required,
+            one_of = ["Contains", "Equals", "NotContains", "NotEquals", "Unknown"]
+        )]
         pub match_condition: String,
         /// Optional.
         pub as_path: Option<Vec<String>>,

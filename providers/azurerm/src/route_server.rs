@@ -19,23 +19,29 @@ pub struct RouteServer {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 80 characters.
+    #[tf(required, length = 1..=80)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(required, identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Standard`.
+    #[tf(required, one_of = ["Standard"])]
     pub sku: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Optional.
     pub branch_to_branch_traffic_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ASPath`, `ExpressRoute`, `VpnGateway`.
+    #[tf(one_of = ["ASPath", "ExpressRoute", "VpnGateway"])]
     pub hub_routing_preference: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -43,7 +49,7 @@ pub struct RouteServer {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/virtualHubs")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

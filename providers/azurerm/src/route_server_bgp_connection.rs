@@ -19,13 +19,15 @@ pub struct RouteServerBgpConnection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub peer_asn: Number,
     /// Required.
     #[tf(required)]
     pub peer_ip: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub route_server_id: String,
     /// An optional block.
     #[tf(block)]

@@ -54,6 +54,13 @@ pub struct Route {
     /// Optional.
     pub next_hop_in_ip_address: Option<String>,
     /// Optional.
+    /// Allowed: `Internet`, `None`, `VirtualAppliance`, `VirtualNetworkGateway`, `VnetLocal`.
+    #[tf(
+        one_of = [
+            "Internet", "None", "VirtualAppliance", "VirtualNetworkGateway",
+            "VnetLocal"
+        ]
+    )]
     pub next_hop_type: Option<String>,
 }
 

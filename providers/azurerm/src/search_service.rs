@@ -25,27 +25,47 @@ pub struct SearchService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `basic`, `free`, `standard`, `standard2`, `standard3`, `storage_optimized_l1`,
+    /// `storage_optimized_l2`.
+    #[tf(
+        required,
+        one_of = [
+            "basic", "free", "standard", "standard2", "standard3",
+            "storage_optimized_l1", "storage_optimized_l2"
+        ]
+    )]
     pub sku: String,
     /// Optional.
     pub allowed_ips: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `http401WithBearerChallenge`, `http403`.
+    #[tf(one_of = ["http401WithBearerChallenge", "http403"])]
     pub authentication_failure_mode: Option<String>,
     /// Optional.
     pub customer_managed_key_enforcement_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Default`, `HighDensity`, in any case.
+    #[tf(one_of = ["Default", "HighDensity"], ignore_case)]
     pub hosting_mode: Option<String>,
     /// Optional.
     pub local_authentication_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `AzureServices`, `None`.
+    #[tf(one_of = ["AzureServices", "None"])]
     pub network_rule_bypass_option: Option<String>,
     /// Optional.
+    /// Allowed: `1`, `2`, `3`, `4`, `6`, `12`.
+    #[tf(one_of = [1, 2, 3, 4, 6, 12])]
     pub partition_count: Option<Number>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 12.
+    #[tf(range = 1..=12, whole)]
     pub replica_count: Option<Number>,
     /// Optional.
+    /// Allowed: `free`, `standard`.
+    #[tf(one_of = ["free", "standard"])]
     pub semantic_search_sku: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -62,7 +82,7 @@ pub struct SearchService {
     #[tf(computed)]
     pub endpoint: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Search/searchServices")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]
@@ -81,9 +101,15 @@ pub struct SearchService {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

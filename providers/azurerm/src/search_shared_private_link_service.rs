@@ -17,7 +17,8 @@ pub struct SearchSharedPrivateLinkService {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Search/searchServices`.
+    #[tf(required, identifies = "Microsoft.Search/searchServices")]
     pub search_service_id: String,
     /// Required.
     #[tf(required)]

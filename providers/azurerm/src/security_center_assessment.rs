@@ -40,7 +40,8 @@ pub struct SecurityCenterAssessment {
 #[non_exhaustive]
 pub struct Status {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Healthy`, `NotApplicable`, `Unhealthy`.
+    #[tf(required, one_of = ["Healthy", "NotApplicable", "Unhealthy"])]
     pub code: String,
     /// Optional.
     pub cause: Option<String>,

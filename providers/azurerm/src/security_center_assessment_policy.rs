@@ -22,16 +22,33 @@ pub struct SecurityCenterAssessmentPolicy {
     #[tf(required)]
     pub display_name: String,
     /// Optional; computed when unset.
+    /// Allowed: `Compute`, `Data`, `IdentityAndAccess`, `IoT`, `Networking`, `Unknown`.
+    #[tf(one_of = ["Compute", "Data", "IdentityAndAccess", "IoT", "Networking", "Unknown"])]
     pub categories: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `High`, `Low`, `Moderate`.
+    #[tf(one_of = ["High", "Low", "Moderate"])]
     pub implementation_effort: Option<String>,
     /// Optional.
     pub remediation_description: Option<String>,
     /// Optional.
+    /// Allowed: `High`, `Low`, `Medium`.
+    #[tf(one_of = ["High", "Low", "Medium"])]
     pub severity: Option<String>,
     /// Optional.
+    /// Allowed: `AccountBreach`, `DataExfiltration`, `DataSpillage`, `DenialOfService`,
+    /// `ElevationOfPrivilege`, `MaliciousInsider`, `MissingCoverage`, `ThreatResistance`.
+    #[tf(
+        one_of = [
+            "AccountBreach", "DataExfiltration", "DataSpillage", "DenialOfService",
+            "ElevationOfPrivilege", "MaliciousInsider", "MissingCoverage",
+            "ThreatResistance"
+        ]
+    )]
     pub threats: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `High`, `Low`, `Moderate`.
+    #[tf(one_of = ["High", "Low", "Moderate"])]
     pub user_impact: Option<String>,
     /// An optional block.
     #[tf(block)]

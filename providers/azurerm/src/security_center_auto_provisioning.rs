@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SecurityCenterAutoProvisioning {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Off`, `On`.
+    #[tf(required, one_of = ["Off", "On"])]
     pub auto_provision: String,
     /// An optional block.
     #[tf(block)]

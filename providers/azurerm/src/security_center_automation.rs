@@ -62,6 +62,13 @@ pub struct Action {
     #[tf(sensitive)]
     pub trigger_url: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `EventHub`, `LogicApp`, `Workspace`, `eventhub`, `loganalytics`, `logicapp`.
+    #[tf(
+        one_of = [
+            "EventHub", "LogicApp", "Workspace", "eventhub", "loganalytics",
+            "logicapp"
+        ]
+    )]
     pub r#type: Option<String>,
 }
 
@@ -71,7 +78,20 @@ pub struct Action {
 #[non_exhaustive]
 pub struct Source {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Alerts`, `Assessments`, `AssessmentsSnapshot`,
+    /// `RegulatoryComplianceAssessment`, `RegulatoryComplianceAssessmentSnapshot`,
+    /// `SecureScoreControls`, `SecureScoreControlsSnapshot`, `SecureScores`,
+    /// `SecureScoresSnapshot`, `SubAssessments`, `SubAssessmentsSnapshot`.
+    #[tf(
+        required,
+        one_of = [
+            "Alerts", "Assessments", "AssessmentsSnapshot",
+            "RegulatoryComplianceAssessment",
+            "RegulatoryComplianceAssessmentSnapshot", "SecureScoreControls",
+            "SecureScoreControlsSnapshot", "SecureScores", "SecureScoresSnapshot",
+            "SubAssessments", "SubAssessmentsSnapshot"
+        ]
+    )]
     pub event_source: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -104,13 +124,22 @@ pub mod source {
             #[tf(required)]
             pub expected_value: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Contains`, `EndsWith`, `Equals`, `GreaterThan`, `GreaterThanOrEqualTo`,
+            /// `LesserThan`, `LesserThanOrEqualTo`, `NotEquals`, `StartsWith`.
+            #[tf(
+                required,
+                one_of = [
+                    "Contains", "EndsWith", "Equals", "GreaterThan", "GreaterThanOrEqualTo",
+                    "LesserThan", "LesserThanOrEqualTo", "NotEquals", "StartsWith"
+                ]
+            )]
             pub operator: String,
             /// Required.
             #[tf(required)]
             pub property_path: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Boolean`, `Integer`, `Number`, `String`.
+            #[tf(required, one_of = ["Boolean", "Integer", "Number", "String"])]
             pub property_type: String,
         }
     }

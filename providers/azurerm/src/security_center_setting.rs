@@ -17,7 +17,15 @@ pub struct SecurityCenterSetting {
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `MCAS`, `Sentinel`, `WDATP`, `WDATP_EXCLUDE_LINUX_PUBLIC_PREVIEW`,
+    /// `WDATP_UNIFIED_SOLUTION`, `current`.
+    #[tf(
+        required,
+        one_of = [
+            "MCAS", "Sentinel", "WDATP", "WDATP_EXCLUDE_LINUX_PUBLIC_PREVIEW",
+            "WDATP_UNIFIED_SOLUTION", "current"
+        ]
+    )]
     pub setting_name: String,
     /// An optional block.
     #[tf(block)]

@@ -16,15 +16,20 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct SecurityCenterStorageDefender {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1; also `-1`.
+    #[tf(range = 1.., whole, also = ["-1"])]
     pub malware_scanning_on_upload_cap_gb_per_month: Option<Number>,
     /// Optional.
     pub malware_scanning_on_upload_enabled: Option<bool>,
     /// Optional.
     pub override_subscription_settings_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.EventGrid/topics`.
+    #[tf(identifies = "Microsoft.EventGrid/topics")]
     pub scan_results_event_grid_topic_id: Option<String>,
     /// Optional.
     pub sensitive_data_discovery_enabled: Option<bool>,

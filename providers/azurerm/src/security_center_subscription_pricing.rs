@@ -16,9 +16,22 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SecurityCenterSubscriptionPricing {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Free`, `Standard`.
+    #[tf(required, one_of = ["Free", "Standard"])]
     pub tier: String,
     /// Optional.
+    /// Allowed: `AI`, `Api`, `AppServices`, `Arm`, `CloudPosture`, `ContainerRegistry`,
+    /// `Containers`, `CosmosDbs`, `Dns`, `KeyVaults`, `KubernetesService`,
+    /// `OpenSourceRelationalDatabases`, `SqlServerVirtualMachines`, `SqlServers`,
+    /// `StorageAccounts`, `VirtualMachines`.
+    #[tf(
+        one_of = [
+            "AI", "Api", "AppServices", "Arm", "CloudPosture", "ContainerRegistry",
+            "Containers", "CosmosDbs", "Dns", "KeyVaults", "KubernetesService",
+            "OpenSourceRelationalDatabases", "SqlServerVirtualMachines", "SqlServers",
+            "StorageAccounts", "VirtualMachines"
+        ]
+    )]
     pub resource_type: Option<String>,
     /// Optional.
     pub subplan: Option<String>,

@@ -17,7 +17,8 @@ pub struct SecurityCenterWorkspace {
     #[tf(required)]
     pub scope: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_id: String,
     /// An optional block.
     #[tf(block)]

@@ -19,14 +19,19 @@ pub struct SentinelAlertRuleAnomalyBuiltIn {
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Flighting`, `Production`.
+    #[tf(required, one_of = ["Flighting", "Production"])]
     pub mode: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `display_name`, `name`.
+    #[tf(exactly_one_of = [display_name, name])]
     pub display_name: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `display_name`, `name`.
     pub name: Option<String>,
     /// An optional block.
     #[tf(block)]

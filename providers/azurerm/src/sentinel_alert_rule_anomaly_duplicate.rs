@@ -25,10 +25,12 @@ pub struct SentinelAlertRuleAnomalyDuplicate {
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Flighting`, `Production`.
+    #[tf(required, one_of = ["Flighting", "Production"])]
     pub mode: String,
     /// Any number of blocks.
     #[tf(block)]

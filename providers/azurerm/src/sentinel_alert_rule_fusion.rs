@@ -17,7 +17,8 @@ pub struct SentinelAlertRuleFusion {
     #[tf(required)]
     pub alert_rule_template_guid: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Optional.
     pub enabled: Option<bool>,
@@ -66,7 +67,8 @@ pub mod source {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `High`, `Informational`, `Low`, `Medium`.
+        #[tf(required, one_of = ["High", "Informational", "Low", "Medium"])]
         pub severities_allowed: Set<String>,
         /// Optional.
         pub enabled: Option<bool>,

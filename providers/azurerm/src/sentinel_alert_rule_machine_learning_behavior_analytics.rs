@@ -17,7 +17,8 @@ pub struct SentinelAlertRuleMachineLearningBehaviorAnalytics {
     #[tf(required)]
     pub alert_rule_template_guid: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
     #[tf(required)]

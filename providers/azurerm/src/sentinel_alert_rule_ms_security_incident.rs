@@ -19,16 +19,32 @@ pub struct SentinelAlertRuleMsSecurityIncident {
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Azure Active Directory Identity Protection`,
+    /// `Azure Advanced Threat Protection`, `Azure Security Center`,
+    /// `Azure Security Center for IoT`, `Microsoft Cloud App Security`,
+    /// `Microsoft Defender Advanced Threat Protection`,
+    /// `Office 365 Advanced Threat Protection`.
+    #[tf(
+        required,
+        one_of = [
+            "Azure Active Directory Identity Protection",
+            "Azure Advanced Threat Protection", "Azure Security Center",
+            "Azure Security Center for IoT", "Microsoft Cloud App Security",
+            "Microsoft Defender Advanced Threat Protection",
+            "Office 365 Advanced Threat Protection"
+        ]
+    )]
     pub product_filter: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `High`, `Informational`, `Low`, `Medium`.
+    #[tf(required, one_of = ["High", "Informational", "Low", "Medium"])]
     pub severity_filter: Set<String>,
     /// Optional.
     pub alert_rule_template_guid: Option<String>,

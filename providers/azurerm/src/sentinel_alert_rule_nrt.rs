@@ -22,7 +22,8 @@ pub struct SentinelAlertRuleNrt {
     #[tf(required, block, list)]
     pub event_grouping: EventGrouping,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
     #[tf(required)]
@@ -31,7 +32,8 @@ pub struct SentinelAlertRuleNrt {
     #[tf(required)]
     pub query: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `High`, `Informational`, `Low`, `Medium`.
+    #[tf(required, one_of = ["High", "Informational", "Low", "Medium"])]
     pub severity: String,
     /// Optional.
     pub alert_rule_template_guid: Option<String>,
@@ -48,6 +50,19 @@ pub struct SentinelAlertRuleNrt {
     /// Optional.
     pub suppression_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Collection`, `CommandAndControl`, `CredentialAccess`, `DefenseEvasion`,
+    /// `Discovery`, `Execution`, `Exfiltration`, `Impact`, `ImpairProcessControl`,
+    /// `InhibitResponseFunction`, `InitialAccess`, `LateralMovement`, `Persistence`,
+    /// `PreAttack`, `PrivilegeEscalation`, `Reconnaissance`, `ResourceDevelopment`.
+    #[tf(
+        one_of = [
+            "Collection", "CommandAndControl", "CredentialAccess", "DefenseEvasion",
+            "Discovery", "Execution", "Exfiltration", "Impact",
+            "ImpairProcessControl", "InhibitResponseFunction", "InitialAccess",
+            "LateralMovement", "Persistence", "PreAttack", "PrivilegeEscalation",
+            "Reconnaissance", "ResourceDevelopment"
+        ]
+    )]
     pub tactics: Option<Set<String>>,
     /// Optional.
     pub techniques: Option<Set<String>>,
@@ -77,7 +92,8 @@ pub struct SentinelAlertRuleNrt {
 #[non_exhaustive]
 pub struct EventGrouping {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AlertPerResult`, `SingleAlert`.
+    #[tf(required, one_of = ["AlertPerResult", "SingleAlert"])]
     pub aggregation_method: String,
 }
 
@@ -105,7 +121,18 @@ pub struct AlertDetailsOverride {
 #[non_exhaustive]
 pub struct EntityMapping {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Account`, `AzureResource`, `CloudApplication`, `DNS`, `File`, `FileHash`,
+    /// `Host`, `IP`, `MailCluster`, `MailMessage`, `Mailbox`, `Malware`, `Process`,
+    /// `RegistryKey`, `RegistryValue`, `SecurityGroup`, `SubmissionMail`, `URL`.
+    #[tf(
+        required,
+        one_of = [
+            "Account", "AzureResource", "CloudApplication", "DNS", "File", "FileHash",
+            "Host", "IP", "MailCluster", "MailMessage", "Mailbox", "Malware",
+            "Process", "RegistryKey", "RegistryValue", "SecurityGroup",
+            "SubmissionMail", "URL"
+        ]
+    )]
     pub entity_type: String,
     /// 1 to 3 blocks.
     #[tf(required, block, max_items = 3)]
@@ -146,7 +173,17 @@ pub mod alert_details_override {
     #[non_exhaustive]
     pub struct DynamicProperty {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AlertLink`, `ConfidenceLevel`, `ConfidenceScore`, `ExtendedLinks`,
+        /// `ProductComponentName`, `ProductName`, `ProviderName`, `RemediationSteps`,
+        /// `SubTechniques`, `Techniques`.
+        #[tf(
+            required,
+            one_of = [
+                "AlertLink", "ConfidenceLevel", "ConfidenceScore", "ExtendedLinks",
+                "ProductComponentName", "ProductName", "ProviderName", "RemediationSteps",
+                "SubTechniques", "Techniques"
+            ]
+        )]
         pub name: String,
         /// Required.
         #[tf(required)]
@@ -178,14 +215,29 @@ pub mod incident {
     #[non_exhaustive]
     pub struct Grouping {
         /// Optional.
+        /// Allowed: `DisplayName`, `Severity`.
+        #[tf(one_of = ["DisplayName", "Severity"])]
         pub by_alert_details: Option<Vec<String>>,
         /// Optional.
         pub by_custom_details: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: `Account`, `AzureResource`, `CloudApplication`, `DNS`, `File`, `FileHash`,
+        /// `Host`, `IP`, `MailCluster`, `MailMessage`, `Mailbox`, `Malware`, `Process`,
+        /// `RegistryKey`, `RegistryValue`, `SecurityGroup`, `SubmissionMail`, `URL`.
+        #[tf(
+            one_of = [
+                "Account", "AzureResource", "CloudApplication", "DNS", "File", "FileHash",
+                "Host", "IP", "MailCluster", "MailMessage", "Mailbox", "Malware",
+                "Process", "RegistryKey", "RegistryValue", "SecurityGroup",
+                "SubmissionMail", "URL"
+            ]
+        )]
         pub by_entities: Option<Vec<String>>,
         /// Optional.
         pub enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `AllEntities`, `AnyAlert`, `Selected`.
+        #[tf(one_of = ["AllEntities", "AnyAlert", "Selected"])]
         pub entity_matching_method: Option<String>,
         /// Optional.
         pub lookback_duration: Option<String>,

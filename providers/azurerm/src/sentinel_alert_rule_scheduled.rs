@@ -19,7 +19,8 @@ pub struct SentinelAlertRuleScheduled {
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +29,8 @@ pub struct SentinelAlertRuleScheduled {
     #[tf(required)]
     pub query: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `High`, `Informational`, `Low`, `Medium`.
+    #[tf(required, one_of = ["High", "Informational", "Low", "Medium"])]
     pub severity: String,
     /// Optional.
     pub alert_rule_template_guid: Option<String>,
@@ -49,12 +51,29 @@ pub struct SentinelAlertRuleScheduled {
     /// Optional.
     pub suppression_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Collection`, `CommandAndControl`, `CredentialAccess`, `DefenseEvasion`,
+    /// `Discovery`, `Execution`, `Exfiltration`, `Impact`, `ImpairProcessControl`,
+    /// `InhibitResponseFunction`, `InitialAccess`, `LateralMovement`, `Persistence`,
+    /// `PreAttack`, `PrivilegeEscalation`, `Reconnaissance`, `ResourceDevelopment`.
+    #[tf(
+        one_of = [
+            "Collection", "CommandAndControl", "CredentialAccess", "DefenseEvasion",
+            "Discovery", "Execution", "Exfiltration", "Impact",
+            "ImpairProcessControl", "InhibitResponseFunction", "InitialAccess",
+            "LateralMovement", "Persistence", "PreAttack", "PrivilegeEscalation",
+            "Reconnaissance", "ResourceDevelopment"
+        ]
+    )]
     pub tactics: Option<Set<String>>,
     /// Optional.
     pub techniques: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `Equal`, `GreaterThan`, `LessThan`, `NotEqual`.
+    #[tf(one_of = ["Equal", "GreaterThan", "LessThan", "NotEqual"])]
     pub trigger_operator: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub trigger_threshold: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]

@@ -19,23 +19,31 @@ pub struct SentinelAutomationRule {
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(required, range = 1..=1000, whole)]
     pub order: Number,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub condition_json: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
     pub expiration: Option<String>,
     /// Optional.
+    /// Allowed: `Alerts`, `Incidents`.
+    #[tf(one_of = ["Alerts", "Incidents"])]
     pub triggers_on: Option<String>,
     /// Optional.
+    /// Allowed: `Created`, `Updated`.
+    #[tf(one_of = ["Created", "Updated"])]
     pub triggers_when: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -60,9 +68,19 @@ pub struct SentinelAutomationRule {
 #[non_exhaustive]
 pub struct ActionIncident {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub order: Number,
     /// Optional.
+    /// Allowed: `BenignPositive_SuspiciousButExpected`, `FalsePositive_InaccurateData`,
+    /// `FalsePositive_IncorrectAlertLogic`, `TruePositive_SuspiciousActivity`, `Undetermined`.
+    #[tf(
+        one_of = [
+            "BenignPositive_SuspiciousButExpected", "FalsePositive_InaccurateData",
+            "FalsePositive_IncorrectAlertLogic", "TruePositive_SuspiciousActivity",
+            "Undetermined"
+        ]
+    )]
     pub classification: Option<String>,
     /// Optional.
     pub classification_comment: Option<String>,
@@ -71,8 +89,12 @@ pub struct ActionIncident {
     /// Optional.
     pub owner_id: Option<String>,
     /// Optional.
+    /// Allowed: `High`, `Informational`, `Low`, `Medium`.
+    #[tf(one_of = ["High", "Informational", "Low", "Medium"])]
     pub severity: Option<String>,
     /// Optional.
+    /// Allowed: `Active`, `Closed`, `New`.
+    #[tf(one_of = ["Active", "Closed", "New"])]
     pub status: Option<String>,
 }
 
@@ -82,7 +104,8 @@ pub struct ActionIncident {
 #[non_exhaustive]
 pub struct ActionIncidentTask {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub order: Number,
     /// Required.
     #[tf(required)]
@@ -97,10 +120,12 @@ pub struct ActionIncidentTask {
 #[non_exhaustive]
 pub struct ActionPlaybook {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Logic/workflows`.
+    #[tf(required, identifies = "Microsoft.Logic/workflows")]
     pub logic_app_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub order: Number,
     /// Optional; computed when unset.
     pub tenant_id: Option<String>,

@@ -17,7 +17,8 @@ pub struct SentinelDataConnectorAwsCloudTrail {
     #[tf(required)]
     pub aws_role_arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
     #[tf(required)]

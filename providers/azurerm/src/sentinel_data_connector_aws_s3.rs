@@ -20,7 +20,8 @@ pub struct SentinelDataConnectorAwsS3 {
     #[tf(required)]
     pub destination_table: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
     #[tf(required)]

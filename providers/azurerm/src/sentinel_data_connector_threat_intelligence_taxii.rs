@@ -23,7 +23,8 @@ pub struct SentinelDataConnectorThreatIntelligenceTaxii {
     #[tf(required)]
     pub display_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Required.
     #[tf(required)]
@@ -34,6 +35,8 @@ pub struct SentinelDataConnectorThreatIntelligenceTaxii {
     #[tf(sensitive)]
     pub password: Option<String>,
     /// Optional.
+    /// Allowed: `OnceADay`, `OnceAMinute`, `OnceAnHour`.
+    #[tf(one_of = ["OnceADay", "OnceAMinute", "OnceAnHour"])]
     pub polling_frequency: Option<String>,
     /// Optional; computed when unset.
     pub tenant_id: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SentinelLogAnalyticsWorkspaceOnboarding {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_id: String,
     /// Optional.
     pub customer_managed_key_enabled: Option<bool>,

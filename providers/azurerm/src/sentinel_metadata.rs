@@ -17,7 +17,20 @@ pub struct SentinelMetadata {
     #[tf(required)]
     pub content_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AnalyticsRule`, `AnalyticsRuleTemplate`, `AutomationRule`, `AzureFunction`,
+    /// `DataConnector`, `DataType`, `HuntingQuery`, `InvestigationQuery`,
+    /// `LogicAppsCustomConnector`, `Parser`, `Playbook`, `PlaybookTemplate`, `Solution`,
+    /// `Watchlist`, `WatchlistTemplate`, `Workbook`, `WorkbookTemplate`.
+    #[tf(
+        required,
+        one_of = [
+            "AnalyticsRule", "AnalyticsRuleTemplate", "AutomationRule",
+            "AzureFunction", "DataConnector", "DataType", "HuntingQuery",
+            "InvestigationQuery", "LogicAppsCustomConnector", "Parser", "Playbook",
+            "PlaybookTemplate", "Solution", "Watchlist", "WatchlistTemplate",
+            "Workbook", "WorkbookTemplate"
+        ]
+    )]
     pub kind: String,
     /// Required.
     #[tf(required)]
@@ -26,13 +39,16 @@ pub struct SentinelMetadata {
     #[tf(required)]
     pub parent_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub workspace_id: String,
     /// Optional.
     pub content_schema_version: Option<String>,
     /// Optional.
     pub custom_version: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub dependency: Option<String>,
     /// Optional.
     pub first_publish_date: Option<String>,
@@ -47,6 +63,19 @@ pub struct SentinelMetadata {
     /// Optional.
     pub providers: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Collection`, `CommandAndControl`, `CredentialAccess`, `DefenseEvasion`,
+    /// `Discovery`, `Execution`, `Exfiltration`, `Impact`, `ImpairProcessControl`,
+    /// `InhibitResponseFunction`, `InitialAccess`, `LateralMovement`, `Persistence`,
+    /// `PrivilegeEscalation`, `Reconnaissance`, `ResourceDevelopment`.
+    #[tf(
+        one_of = [
+            "Collection", "CommandAndControl", "CredentialAccess", "DefenseEvasion",
+            "Discovery", "Execution", "Exfiltration", "Impact",
+            "ImpairProcessControl", "InhibitResponseFunction", "InitialAccess",
+            "LateralMovement", "Persistence", "PrivilegeEscalation", "Reconnaissance",
+            "ResourceDevelopment"
+        ]
+    )]
     pub threat_analysis_tactics: Option<Vec<String>>,
     /// Optional.
     pub threat_analysis_techniques: Option<Vec<String>>,
@@ -102,7 +131,11 @@ pub struct Category {
 #[non_exhaustive]
 pub struct Source {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Community`, `LocalWorkspace`, `Solution`, `SourceRepository`.
+    #[tf(
+        required,
+        one_of = ["Community", "LocalWorkspace", "Solution", "SourceRepository"]
+    )]
     pub kind: String,
     /// Optional.
     pub id: Option<String>,
@@ -116,7 +149,8 @@ pub struct Source {
 #[non_exhaustive]
 pub struct Support {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Community`, `Microsoft`, `Partner`.
+    #[tf(required, one_of = ["Community", "Microsoft", "Partner"])]
     pub tier: String,
     /// Optional.
     pub email: Option<String>,

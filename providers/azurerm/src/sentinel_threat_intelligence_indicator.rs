@@ -22,7 +22,11 @@ pub struct SentinelThreatIntelligenceIndicator {
     #[tf(required)]
     pub pattern: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `domain-name`, `file`, `ipv4-addr`, `ipv6-addr`, `url`.
+    #[tf(
+        required,
+        one_of = ["domain-name", "file", "ipv4-addr", "ipv6-addr", "url"]
+    )]
     pub pattern_type: String,
     /// Required.
     #[tf(required)]
@@ -34,12 +38,16 @@ pub struct SentinelThreatIntelligenceIndicator {
     #[tf(required)]
     pub workspace_id: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub confidence: Option<Number>,
     /// Optional.
     pub created_by: Option<String>,
     /// Optional.
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub extension: Option<String>,
     /// Optional.
     pub language: Option<String>,

@@ -19,7 +19,8 @@ pub struct SentinelWatchlistItem {
     #[tf(required)]
     pub properties: Map<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SecurityInsights/watchlists`.
+    #[tf(required, identifies = "Microsoft.SecurityInsights/watchlists")]
     pub watchlist_id: String,
     /// Optional; computed when unset.
     pub name: Option<String>,

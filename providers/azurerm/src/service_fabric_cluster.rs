@@ -28,13 +28,15 @@ pub struct ServiceFabricCluster {
     #[tf(required, block)]
     pub node_type: Vec<NodeType>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Bronze`, `Gold`, `None`, `Platinum`, `Silver`.
+    #[tf(required, one_of = ["Bronze", "Gold", "None", "Platinum", "Silver"])]
     pub reliability_level: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Automatic`, `Manual`.
+    #[tf(required, one_of = ["Automatic", "Manual"])]
     pub upgrade_mode: String,
     /// Required.
     #[tf(required)]
@@ -44,18 +46,24 @@ pub struct ServiceFabricCluster {
     /// Optional; computed when unset.
     pub cluster_code_version: Option<String>,
     /// Optional.
+    /// Allowed: `Hierarchical`, `Parallel`.
+    #[tf(one_of = ["Hierarchical", "Parallel"])]
     pub service_fabric_zonal_upgrade_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Hierarchical`, `Parallel`.
+    #[tf(one_of = ["Hierarchical", "Parallel"])]
     pub vmss_zonal_upgrade_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
     pub azure_active_directory: Option<AzureActiveDirectory>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `certificate_common_names`.
+    #[tf(block, list, conflicts_with = [certificate_common_names])]
     pub certificate: Option<Certificate>,
     /// An optional block.
+    /// Conflicts with `certificate`.
     #[tf(block, list)]
     pub certificate_common_names: Option<CertificateCommonNames>,
     /// Any number of blocks.
@@ -71,9 +79,11 @@ pub struct ServiceFabricCluster {
     #[tf(block)]
     pub fabric_settings: Vec<FabricSettings>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `reverse_proxy_certificate_common_names`.
+    #[tf(block, list, conflicts_with = [reverse_proxy_certificate_common_names])]
     pub reverse_proxy_certificate: Option<ReverseProxyCertificate>,
     /// An optional block.
+    /// Conflicts with `reverse_proxy_certificate`.
     #[tf(block, list)]
     pub reverse_proxy_certificate_common_names: Option<ReverseProxyCertificateCommonNames>,
     /// An optional block.
@@ -96,13 +106,16 @@ pub struct ServiceFabricCluster {
 #[non_exhaustive]
 pub struct NodeType {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub client_endpoint_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub http_endpoint_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub instance_count: Number,
     /// Required.
     #[tf(required)]
@@ -113,6 +126,8 @@ pub struct NodeType {
     /// Optional.
     pub capacities: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Bronze`, `Gold`, `Silver`.
+    #[tf(one_of = ["Bronze", "Gold", "Silver"])]
     pub durability_level: Option<String>,
     /// Optional.
     pub is_stateless: Option<bool>,
@@ -121,6 +136,8 @@ pub struct NodeType {
     /// Optional.
     pub placement_properties: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub reverse_proxy_endpoint_port: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -291,10 +308,12 @@ pub mod node_type {
     #[non_exhaustive]
     pub struct ApplicationPorts {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub end_port: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub start_port: Number,
     }
 
@@ -330,10 +349,16 @@ pub mod upgrade_policy {
     #[non_exhaustive]
     pub struct DeltaHealthPolicy {
         /// Optional.
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(range = 0..=100, whole)]
         pub max_delta_unhealthy_applications_percent: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(range = 0..=100, whole)]
         pub max_delta_unhealthy_nodes_percent: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(range = 0..=100, whole)]
         pub max_upgrade_domain_delta_unhealthy_nodes_percent: Option<Number>,
     }
 
@@ -343,8 +368,12 @@ pub mod upgrade_policy {
     #[non_exhaustive]
     pub struct HealthPolicy {
         /// Optional.
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(range = 0..=100, whole)]
         pub max_unhealthy_applications_percent: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number from 0 to 100.
+        #[tf(range = 0..=100, whole)]
         pub max_unhealthy_nodes_percent: Option<Number>,
     }
 }

@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ServiceFabricManagedCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1500 to 65535.
+    #[tf(required, range = 1500..=65535, whole)]
     pub client_connection_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1500 to 65535.
+    #[tf(required, range = 1500..=65535, whole)]
     pub http_gateway_port: Number,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -28,7 +30,8 @@ pub struct ServiceFabricManagedCluster {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 4 to 23 characters.
+    #[tf(required, length = 4..=23)]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -40,15 +43,22 @@ pub struct ServiceFabricManagedCluster {
     /// Optional.
     pub dns_service_enabled: Option<bool>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: 8 to 123 characters.
+    #[tf(sensitive, length = 8..=123)]
     pub password: Option<String>,
     /// Optional.
+    /// Allowed: `Basic`, `Standard`.
+    #[tf(one_of = ["Basic", "Standard"])]
     pub sku: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Wave0`, `Wave1`, `Wave2`.
+    #[tf(one_of = ["Wave0", "Wave1", "Wave2"])]
     pub upgrade_wave: Option<String>,
     /// Optional.
     pub username: Option<String>,
@@ -75,16 +85,20 @@ pub struct ServiceFabricManagedCluster {
 #[non_exhaustive]
 pub struct LbRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(required, range = 1..=65535, whole)]
     pub backend_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(required, range = 1..=65535, whole)]
     pub frontend_port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `http`, `https`, `tcp`.
+    #[tf(required, one_of = ["http", "https", "tcp"])]
     pub probe_protocol: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `tcp`, `udp`.
+    #[tf(required, one_of = ["tcp", "udp"])]
     pub protocol: String,
     /// Optional.
     pub probe_request_path: Option<String>,
@@ -128,7 +142,8 @@ pub struct NodeType {
     #[tf(required)]
     pub application_port_range: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub data_disk_size_gb: Number,
     /// Required.
     #[tf(required)]
@@ -149,7 +164,8 @@ pub struct NodeType {
     #[tf(required)]
     pub vm_image_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 3 to 100.
+    #[tf(required, range = 3..=100, whole)]
     pub vm_instance_count: Number,
     /// Required.
     #[tf(required)]
@@ -157,6 +173,8 @@ pub struct NodeType {
     /// Optional.
     pub capacities: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Premium_LRS`, `StandardSSD_LRS`, `Standard_LRS`.
+    #[tf(one_of = ["Premium_LRS", "StandardSSD_LRS", "Standard_LRS"])]
     pub data_disk_type: Option<String>,
     /// Optional.
     pub multiple_placement_groups_enabled: Option<bool>,
@@ -204,7 +222,8 @@ pub mod authentication {
         #[tf(required)]
         pub thumbprint: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AdminClient`, `ReadOnlyClient`.
+        #[tf(required, one_of = ["AdminClient", "ReadOnlyClient"])]
         pub r#type: String,
         /// Optional.
         pub common_name: Option<String>,

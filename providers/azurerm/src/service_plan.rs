@@ -22,17 +22,34 @@ pub struct ServicePlan {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Linux`, `Windows`, `WindowsContainer`.
+    #[tf(required, one_of = ["Linux", "Windows", "WindowsContainer"])]
     pub os_type: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `B1`, `B2`, `B3`, `D1`, `EP1`, `EP2`, `EP3`, `F1`, `FC1`, `I1`, `I1mv2`,
+    /// `I1v2`, `I2`, `I2mv2`, `I2v2`, `I3`, `I3mv2`, `I3v2`, `I4mv2`, `I4v2` and 32 more.
+    #[tf(
+        required,
+        one_of = [
+            "B1", "B2", "B3", "D1", "EP1", "EP2", "EP3", "F1", "FC1", "I1", "I1mv2",
+            "I1v2", "I2", "I2mv2", "I2v2", "I3", "I3mv2", "I3v2", "I4mv2", "I4v2",
+            "I5mv2", "I5v2", "I6v2", "P0v3", "P0v4", "P1mv3", "P1mv4", "P1v2", "P1v3",
+            "P1v4", "P2mv3", "P2mv4", "P2v2", "P2v3", "P2v4", "P3mv3", "P3mv4",
+            "P3v2", "P3v3", "P3v4", "P4mv3", "P4mv4", "P5mv3", "P5mv4", "S1", "S2",
+            "S3", "SHARED", "WS1", "WS2", "WS3", "Y1"
+        ]
+    )]
     pub sku_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Web/hostingEnvironments`.
+    #[tf(identifies = "Microsoft.Web/hostingEnvironments")]
     pub app_service_environment_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub maximum_elastic_worker_count: Option<Number>,
     /// Optional.
     pub per_site_scaling_enabled: Option<bool>,
@@ -41,6 +58,8 @@ pub struct ServicePlan {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub worker_count: Option<Number>,
     /// Optional.
     pub zone_balancing_enabled: Option<bool>,
@@ -48,7 +67,7 @@ pub struct ServicePlan {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Web/serverFarms")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

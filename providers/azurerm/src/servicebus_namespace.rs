@@ -25,15 +25,22 @@ pub struct ServicebusNamespace {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Premium`, `Standard`.
+    #[tf(required, one_of = ["Basic", "Premium", "Standard"])]
     pub sku: String,
     /// Optional.
+    /// Allowed: `0`, `1`, `2`, `4`, `8`, `16`.
+    #[tf(one_of = [0, 1, 2, 4, 8, 16])]
     pub capacity: Option<Number>,
     /// Optional.
     pub local_auth_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub minimum_tls_version: Option<String>,
     /// Optional.
+    /// Allowed: `0`, `1`, `2`, `4`.
+    #[tf(one_of = [0, 1, 2, 4])]
     pub premium_messaging_partitions: Option<Number>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -77,7 +84,11 @@ pub struct ServicebusNamespace {
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_id: String,
     /// Required.
     #[tf(required)]
@@ -92,9 +103,15 @@ pub struct CustomerManagedKey {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -110,6 +127,8 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct NetworkRuleSet {
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub default_action: Option<String>,
     /// Optional.
     pub ip_rules: Option<Set<String>>,

@@ -17,7 +17,8 @@ pub struct ServicebusNamespaceAuthorizationRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces`.
+    #[tf(required, identifies = "Microsoft.ServiceBus/namespaces")]
     pub namespace_id: String,
     /// Optional.
     pub listen: Option<bool>,

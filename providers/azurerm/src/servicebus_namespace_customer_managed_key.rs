@@ -17,7 +17,8 @@ pub struct ServicebusNamespaceCustomerManagedKey {
     #[tf(required)]
     pub key_vault_key_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces`.
+    #[tf(required, identifies = "Microsoft.ServiceBus/namespaces")]
     pub namespace_id: String,
     /// Optional.
     pub infrastructure_encryption_enabled: Option<bool>,

@@ -19,7 +19,8 @@ pub struct ServicebusQueue {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces`.
+    #[tf(required, identifies = "Microsoft.ServiceBus/namespaces")]
     pub namespace_id: String,
     /// Optional; computed when unset.
     pub auto_delete_on_idle: Option<String>,
@@ -40,10 +41,16 @@ pub struct ServicebusQueue {
     /// Optional.
     pub lock_duration: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub max_delivery_count: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1024 to 102400.
+    #[tf(range = 1024..=102400, whole)]
     pub max_message_size_in_kilobytes: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `1024`, `2048`, `3072`, `4096`, `5120`, `10240`, `20480`, `40960`, `81920`.
+    #[tf(one_of = [1024, 2048, 3072, 4096, 5120, 10240, 20480, 40960, 81920])]
     pub max_size_in_megabytes: Option<Number>,
     /// Optional.
     pub partitioning_enabled: Option<bool>,
@@ -52,6 +59,14 @@ pub struct ServicebusQueue {
     /// Optional.
     pub requires_session: Option<bool>,
     /// Optional.
+    /// Allowed: `Active`, `Creating`, `Deleting`, `Disabled`, `ReceiveDisabled`, `Renaming`,
+    /// `SendDisabled`, `Unknown`.
+    #[tf(
+        one_of = [
+            "Active", "Creating", "Deleting", "Disabled", "ReceiveDisabled",
+            "Renaming", "SendDisabled", "Unknown"
+        ]
+    )]
     pub status: Option<String>,
     /// An optional block.
     #[tf(block)]

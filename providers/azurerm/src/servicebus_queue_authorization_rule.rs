@@ -17,7 +17,8 @@ pub struct ServicebusQueueAuthorizationRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces/queues`.
+    #[tf(required, identifies = "Microsoft.ServiceBus/namespaces/queues")]
     pub queue_id: String,
     /// Optional.
     pub listen: Option<bool>,

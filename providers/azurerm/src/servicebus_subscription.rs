@@ -16,13 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ServicebusSubscription {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_delivery_count: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces/topics`.
+    #[tf(required, identifies = "Microsoft.ServiceBus/namespaces/topics")]
     pub topic_id: String,
     /// Optional.
     pub auto_delete_on_idle: Option<String>,
@@ -45,6 +47,8 @@ pub struct ServicebusSubscription {
     /// Optional.
     pub requires_session: Option<bool>,
     /// Optional.
+    /// Allowed: `Active`, `Disabled`, `ReceiveDisabled`.
+    #[tf(one_of = ["Active", "Disabled", "ReceiveDisabled"])]
     pub status: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -16,19 +16,28 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ServicebusSubscriptionRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CorrelationFilter`, `SqlFilter`.
+    #[tf(required, one_of = ["CorrelationFilter", "SqlFilter"])]
     pub filter_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 50 characters.
+    #[tf(required, length = 1..=50)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces/topics/subscriptions`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ServiceBus/namespaces/topics/subscriptions"
+    )]
     pub subscription_id: String,
     /// Optional.
     pub action: Option<String>,
     /// Optional.
+    /// Conflicts with `correlation_filter`.
+    #[tf(conflicts_with = [correlation_filter])]
     pub sql_filter: Option<String>,
     /// An optional block.
+    /// Conflicts with `sql_filter`.
     #[tf(block, list)]
     pub correlation_filter: Option<CorrelationFilter>,
     /// An optional block.

@@ -19,7 +19,8 @@ pub struct ServicebusTopic {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces`.
+    #[tf(required, identifies = "Microsoft.ServiceBus/namespaces")]
     pub namespace_id: String,
     /// Optional.
     pub auto_delete_on_idle: Option<String>,
@@ -32,14 +33,20 @@ pub struct ServicebusTopic {
     /// Optional.
     pub express_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1024 to 102400.
+    #[tf(range = 1024..=102400, whole)]
     pub max_message_size_in_kilobytes: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `1024`, `2048`, `3072`, `4096`, `5120`, `10240`, `20480`, `40960`, `81920`.
+    #[tf(one_of = [1024, 2048, 3072, 4096, 5120, 10240, 20480, 40960, 81920])]
     pub max_size_in_megabytes: Option<Number>,
     /// Optional.
     pub partitioning_enabled: Option<bool>,
     /// Optional.
     pub requires_duplicate_detection: Option<bool>,
     /// Optional.
+    /// Allowed: `Active`, `Disabled`.
+    #[tf(one_of = ["Active", "Disabled"])]
     pub status: Option<String>,
     /// Optional.
     pub support_ordering: Option<bool>,

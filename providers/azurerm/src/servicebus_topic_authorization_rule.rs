@@ -17,7 +17,8 @@ pub struct ServicebusTopicAuthorizationRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces/topics`.
+    #[tf(required, identifies = "Microsoft.ServiceBus/namespaces/topics")]
     pub topic_id: String,
     /// Optional.
     pub listen: Option<bool>,

@@ -28,7 +28,8 @@ pub struct SharedImage {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(required, one_of = ["Linux", "Windows"])]
     pub os_type: String,
     /// Required.
     #[tf(required)]
@@ -36,16 +37,31 @@ pub struct SharedImage {
     /// Optional.
     pub accelerated_network_support_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Arm64`, `x64`.
+    #[tf(one_of = ["Arm64", "x64"])]
     pub architecture: Option<String>,
     /// Optional.
+    /// Conflicts with `confidential_vm_supported`, `trusted_launch_enabled`,
+    /// `trusted_launch_supported`.
+    #[tf(
+        conflicts_with = [
+            confidential_vm_supported, trusted_launch_enabled,
+            trusted_launch_supported
+        ]
+    )]
     pub confidential_vm_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `confidential_vm_enabled`, `trusted_launch_enabled`,
+    /// `trusted_launch_supported`.
+    #[tf(conflicts_with = [trusted_launch_enabled, trusted_launch_supported])]
     pub confidential_vm_supported: Option<bool>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
     pub disk_controller_type_nvme_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Premium_LRS`, `Standard_LRS`.
+    #[tf(one_of = ["Premium_LRS", "Standard_LRS"])]
     pub disk_types_not_allowed: Option<Set<String>>,
     /// Optional.
     pub end_of_life_date: Option<String>,
@@ -54,14 +70,24 @@ pub struct SharedImage {
     /// Optional.
     pub hibernation_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `V1`, `V2`.
+    #[tf(one_of = ["V1", "V2"])]
     pub hyper_v_generation: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 640.
+    #[tf(range = 1..=640, whole)]
     pub max_recommended_memory_in_gb: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 80.
+    #[tf(range = 1..=80, whole)]
     pub max_recommended_vcpu_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 640.
+    #[tf(range = 1..=640, whole)]
     pub min_recommended_memory_in_gb: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 80.
+    #[tf(range = 1..=80, whole)]
     pub min_recommended_vcpu_count: Option<Number>,
     /// Optional.
     pub privacy_statement_uri: Option<String>,
@@ -72,8 +98,13 @@ pub struct SharedImage {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `confidential_vm_enabled`, `confidential_vm_supported`,
+    /// `trusted_launch_supported`.
+    #[tf(conflicts_with = [trusted_launch_supported])]
     pub trusted_launch_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `confidential_vm_enabled`, `confidential_vm_supported`,
+    /// `trusted_launch_enabled`.
     pub trusted_launch_supported: Option<bool>,
     /// An optional block.
     #[tf(block, list)]

@@ -48,7 +48,8 @@ pub struct SharedImageGallery {
 #[non_exhaustive]
 pub struct Sharing {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Community`, `Groups`, `Private`.
+    #[tf(required, one_of = ["Community", "Groups", "Private"])]
     pub permission: String,
     /// An optional block.
     #[tf(block, list)]

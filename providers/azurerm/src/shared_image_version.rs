@@ -34,6 +34,8 @@ pub struct SharedImageVersion {
     #[tf(required, block)]
     pub target_region: Vec<TargetRegion>,
     /// Optional.
+    /// Exactly one is needed of `blob_uri`, `managed_image_id`, `os_disk_snapshot_id`.
+    #[tf(exactly_one_of = [blob_uri, managed_image_id, os_disk_snapshot_id])]
     pub blob_uri: Option<String>,
     /// Optional.
     pub deletion_of_replicated_locations_enabled: Option<bool>,
@@ -42,12 +44,18 @@ pub struct SharedImageVersion {
     /// Optional.
     pub exclude_from_latest: Option<bool>,
     /// Optional.
+    /// Exactly one is needed of `blob_uri`, `managed_image_id`, `os_disk_snapshot_id`.
     pub managed_image_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `blob_uri`, `managed_image_id`, `os_disk_snapshot_id`.
     pub os_disk_snapshot_id: Option<String>,
     /// Optional.
+    /// Allowed: `Full`, `Shallow`.
+    #[tf(one_of = ["Full", "Shallow"])]
     pub replication_mode: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -68,13 +76,16 @@ pub struct TargetRegion {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub regional_replica_count: Number,
     /// Optional.
     pub disk_encryption_set_id: Option<String>,
     /// Optional.
     pub exclude_from_latest_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Premium_LRS`, `Standard_LRS`, `Standard_ZRS`.
+    #[tf(one_of = ["Premium_LRS", "Standard_LRS", "Standard_ZRS"])]
     pub storage_account_type: Option<String>,
 }
 

@@ -43,8 +43,12 @@ pub struct SignalrService {
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub serverless_connection_timeout_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: `Classic`, `Default`, `Serverless`.
+    #[tf(one_of = ["Classic", "Default", "Serverless"])]
     pub service_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -69,7 +73,7 @@ pub struct SignalrService {
     #[tf(computed)]
     pub hostname: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.SignalRService/signalR")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -100,10 +104,22 @@ pub struct SignalrService {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `1`, `2`, `3`, `4`, `5`, `6`, `7`, `8`, `9`, `10`, `20`, `30`, `40`, `50`,
+    /// `60`, `70`, `80`, `90`, `100`, `200` and 8 more.
+    #[tf(
+        required,
+        one_of = [
+            1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 200,
+            300, 400, 500, 600, 700, 800, 900, 1000
+        ]
+    )]
     pub capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Free_F1`, `Premium_P1`, `Premium_P2`, `Standard_S1`.
+    #[tf(
+        required,
+        one_of = ["Free_F1", "Premium_P1", "Premium_P2", "Standard_S1"]
+    )]
     pub name: String,
 }
 
@@ -123,9 +139,12 @@ pub struct Cors {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -20,7 +20,8 @@ pub struct SignalrServiceCustomCertificate {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/signalR`.
+    #[tf(required, identifies = "Microsoft.SignalRService/signalR")]
     pub signalr_service_id: String,
     /// An optional block.
     #[tf(block)]

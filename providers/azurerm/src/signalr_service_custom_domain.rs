@@ -20,10 +20,15 @@ pub struct SignalrServiceCustomDomain {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/signalR/customCertificates`.
+    #[tf(
+        required,
+        identifies = "Microsoft.SignalRService/signalR/customCertificates"
+    )]
     pub signalr_custom_certificate_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/signalR`.
+    #[tf(required, identifies = "Microsoft.SignalRService/signalR")]
     pub signalr_service_id: String,
     /// An optional block.
     #[tf(block)]

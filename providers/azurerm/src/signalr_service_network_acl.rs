@@ -16,13 +16,15 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct SignalrServiceNetworkAcl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub default_action: String,
     /// A required block.
     #[tf(required, block, list)]
     pub public_network: PublicNetwork,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/signalR`.
+    #[tf(required, identifies = "Microsoft.SignalRService/signalR")]
     pub signalr_service_id: String,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -41,8 +43,17 @@ pub struct SignalrServiceNetworkAcl {
 #[non_exhaustive]
 pub struct PublicNetwork {
     /// Optional.
+    /// Allowed: `ClientConnection`, `RESTAPI`, `ServerConnection`, `Trace`.
+    /// Conflicts with `denied_request_types`.
+    #[tf(
+        one_of = ["ClientConnection", "RESTAPI", "ServerConnection", "Trace"],
+        conflicts_with = [denied_request_types]
+    )]
     pub allowed_request_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `ClientConnection`, `RESTAPI`, `ServerConnection`, `Trace`.
+    /// Conflicts with `allowed_request_types`.
+    #[tf(one_of = ["ClientConnection", "RESTAPI", "ServerConnection", "Trace"])]
     pub denied_request_types: Option<Set<String>>,
 }
 
@@ -55,8 +66,12 @@ pub struct PrivateEndpoint {
     #[tf(required)]
     pub id: String,
     /// Optional.
+    /// Allowed: `ClientConnection`, `RESTAPI`, `ServerConnection`, `Trace`.
+    #[tf(one_of = ["ClientConnection", "RESTAPI", "ServerConnection", "Trace"])]
     pub allowed_request_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `ClientConnection`, `RESTAPI`, `ServerConnection`, `Trace`.
+    #[tf(one_of = ["ClientConnection", "RESTAPI", "ServerConnection", "Trace"])]
     pub denied_request_types: Option<Set<String>>,
 }
 

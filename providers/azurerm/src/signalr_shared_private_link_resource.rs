@@ -17,7 +17,8 @@ pub struct SignalrSharedPrivateLinkResource {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/signalR`.
+    #[tf(required, identifies = "Microsoft.SignalRService/signalR")]
     pub signalr_service_id: String,
     /// Required.
     #[tf(required)]

@@ -16,19 +16,23 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct SiteRecoveryHypervReplicationPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 12.
+    #[tf(required, range = 0..=12, whole)]
     pub application_consistent_snapshot_frequency_in_hours: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 24.
+    #[tf(required, range = 0..=24, whole)]
     pub recovery_point_retention_in_hours: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults`.
+    #[tf(required, identifies = "Microsoft.RecoveryServices/vaults")]
     pub recovery_vault_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `30`, `300`.
+    #[tf(required, one_of = [30, 300])]
     pub replication_interval_in_seconds: Number,
     /// An optional block.
     #[tf(block)]

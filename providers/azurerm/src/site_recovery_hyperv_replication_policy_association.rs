@@ -14,13 +14,21 @@
 #[non_exhaustive]
 pub struct SiteRecoveryHypervReplicationPolicyAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults/replicationFabrics`.
+    #[tf(
+        required,
+        identifies = "Microsoft.RecoveryServices/vaults/replicationFabrics"
+    )]
     pub hyperv_site_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults/replicationPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.RecoveryServices/vaults/replicationPolicies"
+    )]
     pub policy_id: String,
     /// An optional block.
     #[tf(block)]

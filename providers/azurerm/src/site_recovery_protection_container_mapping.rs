@@ -51,6 +51,8 @@ pub struct SiteRecoveryProtectionContainerMapping {
 #[non_exhaustive]
 pub struct AutomaticUpdate {
     /// Optional.
+    /// Allowed: `RunAsAccount`, `SystemAssignedIdentity`.
+    #[tf(one_of = ["RunAsAccount", "SystemAssignedIdentity"])]
     pub authentication_type: Option<String>,
     /// Optional.
     pub automation_account_id: Option<String>,

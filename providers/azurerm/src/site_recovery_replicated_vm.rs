@@ -19,7 +19,11 @@ pub struct SiteRecoveryReplicatedVm {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults/replicationPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.RecoveryServices/vaults/replicationPolicies"
+    )]
     pub recovery_replication_policy_id: String,
     /// Required.
     #[tf(required)]
@@ -37,13 +41,23 @@ pub struct SiteRecoveryReplicatedVm {
     #[tf(required)]
     pub source_vm_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults/replicationFabrics`.
+    #[tf(
+        required,
+        identifies = "Microsoft.RecoveryServices/vaults/replicationFabrics"
+    )]
     pub target_recovery_fabric_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a
+    /// `Microsoft.RecoveryServices/vaults/replicationFabrics/replicationProtectionContainers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.RecoveryServices/vaults/replicationFabrics/replicationProtectionContainers"
+    )]
     pub target_recovery_protection_container_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Resources/resourceGroups`.
+    #[tf(required, identifies = "Microsoft.Resources/resourceGroups")]
     pub target_resource_group_id: String,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -54,24 +68,43 @@ pub struct SiteRecoveryReplicatedVm {
     #[tf(object)]
     pub network_interface: Option<Set<NetworkInterface>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/availabilitySets`.
+    /// Conflicts with `target_zone`.
+    #[tf(
+        identifies = "Microsoft.Compute/availabilitySets",
+        conflicts_with = [target_zone]
+    )]
     pub target_availability_set_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub target_boot_diagnostic_storage_account_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/capacityReservationGroups`.
+    #[tf(identifies = "Microsoft.Compute/capacityReservationGroups")]
     pub target_capacity_reservation_group_id: Option<String>,
     /// Optional.
     pub target_edge_zone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub target_network_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub target_proximity_placement_group_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachineScaleSets`.
+    #[tf(identifies = "Microsoft.Compute/virtualMachineScaleSets")]
     pub target_virtual_machine_scale_set_id: Option<String>,
     /// Optional; computed when unset.
     pub target_virtual_machine_size: Option<String>,
     /// Optional.
+    /// Conflicts with `target_availability_set_id`.
     pub target_zone: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub test_network_id: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -99,8 +132,24 @@ pub struct ManagedDisk {
     /// Optional.
     pub target_disk_encryption_set_id: Option<String>,
     /// Optional.
+    /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+    /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    #[tf(
+        one_of = [
+            "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+            "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+        ]
+    )]
     pub target_disk_type: Option<String>,
     /// Optional.
+    /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+    /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    #[tf(
+        one_of = [
+            "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+            "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+        ]
+    )]
     pub target_replica_disk_type: Option<String>,
     /// Optional.
     pub target_resource_group_id: Option<String>,

@@ -16,13 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct SiteRecoveryReplicationPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 525600.
+    #[tf(required, range = 0..=525600, whole)]
     pub application_consistent_snapshot_frequency_in_minutes: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 525600.
+    #[tf(required, range = 0..=525600, whole)]
     pub recovery_point_retention_in_minutes: Number,
     /// Required.
     #[tf(required)]

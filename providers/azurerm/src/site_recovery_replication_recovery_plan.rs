@@ -23,16 +23,25 @@ pub struct SiteRecoveryReplicationRecoveryPlan {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults`.
+    #[tf(required, identifies = "Microsoft.RecoveryServices/vaults")]
     pub recovery_vault_id: String,
     /// A required block.
     #[tf(required, block, list)]
     pub shutdown_recovery_group: ShutdownRecoveryGroup,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults/replicationFabrics`.
+    #[tf(
+        required,
+        identifies = "Microsoft.RecoveryServices/vaults/replicationFabrics"
+    )]
     pub source_recovery_fabric_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults/replicationFabrics`.
+    #[tf(
+        required,
+        identifies = "Microsoft.RecoveryServices/vaults/replicationFabrics"
+    )]
     pub target_recovery_fabric_id: String,
     /// An optional block.
     #[tf(block, list)]
@@ -110,18 +119,32 @@ pub mod boot_recovery_group {
     #[non_exhaustive]
     pub struct PostAction {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `PrimaryToRecovery`, `RecoveryToPrimary`.
+        #[tf(required, one_of = ["PrimaryToRecovery", "RecoveryToPrimary"])]
         pub fail_over_directions: Set<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `PlannedFailover`, `TestFailover`, `UnplannedFailover`.
+        #[tf(
+            required,
+            one_of = ["PlannedFailover", "TestFailover", "UnplannedFailover"]
+        )]
         pub fail_over_types: Set<String>,
         /// Required.
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AutomationRunbookActionDetails`, `ManualActionDetails`, `ScriptActionDetails`.
+        #[tf(
+            required,
+            one_of = [
+                "AutomationRunbookActionDetails", "ManualActionDetails",
+                "ScriptActionDetails"
+            ]
+        )]
         pub r#type: String,
         /// Optional.
+        /// Allowed: `Primary`, `Recovery`.
+        #[tf(one_of = ["Primary", "Recovery"])]
         pub fabric_location: Option<String>,
         /// Optional.
         pub manual_action_instruction: Option<String>,

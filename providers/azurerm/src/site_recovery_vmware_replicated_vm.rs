@@ -23,45 +23,88 @@ pub struct SiteRecoveryVmwareReplicatedVm {
     #[tf(required)]
     pub physical_server_credential_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults/replicationPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.RecoveryServices/vaults/replicationPolicies"
+    )]
     pub recovery_replication_policy_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults`.
+    #[tf(required, identifies = "Microsoft.RecoveryServices/vaults")]
     pub recovery_vault_id: String,
     /// Required.
     #[tf(required)]
     pub source_vm_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Resources/resourceGroups`.
+    #[tf(required, identifies = "Microsoft.Resources/resourceGroups")]
     pub target_resource_group_id: String,
     /// Required.
     #[tf(required)]
     pub target_vm_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    /// Exactly one is needed of `default_log_storage_account_id`, `managed_disk`.
+    #[tf(
+        identifies = "Microsoft.Storage/storageAccounts",
+        exactly_one_of = [default_log_storage_account_id, managed_disk]
+    )]
     pub default_log_storage_account_id: Option<String>,
     /// Optional.
+    /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+    /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    /// Exactly one is needed of `default_recovery_disk_type`, `managed_disk`.
+    #[tf(
+        one_of = [
+            "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+            "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+        ],
+        exactly_one_of = [default_recovery_disk_type, managed_disk]
+    )]
     pub default_recovery_disk_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/diskEncryptionSets`.
+    #[tf(identifies = "Microsoft.Compute/diskEncryptionSets")]
     pub default_target_disk_encryption_set_id: Option<String>,
     /// Optional.
+    /// Allowed: `NoLicenseType`, `NotSpecified`, `WindowsServer`.
+    #[tf(one_of = ["NoLicenseType", "NotSpecified", "WindowsServer"])]
     pub license_type: Option<String>,
     /// Optional.
     pub multi_vm_group_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/availabilitySets`.
+    /// Conflicts with `target_zone`.
+    #[tf(
+        identifies = "Microsoft.Compute/availabilitySets",
+        conflicts_with = [target_zone]
+    )]
     pub target_availability_set_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub target_boot_diagnostics_storage_account_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub target_network_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub target_proximity_placement_group_id: Option<String>,
     /// Optional.
     pub target_vm_size: Option<String>,
     /// Optional.
+    /// Conflicts with `target_availability_set_id`.
     pub target_zone: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub test_network_id: Option<String>,
     /// Any number of blocks.
+    /// Exactly one is needed of `default_log_storage_account_id`, `managed_disk`.
+    /// Exactly one is needed of `default_recovery_disk_type`, `managed_disk`.
     #[tf(block)]
     pub managed_disk: Vec<ManagedDisk>,
     /// Any number of blocks.
@@ -84,11 +127,23 @@ pub struct ManagedDisk {
     #[tf(required)]
     pub disk_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+    /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    #[tf(
+        required,
+        one_of = [
+            "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+            "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+        ]
+    )]
     pub target_disk_type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub log_storage_account_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/diskEncryptionSets`.
+    #[tf(identifies = "Microsoft.Compute/diskEncryptionSets")]
     pub target_disk_encryption_set_id: Option<String>,
 }
 

@@ -16,16 +16,19 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct SiteRecoveryVmwareReplicationPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 720.
+    #[tf(required, range = 0..=720, whole)]
     pub application_consistent_snapshot_frequency_in_minutes: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 21600.
+    #[tf(required, range = 0..=21600, whole)]
     pub recovery_point_retention_in_minutes: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults`.
+    #[tf(required, identifies = "Microsoft.RecoveryServices/vaults")]
     pub recovery_vault_id: String,
     /// An optional block.
     #[tf(block)]

@@ -17,10 +17,15 @@ pub struct SiteRecoveryVmwareReplicationPolicyAssociation {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults/replicationPolicies`.
+    #[tf(
+        required,
+        identifies = "Microsoft.RecoveryServices/vaults/replicationPolicies"
+    )]
     pub policy_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults`.
+    #[tf(required, identifies = "Microsoft.RecoveryServices/vaults")]
     pub recovery_vault_id: String,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Snapshot {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Copy`, `Import`.
+    #[tf(required, one_of = ["Copy", "Import"])]
     pub create_option: String,
     /// Required.
     #[tf(required)]
@@ -28,12 +29,18 @@ pub struct Snapshot {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/diskAccesses`.
+    #[tf(identifies = "Microsoft.Compute/diskAccesses")]
     pub disk_access_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional.
     pub incremental_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `AllowAll`, `AllowPrivate`, `DenyAll`.
+    #[tf(one_of = ["AllowAll", "AllowPrivate", "DenyAll"])]
     pub network_access_policy: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -52,7 +59,7 @@ pub struct Snapshot {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ContainerService/snapshots")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

@@ -17,7 +17,8 @@ pub struct SourceControlToken {
     #[tf(required, sensitive)]
     pub token: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Bitbucket`, `Dropbox`, `GitHub`, `OneDrive`.
+    #[tf(required, one_of = ["Bitbucket", "Dropbox", "GitHub", "OneDrive"])]
     pub r#type: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]

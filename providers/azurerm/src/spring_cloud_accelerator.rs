@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SpringCloudAccelerator {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `default`.
+    #[tf(required, one_of = ["default"])]
     pub name: String,
     /// Required.
     #[tf(required)]
@@ -23,7 +24,10 @@ pub struct SpringCloudAccelerator {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.AppPlatform/spring/applicationAccelerators"
+    )]
     pub id: String,
 }
 

@@ -16,18 +16,24 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct SpringCloudApiPortal {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `default`.
+    #[tf(required, one_of = ["default"])]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring`.
+    #[tf(required, identifies = "Microsoft.AppPlatform/spring")]
     pub spring_cloud_service_id: String,
     /// Optional.
     pub api_try_out_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring/gateways`.
+    #[tf(identifies = "Microsoft.AppPlatform/spring/gateways")]
     pub gateway_ids: Option<Set<String>>,
     /// Optional.
     pub https_only_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 500.
+    #[tf(range = 1..=500, whole)]
     pub instance_count: Option<Number>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,

@@ -25,6 +25,8 @@ pub struct SpringCloudApp {
     #[tf(required)]
     pub service_name: String,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub addon_json: Option<String>,
     /// Optional.
     pub https_only: Option<bool>,
@@ -86,9 +88,15 @@ pub struct CustomPersistentDisk {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -104,14 +112,24 @@ pub struct Identity {
 #[non_exhaustive]
 pub struct IngressSettings {
     /// Optional.
+    /// Allowed: `Default`, `GRPC`.
+    #[tf(one_of = ["Default", "GRPC"])]
     pub backend_protocol: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub read_timeout_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub send_timeout_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: `Cookie`, `None`.
+    #[tf(one_of = ["Cookie", "None"])]
     pub session_affinity: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub session_cookie_max_age: Option<Number>,
 }
 
@@ -121,7 +139,8 @@ pub struct IngressSettings {
 #[non_exhaustive]
 pub struct PersistentDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 50.
+    #[tf(required, range = 0..=50, whole)]
     pub size_in_gb: Number,
     /// Optional.
     pub mount_path: Option<String>,

@@ -14,13 +14,15 @@
 #[non_exhaustive]
 pub struct SpringCloudAppCosmosdbAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cassandra`, `gremlin`, `mongo`, `sql`, `table`.
+    #[tf(required, one_of = ["cassandra", "gremlin", "mongo", "sql", "table"])]
     pub api_type: String,
     /// Required.
     #[tf(required)]
     pub cosmosdb_access_key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts`.
+    #[tf(required, identifies = "Microsoft.DocumentDB/databaseAccounts")]
     pub cosmosdb_account_id: String,
     /// Required.
     #[tf(required)]
@@ -29,14 +31,32 @@ pub struct SpringCloudAppCosmosdbAssociation {
     #[tf(required)]
     pub spring_cloud_app_id: String,
     /// Optional.
+    /// Conflicts with `cosmosdb_gremlin_database_name`, `cosmosdb_gremlin_graph_name`,
+    /// `cosmosdb_mongo_database_name`, `cosmosdb_sql_database_name`.
+    #[tf(
+        conflicts_with = [
+            cosmosdb_gremlin_database_name, cosmosdb_gremlin_graph_name,
+            cosmosdb_mongo_database_name, cosmosdb_sql_database_name
+        ]
+    )]
     pub cosmosdb_cassandra_keyspace_name: Option<String>,
     /// Optional.
+    /// Conflicts with `cosmosdb_cassandra_keyspace_name`, `cosmosdb_mongo_database_name`,
+    /// `cosmosdb_sql_database_name`.
+    #[tf(conflicts_with = [cosmosdb_mongo_database_name, cosmosdb_sql_database_name])]
     pub cosmosdb_gremlin_database_name: Option<String>,
     /// Optional.
+    /// Conflicts with `cosmosdb_cassandra_keyspace_name`, `cosmosdb_mongo_database_name`.
+    #[tf(conflicts_with = [cosmosdb_mongo_database_name])]
     pub cosmosdb_gremlin_graph_name: Option<String>,
     /// Optional.
+    /// Conflicts with `cosmosdb_cassandra_keyspace_name`, `cosmosdb_gremlin_database_name`,
+    /// `cosmosdb_gremlin_graph_name`, `cosmosdb_sql_database_name`.
+    #[tf(conflicts_with = [cosmosdb_sql_database_name])]
     pub cosmosdb_mongo_database_name: Option<String>,
     /// Optional.
+    /// Conflicts with `cosmosdb_cassandra_keyspace_name`, `cosmosdb_gremlin_database_name`,
+    /// `cosmosdb_mongo_database_name`.
     pub cosmosdb_sql_database_name: Option<String>,
     /// An optional block.
     #[tf(block)]

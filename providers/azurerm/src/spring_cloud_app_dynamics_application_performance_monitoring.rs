@@ -28,7 +28,8 @@ pub struct SpringCloudAppDynamicsApplicationPerformanceMonitoring {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring`.
+    #[tf(required, identifies = "Microsoft.AppPlatform/spring")]
     pub spring_cloud_service_id: String,
     /// Optional.
     pub agent_application_name: Option<String>,
@@ -39,6 +40,8 @@ pub struct SpringCloudAppDynamicsApplicationPerformanceMonitoring {
     /// Optional.
     pub agent_unique_host_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub controller_port: Option<Number>,
     /// Optional.
     pub controller_ssl_enabled: Option<bool>,

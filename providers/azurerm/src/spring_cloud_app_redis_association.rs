@@ -20,7 +20,8 @@ pub struct SpringCloudAppRedisAssociation {
     #[tf(required)]
     pub redis_access_key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Cache/redis`.
+    #[tf(required, identifies = "Microsoft.Cache/redis")]
     pub redis_cache_id: String,
     /// Required.
     #[tf(required)]

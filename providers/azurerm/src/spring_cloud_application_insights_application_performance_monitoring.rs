@@ -30,8 +30,12 @@ pub struct SpringCloudApplicationInsightsApplicationPerformanceMonitoring {
     /// Optional.
     pub role_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub sampling_percentage: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub sampling_requests_per_second: Option<Number>,
     /// An optional block.
     #[tf(block)]

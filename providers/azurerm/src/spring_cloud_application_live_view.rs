@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SpringCloudApplicationLiveView {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `default`.
+    #[tf(required, one_of = ["default"])]
     pub name: String,
     /// Required.
     #[tf(required)]

@@ -25,12 +25,18 @@ pub struct SpringCloudBuildDeployment {
     #[tf(required)]
     pub spring_cloud_app_id: String,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub addon_json: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring/apms`.
+    #[tf(identifies = "Microsoft.AppPlatform/spring/apms")]
     pub application_performance_monitoring_ids: Option<Vec<String>>,
     /// Optional.
     pub environment_variables: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 500.
+    #[tf(range = 1..=500, whole)]
     pub instance_count: Option<Number>,
     /// An optional block.
     #[tf(block, list)]

@@ -22,6 +22,14 @@ pub struct SpringCloudBuildPackBinding {
     #[tf(required)]
     pub spring_cloud_builder_id: String,
     /// Optional.
+    /// Allowed: `ApacheSkyWalking`, `AppDynamics`, `ApplicationInsights`, `Dynatrace`,
+    /// `ElasticAPM`, `NewRelic`.
+    #[tf(
+        one_of = [
+            "ApacheSkyWalking", "AppDynamics", "ApplicationInsights", "Dynatrace",
+            "ElasticAPM", "NewRelic"
+        ]
+    )]
     pub binding_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]

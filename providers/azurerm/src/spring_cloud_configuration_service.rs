@@ -16,14 +16,19 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct SpringCloudConfigurationService {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `default`.
+    #[tf(required, one_of = ["default"])]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub spring_cloud_service_id: String,
     /// Optional.
+    /// Allowed: `Gen1`, `Gen2`.
+    #[tf(one_of = ["Gen1", "Gen2"])]
     pub generation: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub refresh_interval_in_seconds: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]

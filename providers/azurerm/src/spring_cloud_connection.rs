@@ -26,8 +26,18 @@ pub struct SpringCloudConnection {
     #[tf(required)]
     pub target_resource_id: String,
     /// Optional.
+    /// Allowed: `django`, `dotnet`, `go`, `java`, `nodejs`, `none`, `php`, `python`, `ruby`,
+    /// `springBoot`.
+    #[tf(
+        one_of = [
+            "django", "dotnet", "go", "java", "nodejs", "none", "php", "python",
+            "ruby", "springBoot"
+        ]
+    )]
     pub client_type: Option<String>,
     /// Optional.
+    /// Allowed: `privateLink`, `serviceEndpoint`.
+    #[tf(one_of = ["privateLink", "serviceEndpoint"])]
     pub vnet_solution: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -46,7 +56,15 @@ pub struct SpringCloudConnection {
 #[non_exhaustive]
 pub struct Authentication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `secret`, `servicePrincipalCertificate`, `servicePrincipalSecret`,
+    /// `systemAssignedIdentity`, `userAssignedIdentity`.
+    #[tf(
+        required,
+        one_of = [
+            "secret", "servicePrincipalCertificate", "servicePrincipalSecret",
+            "systemAssignedIdentity", "userAssignedIdentity"
+        ]
+    )]
     pub r#type: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]

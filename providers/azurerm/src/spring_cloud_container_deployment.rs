@@ -28,8 +28,12 @@ pub struct SpringCloudContainerDeployment {
     #[tf(required)]
     pub spring_cloud_app_id: String,
     /// Optional; computed when unset.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub addon_json: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring/apms`.
+    #[tf(identifies = "Microsoft.AppPlatform/spring/apms")]
     pub application_performance_monitoring_ids: Option<Vec<String>>,
     /// Optional.
     pub arguments: Option<Vec<String>>,
@@ -38,8 +42,12 @@ pub struct SpringCloudContainerDeployment {
     /// Optional.
     pub environment_variables: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 500.
+    #[tf(range = 1..=500, whole)]
     pub instance_count: Option<Number>,
     /// Optional.
+    /// Allowed: `springboot`.
+    #[tf(one_of = ["springboot"])]
     pub language_framework: Option<String>,
     /// An optional block.
     #[tf(block, list)]

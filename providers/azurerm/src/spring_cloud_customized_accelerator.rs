@@ -22,11 +22,17 @@ pub struct SpringCloudCustomizedAccelerator {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring/applicationAccelerators`.
+    #[tf(
+        required,
+        identifies = "Microsoft.AppPlatform/spring/applicationAccelerators"
+    )]
     pub spring_cloud_accelerator_id: String,
     /// Optional.
     pub accelerator_tags: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Accelerator`, `Fragment`.
+    #[tf(one_of = ["Accelerator", "Fragment"])]
     pub accelerator_type: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -51,21 +57,29 @@ pub struct GitRepository {
     #[tf(required)]
     pub url: String,
     /// Optional.
+    /// Exactly one is needed of `branch`, `commit`, `git_tag`.
+    #[tf(exactly_one_of = [branch, commit, git_tag])]
     pub branch: Option<String>,
     /// Optional.
     pub ca_certificate_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `branch`, `commit`, `git_tag`.
     pub commit: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `branch`, `commit`, `git_tag`.
     pub git_tag: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 10.
+    #[tf(range = 10.., whole)]
     pub interval_in_seconds: Option<Number>,
     /// Optional.
     pub path: Option<String>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `ssh_auth`.
+    #[tf(block, list, conflicts_with = [ssh_auth])]
     pub basic_auth: Option<git_repository::BasicAuth>,
     /// An optional block.
+    /// Conflicts with `basic_auth`.
     #[tf(block, list)]
     pub ssh_auth: Option<git_repository::SshAuth>,
 }

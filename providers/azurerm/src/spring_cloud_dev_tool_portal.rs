@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct SpringCloudDevToolPortal {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `default`.
+    #[tf(required, one_of = ["default"])]
     pub name: String,
     /// Required.
     #[tf(required)]

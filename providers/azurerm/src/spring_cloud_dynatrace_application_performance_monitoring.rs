@@ -20,7 +20,8 @@ pub struct SpringCloudDynatraceApplicationPerformanceMonitoring {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring`.
+    #[tf(required, identifies = "Microsoft.AppPlatform/spring")]
     pub spring_cloud_service_id: String,
     /// Required. Sensitive.
     #[tf(required, sensitive)]

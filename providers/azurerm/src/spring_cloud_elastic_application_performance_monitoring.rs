@@ -26,7 +26,8 @@ pub struct SpringCloudElasticApplicationPerformanceMonitoring {
     #[tf(required)]
     pub service_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring`.
+    #[tf(required, identifies = "Microsoft.AppPlatform/spring")]
     pub spring_cloud_service_id: String,
     /// Optional.
     pub globally_enabled: Option<bool>,

@@ -16,20 +16,33 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct SpringCloudGateway {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `default`.
+    #[tf(required, one_of = ["default"])]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring`.
+    #[tf(required, identifies = "Microsoft.AppPlatform/spring")]
     pub spring_cloud_service_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring/apms`.
+    #[tf(identifies = "Microsoft.AppPlatform/spring/apms")]
     pub application_performance_monitoring_ids: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `AppDynamics`, `ApplicationInsights`, `Dynatrace`, `ElasticAPM`, `NewRelic`.
+    #[tf(
+        one_of = [
+            "AppDynamics", "ApplicationInsights", "Dynatrace", "ElasticAPM",
+            "NewRelic"
+        ]
+    )]
     pub application_performance_monitoring_types: Option<Vec<String>>,
     /// Optional.
     pub environment_variables: Option<Map<String>>,
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 500.
+    #[tf(range = 1..=500, whole)]
     pub instance_count: Option<Number>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -46,9 +59,11 @@ pub struct SpringCloudGateway {
     #[tf(block, list)]
     pub cors: Option<Cors>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `local_response_cache_per_route`.
+    #[tf(block, list, conflicts_with = [local_response_cache_per_route])]
     pub local_response_cache_per_instance: Option<LocalResponseCachePerInstance>,
     /// An optional block.
+    /// Conflicts with `local_response_cache_per_instance`.
     #[tf(block, list)]
     pub local_response_cache_per_route: Option<LocalResponseCachePerRoute>,
     /// An optional block.
@@ -91,6 +106,8 @@ pub struct ApiMetadata {
 #[non_exhaustive]
 pub struct ClientAuthorization {
     /// Optional.
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring/certificates`.
+    #[tf(identifies = "Microsoft.AppPlatform/spring/certificates")]
     pub certificate_ids: Option<Vec<String>>,
     /// Optional.
     pub verification_enabled: Option<bool>,
@@ -104,6 +121,8 @@ pub struct Cors {
     /// Optional.
     pub allowed_headers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `DELETE`, `GET`, `HEAD`, `MERGE`, `OPTIONS`, `POST`, `PUT`.
+    #[tf(one_of = ["DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "POST", "PUT"])]
     pub allowed_methods: Option<Set<String>>,
     /// Optional.
     pub allowed_origin_patterns: Option<Set<String>>,
@@ -114,6 +133,8 @@ pub struct Cors {
     /// Optional.
     pub exposed_headers: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_age_seconds: Option<Number>,
 }
 

@@ -19,7 +19,8 @@ pub struct SpringCloudGatewayRouteConfig {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HTTP`, `HTTPS`.
+    #[tf(required, one_of = ["HTTP", "HTTPS"])]
     pub protocol: String,
     /// Required.
     #[tf(required)]

@@ -24,10 +24,14 @@ pub struct SpringCloudJavaDeployment {
     /// Optional.
     pub environment_variables: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 500.
+    #[tf(range = 1..=500, whole)]
     pub instance_count: Option<Number>,
     /// Optional.
     pub jvm_options: Option<String>,
     /// Optional.
+    /// Allowed: `Java_11`, `Java_17`, `Java_8`.
+    #[tf(one_of = ["Java_11", "Java_17", "Java_8"])]
     pub runtime_version: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -25,11 +25,14 @@ pub struct SpringCloudNewRelicApplicationPerformanceMonitoring {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring`.
+    #[tf(required, identifies = "Microsoft.AppPlatform/spring")]
     pub spring_cloud_service_id: String,
     /// Optional.
     pub agent_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 65535.
+    #[tf(range = 0..=65535, whole)]
     pub app_server_port: Option<Number>,
     /// Optional.
     pub audit_mode_enabled: Option<bool>,

@@ -25,6 +25,8 @@ pub struct SpringCloudService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `S1`, `S2`, `S3`, `S4`, `S5`.
+    #[tf(one_of = ["S1", "S2", "S3", "S4", "S5"])]
     pub build_agent_pool_size: Option<String>,
     /// Optional.
     pub log_stream_public_endpoint_enabled: Option<bool>,
@@ -33,8 +35,12 @@ pub struct SpringCloudService {
     /// Optional.
     pub service_registry_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `B0`, `E0`, `S0`.
+    #[tf(one_of = ["B0", "E0", "S0"])]
     pub sku_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Basic`, `Enterprise`, `Standard`, `StandardGen2`.
+    #[tf(one_of = ["Basic", "Enterprise", "Standard", "StandardGen2"])]
     pub sku_tier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -62,7 +68,7 @@ pub struct SpringCloudService {
     #[tf(block, list)]
     pub trace: Option<Trace>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.AppPlatform/spring")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -88,12 +94,14 @@ pub struct ConfigServerGitSetting {
     /// Optional.
     pub search_paths: Option<Vec<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `ssh_auth`.
+    #[tf(block, list, conflicts_with = [ssh_auth])]
     pub http_basic_auth: Option<config_server_git_setting::HttpBasicAuth>,
     /// Any number of blocks.
     #[tf(block)]
     pub repository: Vec<config_server_git_setting::Repository>,
     /// An optional block.
+    /// Conflicts with `http_basic_auth`.
     #[tf(block, list)]
     pub ssh_auth: Option<config_server_git_setting::SshAuth>,
 }
@@ -148,19 +156,25 @@ pub struct Marketplace {
 #[non_exhaustive]
 pub struct Network {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub app_subnet_id: String,
     /// Required.
     #[tf(required)]
     pub cidr_ranges: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub service_runtime_subnet_id: String,
     /// Optional; computed when unset.
     pub app_network_resource_group: Option<String>,
     /// Optional.
+    /// Allowed: `loadBalancer`, `userDefinedRouting`.
+    #[tf(one_of = ["loadBalancer", "userDefinedRouting"])]
     pub outbound_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub read_timeout_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub service_runtime_network_resource_group: Option<String>,
@@ -174,6 +188,8 @@ pub struct Trace {
     /// Optional.
     pub connection_string: Option<String>,
     /// Optional.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub sample_rate: Option<Number>,
 }
 
@@ -253,6 +269,14 @@ pub mod config_server_git_setting {
         #[tf(sensitive)]
         pub host_key: Option<String>,
         /// Optional.
+        /// Allowed: `ecdsa-sha2-nistp256`, `ecdsa-sha2-nistp384`, `ecdsa-sha2-nistp521`, `ssh-dss`,
+        /// `ssh-rsa`.
+        #[tf(
+            one_of = [
+                "ecdsa-sha2-nistp256", "ecdsa-sha2-nistp384", "ecdsa-sha2-nistp521",
+                "ssh-dss", "ssh-rsa"
+            ]
+        )]
         pub host_key_algorithm: Option<String>,
         /// Optional.
         pub strict_host_key_checking_enabled: Option<bool>,

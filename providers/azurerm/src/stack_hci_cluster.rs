@@ -25,6 +25,8 @@ pub struct StackHciCluster {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.AutoManage/configurationProfiles`.
+    #[tf(identifies = "Microsoft.AutoManage/configurationProfiles")]
     pub automanage_configuration_id: Option<String>,
     /// Optional.
     pub client_id: Option<String>,
@@ -42,7 +44,7 @@ pub struct StackHciCluster {
     #[tf(computed)]
     pub cloud_id: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.AzureStackHCI/clusters")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -58,7 +60,8 @@ pub struct StackHciCluster {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`.
+    #[tf(required, one_of = ["SystemAssigned"])]
     pub r#type: String,
     /// Read-only.
     #[tf(computed)]

@@ -14,13 +14,15 @@
 #[non_exhaustive]
 pub struct StackHciDeploymentSetting {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HybridCompute/machines`.
+    #[tf(required, identifies = "Microsoft.HybridCompute/machines")]
     pub arc_resource_ids: Vec<String>,
     /// 1 or more blocks.
     #[tf(required, block)]
     pub scale_unit: Vec<ScaleUnit>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AzureStackHCI/clusters`.
+    #[tf(required, identifies = "Microsoft.AzureStackHCI/clusters")]
     pub stack_hci_cluster_id: String,
     /// Required.
     #[tf(required)]
@@ -119,7 +121,8 @@ pub mod scale_unit {
         #[tf(required)]
         pub witness_path: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Cloud`, `FileShare`.
+        #[tf(required, one_of = ["Cloud", "FileShare"])]
         pub witness_type: String,
     }
 
@@ -190,7 +193,8 @@ pub mod scale_unit {
     #[non_exhaustive]
     pub struct Storage {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Express`, `InfraOnly`, `KeepStorage`.
+        #[tf(required, one_of = ["Express", "InfraOnly", "KeepStorage"])]
         pub configuration_mode: String,
     }
 
@@ -208,7 +212,8 @@ pub mod scale_unit {
             #[tf(required)]
             pub name: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `Compute`, `Management`, `Storage`.
+            #[tf(required, one_of = ["Compute", "Management", "Storage"])]
             pub traffic_type: Vec<String>,
             /// Optional.
             pub adapter_property_override_enabled: Option<bool>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct StackHciExtension {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AzureStackHCI/clusters/arcSettings`.
+    #[tf(required, identifies = "Microsoft.AzureStackHCI/clusters/arcSettings")]
     pub arc_setting_id: String,
     /// Required.
     #[tf(required)]
@@ -30,9 +31,12 @@ pub struct StackHciExtension {
     /// Optional.
     pub automatic_upgrade_enabled: Option<bool>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: JSON; also `""`.
+    #[tf(sensitive, format = "json", also = [""])]
     pub protected_settings: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub settings: Option<String>,
     /// Optional.
     pub type_handler_version: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct StackHciLogicalNetwork {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ExtendedLocation/customLocations`.
+    #[tf(required, identifies = "Microsoft.ExtendedLocation/customLocations")]
     pub custom_location_id: String,
     /// Required.
     #[tf(required)]
@@ -51,11 +52,16 @@ pub struct StackHciLogicalNetwork {
 #[non_exhaustive]
 pub struct Subnet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(required, one_of = ["Dynamic", "Static"])]
     pub ip_allocation_method: String,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub address_prefix: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub vlan_id: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -89,7 +95,8 @@ pub mod subnet {
     #[non_exhaustive]
     pub struct Route {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a CIDR block.
+        #[tf(required, format = "cidr")]
         pub address_prefix: String,
         /// Required.
         #[tf(required)]

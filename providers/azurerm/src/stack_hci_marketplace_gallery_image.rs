@@ -16,10 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct StackHciMarketplaceGalleryImage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ExtendedLocation/customLocations`.
+    #[tf(required, identifies = "Microsoft.ExtendedLocation/customLocations")]
     pub custom_location_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `V1`, `V2`.
+    #[tf(required, one_of = ["V1", "V2"])]
     pub hyperv_generation: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -31,7 +33,8 @@ pub struct StackHciMarketplaceGalleryImage {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(required, one_of = ["Linux", "Windows"])]
     pub os_type: String,
     /// Required.
     #[tf(required)]
@@ -40,6 +43,8 @@ pub struct StackHciMarketplaceGalleryImage {
     #[tf(required)]
     pub version: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.AzureStackHCI/storageContainers`.
+    #[tf(identifies = "Microsoft.AzureStackHCI/storageContainers")]
     pub storage_path_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct StackHciNetworkInterface {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ExtendedLocation/customLocations`.
+    #[tf(required, identifies = "Microsoft.ExtendedLocation/customLocations")]
     pub custom_location_id: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -50,7 +51,8 @@ pub struct StackHciNetworkInterface {
 #[non_exhaustive]
 pub struct IpConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AzureStackHCI/logicalNetworks`.
+    #[tf(required, identifies = "Microsoft.AzureStackHCI/logicalNetworks")]
     pub subnet_id: String,
     /// Optional.
     pub private_ip_address: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct StackHciStoragePath {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ExtendedLocation/customLocations`.
+    #[tf(required, identifies = "Microsoft.ExtendedLocation/customLocations")]
     pub custom_location_id: String,
     /// Required.
     #[tf(required)]

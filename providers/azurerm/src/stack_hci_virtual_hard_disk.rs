@@ -16,10 +16,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct StackHciVirtualHardDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ExtendedLocation/customLocations`.
+    #[tf(required, identifies = "Microsoft.ExtendedLocation/customLocations")]
     pub custom_location_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub disk_size_in_gb: Number,
     /// Required.
     #[tf(required)]
@@ -31,18 +33,30 @@ pub struct StackHciVirtualHardDisk {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub block_size_in_bytes: Option<Number>,
     /// Optional.
+    /// Allowed: `vhd`, `vhdx`.
+    #[tf(one_of = ["vhd", "vhdx"])]
     pub disk_file_format: Option<String>,
     /// Optional.
     pub dynamic_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `V1`, `V2`.
+    #[tf(one_of = ["V1", "V2"])]
     pub hyperv_generation: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub logical_sector_in_bytes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub physical_sector_in_bytes: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.AzureStackHCI/storageContainers`.
+    #[tf(identifies = "Microsoft.AzureStackHCI/storageContainers")]
     pub storage_path_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

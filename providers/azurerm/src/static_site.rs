@@ -27,8 +27,12 @@ pub struct StaticSite {
     /// Optional.
     pub app_settings: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Free`, `Standard`.
+    #[tf(one_of = ["Free", "Standard"])]
     pub sku_size: Option<String>,
     /// Optional.
+    /// Allowed: `Free`, `Standard`.
+    #[tf(one_of = ["Free", "Standard"])]
     pub sku_tier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

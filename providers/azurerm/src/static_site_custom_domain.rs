@@ -20,6 +20,8 @@ pub struct StaticSiteCustomDomain {
     #[tf(required)]
     pub static_site_id: String,
     /// Optional.
+    /// Allowed: `cname-delegation`, `dns-txt-token`.
+    #[tf(one_of = ["cname-delegation", "dns-txt-token"])]
     pub validation_type: Option<String>,
     /// An optional block.
     #[tf(block)]

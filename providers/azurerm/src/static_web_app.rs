@@ -40,8 +40,12 @@ pub struct StaticWebApp {
     /// Optional.
     pub repository_url: Option<String>,
     /// Optional.
+    /// Allowed: `Free`, `Standard`.
+    #[tf(one_of = ["Free", "Standard"])]
     pub sku_size: Option<String>,
     /// Optional.
+    /// Allowed: `Free`, `Standard`.
+    #[tf(one_of = ["Free", "Standard"])]
     pub sku_tier: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -61,7 +65,7 @@ pub struct StaticWebApp {
     #[tf(computed)]
     pub default_host_name: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Web/staticSites")]
     pub id: String,
 }
 
@@ -71,7 +75,8 @@ pub struct StaticWebApp {
 #[non_exhaustive]
 pub struct BasicAuth {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AllEnvironments`, `StagingEnvironments`.
+    #[tf(required, one_of = ["AllEnvironments", "StagingEnvironments"])]
     pub environments: String,
     /// Required. Sensitive.
     #[tf(required, sensitive)]

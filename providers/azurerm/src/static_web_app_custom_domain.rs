@@ -17,10 +17,12 @@ pub struct StaticWebAppCustomDomain {
     #[tf(required)]
     pub domain_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/staticSites`.
+    #[tf(required, identifies = "Microsoft.Web/staticSites")]
     pub static_web_app_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cname-delegation`, `dns-txt-token`.
+    #[tf(required, one_of = ["cname-delegation", "dns-txt-token"])]
     pub validation_type: String,
     /// An optional block.
     #[tf(block)]

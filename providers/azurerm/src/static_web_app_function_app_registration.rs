@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct StaticWebAppFunctionAppRegistration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites`.
+    #[tf(required, identifies = "Microsoft.Web/sites")]
     pub function_app_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/staticSites`.
+    #[tf(required, identifies = "Microsoft.Web/staticSites")]
     pub static_web_app_id: String,
     /// An optional block.
     #[tf(block)]

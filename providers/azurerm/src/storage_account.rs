@@ -16,10 +16,12 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct StorageAccount {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GRS`, `GZRS`, `LRS`, `RAGRS`, `RAGZRS`, `ZRS`.
+    #[tf(required, one_of = ["GRS", "GZRS", "LRS", "RAGRS", "RAGZRS", "ZRS"])]
     pub account_replication_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Premium`, `Standard`.
+    #[tf(required, one_of = ["Premium", "Standard"])]
     pub account_tier: String,
     /// Required.
     #[tf(required)]
@@ -31,18 +33,26 @@ pub struct StorageAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: `Cold`, `Cool`, `Hot`, `Premium`, `Smart`.
+    #[tf(one_of = ["Cold", "Cool", "Hot", "Premium", "Smart"])]
     pub access_tier: Option<String>,
     /// Optional.
+    /// Allowed: `BlobStorage`, `BlockBlobStorage`, `FileStorage`, `Storage`, `StorageV2`.
+    #[tf(one_of = ["BlobStorage", "BlockBlobStorage", "FileStorage", "Storage", "StorageV2"])]
     pub account_kind: Option<String>,
     /// Optional.
     pub allow_nested_items_to_be_public: Option<bool>,
     /// Optional.
+    /// Allowed: `AAD`, `All`, `PrivateLink`.
+    #[tf(one_of = ["AAD", "All", "PrivateLink"])]
     pub allowed_copy_scope: Option<String>,
     /// Optional.
     pub cross_tenant_replication_enabled: Option<bool>,
     /// Optional.
     pub default_to_oauth_authentication: Option<bool>,
     /// Optional.
+    /// Allowed: `AzureDnsZone`, `Standard`.
+    #[tf(one_of = ["AzureDnsZone", "Standard"])]
     pub dns_endpoint_type: Option<String>,
     /// Optional.
     pub edge_zone: Option<String>,
@@ -57,20 +67,28 @@ pub struct StorageAccount {
     /// Optional.
     pub local_user_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `TLS1_0`, `TLS1_1`, `TLS1_2`.
+    #[tf(one_of = ["TLS1_0", "TLS1_1", "TLS1_2"])]
     pub min_tls_version: Option<String>,
     /// Optional.
     pub nfsv3_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `V2`.
+    #[tf(one_of = ["V2"])]
     pub provisioned_billing_model_version: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Account`, `Service`.
+    #[tf(one_of = ["Account", "Service"])]
     pub queue_encryption_key_type: Option<String>,
     /// Optional.
     pub sftp_enabled: Option<bool>,
     /// Optional.
     pub shared_access_key_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Account`, `Service`.
+    #[tf(one_of = ["Account", "Service"])]
     pub table_encryption_key_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -114,7 +132,7 @@ pub struct StorageAccount {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Storage/storageAccounts")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]
@@ -340,9 +358,19 @@ pub struct StorageAccount {
 #[non_exhaustive]
 pub struct AzureFilesAuthentication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AADDS`, `AADKERB`, `AD`.
+    #[tf(required, one_of = ["AADDS", "AADKERB", "AD"])]
     pub directory_type: String,
     /// Optional.
+    /// Allowed: `None`, `StorageFileDataSmbShareContributor`,
+    /// `StorageFileDataSmbShareElevatedContributor`, `StorageFileDataSmbShareReader`.
+    #[tf(
+        one_of = [
+            "None", "StorageFileDataSmbShareContributor",
+            "StorageFileDataSmbShareElevatedContributor",
+            "StorageFileDataSmbShareReader"
+        ]
+    )]
     pub default_share_level_permission: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -357,8 +385,25 @@ pub struct BlobProperties {
     /// Optional.
     pub change_feed_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 146000.
+    #[tf(range = 1..=146000, whole)]
     pub change_feed_retention_in_days: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `2008-10-27`, `2009-04-14`, `2009-07-17`, `2009-09-19`, `2011-08-28`,
+    /// `2012-02-12`, `2013-08-15`, `2014-02-14`, `2015-02-21`, `2015-04-05`, `2015-07-08`,
+    /// `2015-12-11`, `2016-05-31`, `2017-04-17`, `2017-07-29`, `2017-11-09`, `2018-03-28`,
+    /// `2018-11-09`, `2019-02-02`, `2019-07-07` and 15 more.
+    #[tf(
+        one_of = [
+            "2008-10-27", "2009-04-14", "2009-07-17", "2009-09-19", "2011-08-28",
+            "2012-02-12", "2013-08-15", "2014-02-14", "2015-02-21", "2015-04-05",
+            "2015-07-08", "2015-12-11", "2016-05-31", "2017-04-17", "2017-07-29",
+            "2017-11-09", "2018-03-28", "2018-11-09", "2019-02-02", "2019-07-07",
+            "2019-12-12", "2020-02-10", "2020-04-08", "2020-06-12", "2020-10-02",
+            "2020-12-06", "2021-02-12", "2021-04-10", "2021-06-08", "2021-08-06",
+            "2021-10-04", "2021-12-02", "2022-11-02", "2023-01-03", "2023-11-03"
+        ]
+    )]
     pub default_service_version: Option<String>,
     /// Optional.
     pub last_access_time_enabled: Option<bool>,
@@ -396,11 +441,18 @@ pub struct CustomDomain {
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub user_assigned_identity_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `key_vault_key_id`, `managed_hsm_key_id`.
+    #[tf(exactly_one_of = [key_vault_key_id, managed_hsm_key_id])]
     pub key_vault_key_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Exactly one is needed of `key_vault_key_id`, `managed_hsm_key_id`.
     #[tf(deprecated)]
     pub managed_hsm_key_id: Option<String>,
 }
@@ -414,10 +466,12 @@ pub struct ImmutabilityPolicy {
     #[tf(required)]
     pub allow_protected_append_writes: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub period_since_creation_in_days: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Locked`, `Unlocked`.
+    #[tf(required, one_of = ["Disabled", "Locked", "Unlocked"])]
     pub state: String,
 }
 
@@ -427,9 +481,12 @@ pub struct ImmutabilityPolicy {
 #[non_exhaustive]
 pub struct NetworkRules {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub default_action: String,
     /// Optional; computed when unset.
+    /// Allowed: `AzureServices`, `Logging`, `Metrics`, `None`.
+    #[tf(one_of = ["AzureServices", "Logging", "Metrics", "None"])]
     pub bypass: Option<Set<String>>,
     /// Optional; computed when unset.
     pub ip_rules: Option<Set<String>>,
@@ -465,6 +522,8 @@ pub struct QueueProperties {
 #[non_exhaustive]
 pub struct Routing {
     /// Optional.
+    /// Allowed: `InternetRouting`, `MicrosoftRouting`.
+    #[tf(one_of = ["InternetRouting", "MicrosoftRouting"])]
     pub choice: Option<String>,
     /// Optional.
     pub publish_internet_endpoints: Option<bool>,
@@ -481,6 +540,8 @@ pub struct SasPolicy {
     #[tf(required)]
     pub expiration_period: String,
     /// Optional.
+    /// Allowed: `Block`, `Log`.
+    #[tf(one_of = ["Block", "Log"])]
     pub expiration_action: Option<String>,
 }
 
@@ -551,6 +612,8 @@ pub mod blob_properties {
     #[non_exhaustive]
     pub struct ContainerDeleteRetentionPolicy {
         /// Optional.
+        /// Allowed: a whole number from 1 to 365.
+        #[tf(range = 1..=365, whole)]
         pub days: Option<Number>,
     }
 
@@ -563,7 +626,11 @@ pub mod blob_properties {
         #[tf(required)]
         pub allowed_headers: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DELETE`, `GET`, `HEAD`, `MERGE`, `OPTIONS`, `PATCH`, `POST`, `PUT`.
+        #[tf(
+            required,
+            one_of = ["DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "PATCH", "POST", "PUT"]
+        )]
         pub allowed_methods: Vec<String>,
         /// Required.
         #[tf(required)]
@@ -572,7 +639,8 @@ pub mod blob_properties {
         #[tf(required)]
         pub exposed_headers: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 2000000000.
+        #[tf(required, range = 0..=2000000000, whole)]
         pub max_age_in_seconds: Number,
     }
 
@@ -582,6 +650,8 @@ pub mod blob_properties {
     #[non_exhaustive]
     pub struct DeleteRetentionPolicy {
         /// Optional.
+        /// Allowed: a whole number from 1 to 365.
+        #[tf(range = 1..=365, whole)]
         pub days: Option<Number>,
         /// Optional.
         pub permanent_delete_enabled: Option<bool>,
@@ -593,7 +663,8 @@ pub mod blob_properties {
     #[non_exhaustive]
     pub struct RestorePolicy {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 365.
+        #[tf(required, range = 1..=365, whole)]
         pub days: Number,
     }
 }
@@ -631,6 +702,8 @@ pub mod queue_properties {
         /// Optional.
         pub include_apis: Option<bool>,
         /// Optional.
+        /// Allowed: a whole number from 1 to 365.
+        #[tf(range = 1..=365, whole)]
         pub retention_policy_days: Option<Number>,
     }
 
@@ -652,6 +725,8 @@ pub mod queue_properties {
         #[tf(required)]
         pub write: bool,
         /// Optional.
+        /// Allowed: a whole number from 1 to 365.
+        #[tf(range = 1..=365, whole)]
         pub retention_policy_days: Option<Number>,
     }
 
@@ -675,14 +750,22 @@ pub mod share_properties {
     #[non_exhaustive]
     pub struct Smb {
         /// Optional.
+        /// Allowed: `Kerberos`, `NTLMv2`.
+        #[tf(one_of = ["Kerberos", "NTLMv2"])]
         pub authentication_types: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `AES-128-CCM`, `AES-128-GCM`, `AES-256-GCM`.
+        #[tf(one_of = ["AES-128-CCM", "AES-128-GCM", "AES-256-GCM"])]
         pub channel_encryption_type: Option<Set<String>>,
         /// Optional.
+        /// Allowed: `AES-256`, `RC4-HMAC`.
+        #[tf(one_of = ["AES-256", "RC4-HMAC"])]
         pub kerberos_ticket_encryption_type: Option<Set<String>>,
         /// Optional.
         pub multichannel_enabled: Option<bool>,
         /// Optional.
+        /// Allowed: `SMB2.1`, `SMB3.0`, `SMB3.1.1`.
+        #[tf(one_of = ["SMB2.1", "SMB3.0", "SMB3.1.1"])]
         pub versions: Option<Set<String>>,
     }
 

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct StorageAccountCustomerManagedKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
     pub federated_identity_client_id: Option<String>,
@@ -22,20 +23,35 @@ pub struct StorageAccountCustomerManagedKey {
     #[tf(deprecated)]
     pub key_name: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    /// Exactly one is needed of `key_vault_id`, `key_vault_key_id`, `key_vault_uri`,
+    /// `managed_hsm_key_id`.
+    #[tf(
+        deprecated,
+        identifies = "Microsoft.KeyVault/vaults",
+        exactly_one_of = [key_vault_id, key_vault_key_id, key_vault_uri, managed_hsm_key_id]
+    )]
     pub key_vault_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `key_vault_id`, `key_vault_key_id`, `key_vault_uri`,
+    /// `managed_hsm_key_id`.
     pub key_vault_key_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Exactly one is needed of `key_vault_id`, `key_vault_key_id`, `key_vault_uri`,
+    /// `managed_hsm_key_id`.
     #[tf(deprecated)]
     pub key_vault_uri: Option<String>,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
     pub key_version: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Exactly one is needed of `key_vault_id`, `key_vault_key_id`, `key_vault_uri`,
+    /// `managed_hsm_key_id`.
     #[tf(deprecated)]
     pub managed_hsm_key_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub user_assigned_identity_id: Option<String>,
     /// An optional block.
     #[tf(block)]

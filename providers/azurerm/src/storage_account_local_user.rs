@@ -17,7 +17,8 @@ pub struct StorageAccountLocalUser {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
     pub home_directory: Option<String>,
@@ -57,7 +58,8 @@ pub struct PermissionScope {
     #[tf(required)]
     pub resource_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `blob`, `file`.
+    #[tf(required, one_of = ["blob", "file"])]
     pub service: String,
 }
 

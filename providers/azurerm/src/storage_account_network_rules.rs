@@ -16,12 +16,16 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct StorageAccountNetworkRules {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(required, one_of = ["Allow", "Deny"])]
     pub default_action: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional; computed when unset.
+    /// Allowed: `AzureServices`, `Logging`, `Metrics`, `None`.
+    #[tf(one_of = ["AzureServices", "Logging", "Metrics", "None"])]
     pub bypass: Option<Set<String>>,
     /// Optional.
     pub ip_rules: Option<Set<String>>,

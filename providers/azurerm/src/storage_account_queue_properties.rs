@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct StorageAccountQueueProperties {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Up to 5 blocks.
     #[tf(block, max_items = 5)]
@@ -49,6 +50,8 @@ pub struct HourMetrics {
     /// Optional.
     pub include_apis: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 365.
+    #[tf(range = 1..=365, whole)]
     pub retention_policy_days: Option<Number>,
 }
 

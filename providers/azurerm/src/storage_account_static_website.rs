@@ -14,11 +14,14 @@
 #[non_exhaustive]
 pub struct StorageAccountStaticWebsite {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
     pub error_404_document: Option<String>,
     /// Optional.
+    /// Allowed: 3 to 255 characters.
+    #[tf(length = 3..=255)]
     pub index_document: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -25,13 +25,18 @@ pub struct StorageBlob {
     #[tf(required)]
     pub storage_container_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Append`, `Block`, `Page`.
+    #[tf(required, one_of = ["Append", "Block", "Page"])]
     pub r#type: String,
     /// Optional; computed when unset.
+    /// Allowed: `Archive`, `Cool`, `Hot`.
+    #[tf(one_of = ["Archive", "Cool", "Hot"])]
     pub access_tier: Option<String>,
     /// Optional.
     pub cache_control: Option<String>,
     /// Optional.
+    /// Conflicts with `source_uri`.
+    #[tf(conflicts_with = [source_uri])]
     pub content_md5: Option<String>,
     /// Optional.
     pub content_type: Option<String>,
@@ -40,14 +45,23 @@ pub struct StorageBlob {
     /// Optional; computed when unset.
     pub metadata: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub parallelism: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub size: Option<Number>,
     /// Optional.
+    /// Conflicts with `source_content`, `source_uri`.
+    #[tf(conflicts_with = [source_content, source_uri])]
     pub source: Option<String>,
     /// Optional.
+    /// Conflicts with `source`, `source_uri`.
+    #[tf(conflicts_with = [source_uri])]
     pub source_content: Option<String>,
     /// Optional.
+    /// Conflicts with `content_md5`, `source`, `source_content`.
     pub source_uri: Option<String>,
     /// An optional block.
     #[tf(block)]

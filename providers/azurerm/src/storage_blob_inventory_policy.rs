@@ -17,7 +17,8 @@ pub struct StorageBlobInventoryPolicy {
     #[tf(required, block, set)]
     pub rules: Vec<Rules>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// An optional block.
     #[tf(block)]
@@ -33,19 +34,22 @@ pub struct StorageBlobInventoryPolicy {
 #[non_exhaustive]
 pub struct Rules {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Csv`, `Parquet`.
+    #[tf(required, one_of = ["Csv", "Parquet"])]
     pub format: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Daily`, `Weekly`.
+    #[tf(required, one_of = ["Daily", "Weekly"])]
     pub schedule: String,
     /// Required.
     #[tf(required)]
     pub schema_fields: Vec<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Blob`, `Container`.
+    #[tf(required, one_of = ["Blob", "Container"])]
     pub scope: String,
     /// Required.
     #[tf(required)]
@@ -68,7 +72,8 @@ pub mod rules {
     #[non_exhaustive]
     pub struct Filter {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `appendBlob`, `blockBlob`, `pageBlob`.
+        #[tf(required, one_of = ["appendBlob", "blockBlob", "pageBlob"])]
         pub blob_types: Set<String>,
         /// Optional.
         pub exclude_prefixes: Option<Set<String>>,

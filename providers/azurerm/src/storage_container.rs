@@ -19,6 +19,8 @@ pub struct StorageContainer {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `blob`, `container`, `private`.
+    #[tf(one_of = ["blob", "container", "private"])]
     pub container_access_type: Option<String>,
     /// Optional; computed when unset.
     pub default_encryption_scope: Option<String>,
@@ -27,8 +29,15 @@ pub struct StorageContainer {
     /// Optional; computed when unset.
     pub metadata: Option<Map<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    /// Exactly one is needed of `storage_account_id`, `storage_account_name`.
+    #[tf(
+        identifies = "Microsoft.Storage/storageAccounts",
+        exactly_one_of = [storage_account_id, storage_account_name]
+    )]
     pub storage_account_id: Option<String>,
     /// Optional. Deprecated.
+    /// Exactly one is needed of `storage_account_id`, `storage_account_name`.
     #[tf(deprecated)]
     pub storage_account_name: Option<String>,
     /// An optional block.
@@ -41,7 +50,10 @@ pub struct StorageContainer {
     #[tf(computed)]
     pub has_legal_hold: bool,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.Storage/storageAccounts/blobServices/containers"
+    )]
     pub id: String,
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]

@@ -16,10 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct StorageContainerImmutabilityPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 146000.
+    #[tf(required, range = 1..=146000, whole)]
     pub immutability_period_in_days: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts/blobServices/containers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Storage/storageAccounts/blobServices/containers"
+    )]
     pub storage_container_resource_manager_id: String,
     /// Optional.
     pub locked: Option<bool>,

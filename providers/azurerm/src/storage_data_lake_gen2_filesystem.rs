@@ -19,7 +19,8 @@ pub struct StorageDataLakeGen2Filesystem {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional; computed when unset.
     pub default_encryption_scope: Option<String>,
@@ -49,11 +50,14 @@ pub struct Ace {
     #[tf(required)]
     pub permissions: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `group`, `mask`, `other`, `user`.
+    #[tf(required, one_of = ["group", "mask", "other", "user"])]
     pub r#type: String,
     /// Optional.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `access`, `default`.
+    #[tf(one_of = ["access", "default"])]
     pub scope: Option<String>,
 }
 

@@ -20,10 +20,12 @@ pub struct StorageDataLakeGen2Path {
     #[tf(required)]
     pub path: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `directory`.
+    #[tf(required, one_of = ["directory"])]
     pub resource: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional; computed when unset.
     pub group: Option<String>,

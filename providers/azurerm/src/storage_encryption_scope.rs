@@ -17,10 +17,12 @@ pub struct StorageEncryptionScope {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Microsoft.KeyVault`, `Microsoft.Storage`.
+    #[tf(required, one_of = ["Microsoft.KeyVault", "Microsoft.Storage"])]
     pub source: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional.
     pub infrastructure_encryption_required: Option<bool>,

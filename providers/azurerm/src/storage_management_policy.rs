@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct StorageManagementPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Any number of blocks.
     #[tf(block)]
@@ -75,7 +76,8 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Filters {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `appendBlob`, `blockBlob`.
+        #[tf(required, one_of = ["appendBlob", "blockBlob"])]
         pub blob_types: Set<String>,
         /// Optional.
         pub prefix_match: Option<Set<String>>,
@@ -96,30 +98,56 @@ pub mod rule {
             /// Optional.
             pub auto_tier_to_hot_from_cool_enabled: Option<bool>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub delete_after_days_since_creation_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub delete_after_days_since_last_access_time_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub delete_after_days_since_modification_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_archive_after_days_since_creation_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_archive_after_days_since_last_access_time_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_archive_after_days_since_last_tier_change_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_archive_after_days_since_modification_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_cold_after_days_since_creation_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_cold_after_days_since_last_access_time_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a whole number from 0 to 99999.
+            #[tf(range = 0..=99999, whole)]
             pub tier_to_cold_after_days_since_modification_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_cool_after_days_since_creation_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_cool_after_days_since_last_access_time_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_cool_after_days_since_modification_greater_than: Option<Number>,
         }
 
@@ -129,14 +157,24 @@ pub mod rule {
         #[non_exhaustive]
         pub struct Snapshot {
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub change_tier_to_archive_after_days_since_creation: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub change_tier_to_cool_after_days_since_creation: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub delete_after_days_since_creation_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_archive_after_days_since_last_tier_change_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a whole number from 0 to 99999.
+            #[tf(range = 0..=99999, whole)]
             pub tier_to_cold_after_days_since_creation_greater_than: Option<Number>,
         }
 
@@ -146,14 +184,24 @@ pub mod rule {
         #[non_exhaustive]
         pub struct Version {
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub change_tier_to_archive_after_days_since_creation: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub change_tier_to_cool_after_days_since_creation: Option<Number>,
             /// Optional.
+            /// Allowed: a whole number from 0 to 99999.
+            #[tf(range = 0..=99999, whole)]
             pub delete_after_days_since_creation: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_archive_after_days_since_last_tier_change_greater_than: Option<Number>,
             /// Optional.
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_cold_after_days_since_creation_greater_than: Option<Number>,
         }
     }
@@ -172,6 +220,8 @@ pub mod rule {
             #[tf(required)]
             pub value: String,
             /// Optional.
+            /// Allowed: `==`.
+            #[tf(one_of = ["=="])]
             pub operation: Option<String>,
         }
     }

@@ -32,7 +32,7 @@ pub struct StorageMover {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.StorageMover/storageMovers")]
     pub id: String,
 }
 

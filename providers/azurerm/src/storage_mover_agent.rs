@@ -23,7 +23,8 @@ pub struct StorageMoverAgent {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageMover/storageMovers`.
+    #[tf(required, identifies = "Microsoft.StorageMover/storageMovers")]
     pub storage_mover_id: String,
     /// Optional.
     pub description: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct StorageMoverJobDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Additive`, `Mirror`.
+    #[tf(required, one_of = ["Additive", "Mirror"])]
     pub copy_mode: String,
     /// Required.
     #[tf(required)]
@@ -23,7 +24,8 @@ pub struct StorageMoverJobDefinition {
     #[tf(required)]
     pub source_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageMover/storageMovers/projects`.
+    #[tf(required, identifies = "Microsoft.StorageMover/storageMovers/projects")]
     pub storage_mover_project_id: String,
     /// Required.
     #[tf(required)]

@@ -17,7 +17,8 @@ pub struct StorageMoverProject {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageMover/storageMovers`.
+    #[tf(required, identifies = "Microsoft.StorageMover/storageMovers")]
     pub storage_mover_id: String,
     /// Optional.
     pub description: Option<String>,
@@ -25,7 +26,7 @@ pub struct StorageMoverProject {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.StorageMover/storageMovers/projects")]
     pub id: String,
 }
 

@@ -20,13 +20,16 @@ pub struct StorageMoverSourceEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageMover/storageMovers`.
+    #[tf(required, identifies = "Microsoft.StorageMover/storageMovers")]
     pub storage_mover_id: String,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
     pub export: Option<String>,
     /// Optional.
+    /// Allowed: `NFSauto`, `NFSv3`, `NFSv4`.
+    #[tf(one_of = ["NFSauto", "NFSv3", "NFSv4"])]
     pub nfs_version: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,13 +17,15 @@ pub struct StorageMoverTargetEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Required.
     #[tf(required)]
     pub storage_container_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageMover/storageMovers`.
+    #[tf(required, identifies = "Microsoft.StorageMover/storageMovers")]
     pub storage_mover_id: String,
     /// Optional.
     pub description: Option<String>,

@@ -16,13 +16,15 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct StorageObjectReplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub destination_storage_account_id: String,
     /// 1 or more blocks.
     #[tf(required, block, set)]
     pub rules: Vec<Rules>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub source_storage_account_id: String,
     /// An optional block.
     #[tf(block)]

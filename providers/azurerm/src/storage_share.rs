@@ -19,17 +19,25 @@ pub struct StorageShare {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 102400.
+    #[tf(required, range = 1..=102400, whole)]
     pub quota: Number,
     /// Optional; computed when unset.
+    /// Allowed: `Cool`, `Hot`, `Premium`, `TransactionOptimized`.
+    #[tf(one_of = ["Cool", "Hot", "Premium", "TransactionOptimized"])]
     pub access_tier: Option<String>,
     /// Optional.
+    /// Allowed: `NFS`, `SMB`.
+    #[tf(one_of = ["NFS", "SMB"])]
     pub enabled_protocol: Option<String>,
     /// Optional; computed when unset.
     pub metadata: Option<Map<String>>,
     /// Optional.
+    /// Exactly one is needed of `storage_account_id`, `storage_account_name`.
+    #[tf(exactly_one_of = [storage_account_id, storage_account_name])]
     pub storage_account_id: Option<String>,
     /// Optional. Deprecated.
+    /// Exactly one is needed of `storage_account_id`, `storage_account_name`.
     #[tf(deprecated)]
     pub storage_account_name: Option<String>,
     /// Any number of blocks.
@@ -58,7 +66,8 @@ pub struct StorageShare {
 #[non_exhaustive]
 pub struct Acl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub id: String,
     /// Any number of blocks.
     #[tf(block)]

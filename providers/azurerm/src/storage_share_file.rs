@@ -33,9 +33,11 @@ pub struct StorageShareFile {
     /// Optional.
     pub source: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Exactly one is needed of `storage_share_id`, `storage_share_url`.
+    #[tf(deprecated, exactly_one_of = [storage_share_id, storage_share_url])]
     pub storage_share_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `storage_share_id`, `storage_share_url`.
     pub storage_share_url: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -25,6 +25,8 @@ pub struct StorageSync {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `AllowAllTraffic`, `AllowVirtualNetworksOnly`.
+    #[tf(one_of = ["AllowAllTraffic", "AllowVirtualNetworksOnly"])]
     pub incoming_traffic_policy: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -32,7 +34,7 @@ pub struct StorageSync {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.StorageSync/storageSyncServices")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

@@ -20,10 +20,15 @@ pub struct StorageSyncCloudEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageSync/storageSyncServices/syncGroups`.
+    #[tf(
+        required,
+        identifies = "Microsoft.StorageSync/storageSyncServices/syncGroups"
+    )]
     pub storage_sync_group_id: String,
     /// Optional; computed when unset.
     pub storage_account_tenant_id: Option<String>,

@@ -17,13 +17,17 @@ pub struct StorageSyncGroup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageSync/storageSyncServices`.
+    #[tf(required, identifies = "Microsoft.StorageSync/storageSyncServices")]
     pub storage_sync_id: String,
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.StorageSync/storageSyncServices/syncGroups"
+    )]
     pub id: String,
 }
 

@@ -19,23 +19,39 @@ pub struct StorageSyncServerEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageSync/storageSyncServices/registeredServers`.
+    #[tf(
+        required,
+        identifies = "Microsoft.StorageSync/storageSyncServices/registeredServers"
+    )]
     pub registered_server_id: String,
     /// Required.
     #[tf(required)]
     pub server_local_path: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageSync/storageSyncServices/syncGroups`.
+    #[tf(
+        required,
+        identifies = "Microsoft.StorageSync/storageSyncServices/syncGroups"
+    )]
     pub storage_sync_group_id: String,
     /// Optional.
     pub cloud_tiering_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `AvoidTieredFiles`, `NamespaceOnly`, `NamespaceThenModifiedFiles`.
+    #[tf(one_of = ["AvoidTieredFiles", "NamespaceOnly", "NamespaceThenModifiedFiles"])]
     pub initial_download_policy: Option<String>,
     /// Optional.
+    /// Allowed: `DownloadNewAndModifiedFiles`, `UpdateLocallyCachedFiles`.
+    #[tf(one_of = ["DownloadNewAndModifiedFiles", "UpdateLocallyCachedFiles"])]
     pub local_cache_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub tier_files_older_than_days: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub volume_free_space_percent: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -39,7 +39,8 @@ pub struct StorageTable {
 #[non_exhaustive]
 pub struct Acl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub id: String,
     /// Any number of blocks.
     #[tf(block)]

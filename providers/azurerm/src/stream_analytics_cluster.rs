@@ -25,7 +25,8 @@ pub struct StreamAnalyticsCluster {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub streaming_capacity: Number,
     /// Optional.
     pub tags: Option<Map<String>>,

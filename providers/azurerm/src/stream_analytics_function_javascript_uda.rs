@@ -26,7 +26,8 @@ pub struct StreamAnalyticsFunctionJavascriptUda {
     #[tf(required)]
     pub script: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StreamAnalytics/streamingJobs`.
+    #[tf(required, identifies = "Microsoft.StreamAnalytics/streamingJobs")]
     pub stream_analytics_job_id: String,
     /// An optional block.
     #[tf(block)]
@@ -42,7 +43,11 @@ pub struct StreamAnalyticsFunctionJavascriptUda {
 #[non_exhaustive]
 pub struct Input {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `any`, `array`, `bigint`, `datetime`, `float`, `nvarchar(max)`, `record`.
+    #[tf(
+        required,
+        one_of = ["any", "array", "bigint", "datetime", "float", "nvarchar(max)", "record"]
+    )]
     pub r#type: String,
     /// Optional.
     pub configuration_parameter: Option<bool>,
@@ -54,7 +59,11 @@ pub struct Input {
 #[non_exhaustive]
 pub struct Output {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `any`, `array`, `bigint`, `datetime`, `float`, `nvarchar(max)`, `record`.
+    #[tf(
+        required,
+        one_of = ["any", "array", "bigint", "datetime", "float", "nvarchar(max)", "record"]
+    )]
     pub r#type: String,
 }
 

@@ -28,28 +28,46 @@ pub struct StreamAnalyticsJob {
     #[tf(required)]
     pub transformation_query: String,
     /// Optional; computed when unset.
+    /// Allowed: `1.0`, `1.1`, `1.2`.
+    #[tf(one_of = ["1.0", "1.1", "1.2"])]
     pub compatibility_level: Option<String>,
     /// Optional.
+    /// Allowed: `JobStorageAccount`, `SystemAccount`.
+    #[tf(one_of = ["JobStorageAccount", "SystemAccount"])]
     pub content_storage_policy: Option<String>,
     /// Optional.
     pub data_locale: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from -1 to 1814399.
+    #[tf(range = -1..=1814399, whole)]
     pub events_late_arrival_max_delay_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 599.
+    #[tf(range = 0..=599, whole)]
     pub events_out_of_order_max_delay_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: `Adjust`, `Drop`.
+    #[tf(one_of = ["Adjust", "Drop"])]
     pub events_out_of_order_policy: Option<String>,
     /// Optional.
+    /// Allowed: `Drop`, `Stop`.
+    #[tf(one_of = ["Drop", "Stop"])]
     pub output_error_policy: Option<String>,
     /// Optional.
+    /// Allowed: `Standard`, `StandardV2`.
+    #[tf(one_of = ["Standard", "StandardV2"])]
     pub sku_name: Option<String>,
     /// Optional.
     pub stream_analytics_cluster_id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 120.
+    #[tf(range = 1..=120, whole)]
     pub streaming_units: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Cloud`, `Edge`.
+    #[tf(one_of = ["Cloud", "Edge"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -61,7 +79,7 @@ pub struct StreamAnalyticsJob {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.StreamAnalytics/streamingJobs")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -74,9 +92,12 @@ pub struct StreamAnalyticsJob {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `UserAssigned`.
+    #[tf(required, one_of = ["SystemAssigned", "UserAssigned"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]
@@ -98,6 +119,8 @@ pub struct JobStorageAccount {
     #[tf(sensitive)]
     pub account_key: Option<String>,
     /// Optional.
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: Option<String>,
 }
 

@@ -14,10 +14,15 @@
 #[non_exhaustive]
 pub struct StreamAnalyticsJobSchedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CustomTime`, `JobStartTime`, `LastOutputEventTime`.
+    #[tf(
+        required,
+        one_of = ["CustomTime", "JobStartTime", "LastOutputEventTime"]
+    )]
     pub start_mode: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StreamAnalytics/streamingJobs`.
+    #[tf(required, identifies = "Microsoft.StreamAnalytics/streamingJobs")]
     pub stream_analytics_job_id: String,
     /// Optional; computed when unset.
     pub start_time: Option<String>,

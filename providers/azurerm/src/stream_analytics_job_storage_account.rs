@@ -14,13 +14,15 @@
 #[non_exhaustive]
 pub struct StreamAnalyticsJobStorageAccount {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(required, one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: String,
     /// Required.
     #[tf(required)]
     pub storage_account_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StreamAnalytics/streamingJobs`.
+    #[tf(required, identifies = "Microsoft.StreamAnalytics/streamingJobs")]
     pub stream_analytics_job_id: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]

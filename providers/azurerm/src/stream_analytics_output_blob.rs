@@ -43,12 +43,18 @@ pub struct StreamAnalyticsOutputBlob {
     #[tf(required)]
     pub time_format: String,
     /// Optional.
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: Option<String>,
     /// Optional.
     pub batch_max_wait_time: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 1000000.
+    #[tf(range = 0..=1000000, whole)]
     pub batch_min_rows: Option<Number>,
     /// Optional.
+    /// Allowed: `Append`, `Once`.
+    #[tf(one_of = ["Append", "Once"])]
     pub blob_write_mode: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -67,13 +73,18 @@ pub struct StreamAnalyticsOutputBlob {
 #[non_exhaustive]
 pub struct Serialization {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Avro`, `Csv`, `Json`, `Parquet`.
+    #[tf(required, one_of = ["Avro", "Csv", "Json", "Parquet"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `UTF8`.
+    #[tf(one_of = ["UTF8"])]
     pub encoding: Option<String>,
     /// Optional.
     pub field_delimiter: Option<String>,
     /// Optional.
+    /// Allowed: `Array`, `LineSeparated`.
+    #[tf(one_of = ["Array", "LineSeparated"])]
     pub format: Option<String>,
 }
 

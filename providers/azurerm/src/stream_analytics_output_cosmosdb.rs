@@ -20,15 +20,22 @@ pub struct StreamAnalyticsOutputCosmosdb {
     #[tf(required, sensitive)]
     pub cosmosdb_account_key: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts/sqlDatabases`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DocumentDB/databaseAccounts/sqlDatabases"
+    )]
     pub cosmosdb_sql_database_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StreamAnalytics/streamingJobs`.
+    #[tf(required, identifies = "Microsoft.StreamAnalytics/streamingJobs")]
     pub stream_analytics_job_id: String,
     /// Optional.
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: Option<String>,
     /// Optional.
     pub document_id: Option<String>,

@@ -34,8 +34,12 @@ pub struct StreamAnalyticsOutputFunction {
     #[tf(required)]
     pub stream_analytics_job_name: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub batch_max_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub batch_max_in_bytes: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -34,10 +34,16 @@ pub struct StreamAnalyticsOutputMssql {
     #[tf(required)]
     pub table: String,
     /// Optional.
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: Option<String>,
     /// Optional.
+    /// Allowed: a number from 1 to 1073741824.
+    #[tf(range = 1..=1073741824)]
     pub max_batch_count: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 0 to 1.
+    #[tf(range = 0..=1)]
     pub max_writer_count: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

@@ -26,7 +26,8 @@ pub struct StreamAnalyticsOutputPowerbi {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StreamAnalytics/streamingJobs`.
+    #[tf(required, identifies = "Microsoft.StreamAnalytics/streamingJobs")]
     pub stream_analytics_job_id: String,
     /// Required.
     #[tf(required)]

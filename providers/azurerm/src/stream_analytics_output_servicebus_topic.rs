@@ -34,6 +34,8 @@ pub struct StreamAnalyticsOutputServicebusTopic {
     #[tf(required)]
     pub topic_name: String,
     /// Optional.
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: Option<String>,
     /// Optional.
     pub property_columns: Option<Vec<String>>,

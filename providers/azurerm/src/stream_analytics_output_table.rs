@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct StreamAnalyticsOutputTable {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(required, range = 1..=100, whole)]
     pub batch_size: Number,
     /// Required.
     #[tf(required)]

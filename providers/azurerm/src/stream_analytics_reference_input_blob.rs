@@ -41,6 +41,8 @@ pub struct StreamAnalyticsReferenceInputBlob {
     #[tf(required)]
     pub time_format: String,
     /// Optional.
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: Option<String>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -59,9 +61,12 @@ pub struct StreamAnalyticsReferenceInputBlob {
 #[non_exhaustive]
 pub struct Serialization {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Avro`, `Csv`, `Json`.
+    #[tf(required, one_of = ["Avro", "Csv", "Json"])]
     pub r#type: String,
     /// Optional.
+    /// Allowed: `UTF8`.
+    #[tf(one_of = ["UTF8"])]
     pub encoding: Option<String>,
     /// Optional.
     pub field_delimiter: Option<String>,

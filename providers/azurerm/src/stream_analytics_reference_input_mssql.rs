@@ -26,7 +26,11 @@ pub struct StreamAnalyticsReferenceInputMssql {
     #[tf(required, sensitive)]
     pub password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `RefreshPeriodicallyWithDelta`, `RefreshPeriodicallyWithFull`, `Static`.
+    #[tf(
+        required,
+        one_of = ["RefreshPeriodicallyWithDelta", "RefreshPeriodicallyWithFull", "Static"]
+    )]
     pub refresh_type: String,
     /// Required.
     #[tf(required)]

@@ -44,6 +44,8 @@ pub struct StreamAnalyticsStreamInputBlob {
     #[tf(required)]
     pub time_format: String,
     /// Optional.
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: Option<String>,
     /// An optional block.
     #[tf(block)]

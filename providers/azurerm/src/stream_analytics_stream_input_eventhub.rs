@@ -32,6 +32,8 @@ pub struct StreamAnalyticsStreamInputEventhub {
     #[tf(required)]
     pub stream_analytics_job_name: String,
     /// Optional.
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: Option<String>,
     /// Optional.
     pub eventhub_consumer_group_name: Option<String>,

@@ -26,9 +26,12 @@ pub struct StreamAnalyticsStreamInputEventhubV2 {
     #[tf(required)]
     pub servicebus_namespace: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StreamAnalytics/streamingJobs`.
+    #[tf(required, identifies = "Microsoft.StreamAnalytics/streamingJobs")]
     pub stream_analytics_job_id: String,
     /// Optional.
+    /// Allowed: `ConnectionString`, `Msi`.
+    #[tf(one_of = ["ConnectionString", "Msi"])]
     pub authentication_mode: Option<String>,
     /// Optional.
     pub eventhub_consumer_group_name: Option<String>,

@@ -25,30 +25,39 @@ pub struct Subnet {
     #[tf(required)]
     pub virtual_network_name: String,
     /// Optional.
+    /// Exactly one is needed of `address_prefixes`, `ip_address_pool`.
+    #[tf(exactly_one_of = [address_prefixes, ip_address_pool])]
     pub address_prefixes: Option<Vec<String>>,
     /// Optional.
     pub default_outbound_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`, `NetworkSecurityGroupEnabled`, `RouteTableEnabled`.
+    #[tf(one_of = ["Disabled", "Enabled", "NetworkSecurityGroupEnabled", "RouteTableEnabled"])]
     pub private_endpoint_network_policies: Option<String>,
     /// Optional.
     pub private_link_service_network_policies_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/serviceEndpointPolicies`.
+    #[tf(identifies = "Microsoft.Network/serviceEndpointPolicies")]
     pub service_endpoint_policy_ids: Option<Set<String>>,
     /// Optional.
     pub service_endpoints: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `Tenant`.
+    #[tf(one_of = ["Tenant"])]
     pub sharing_scope: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
     pub delegation: Vec<Delegation>,
     /// An optional block.
+    /// Exactly one is needed of `address_prefixes`, `ip_address_pool`.
     #[tf(block, list)]
     pub ip_address_pool: Option<IpAddressPool>,
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub id: String,
 }
 
@@ -71,7 +80,8 @@ pub struct Delegation {
 #[non_exhaustive]
 pub struct IpAddressPool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers/ipamPools`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers/ipamPools")]
     pub id: String,
     /// Required.
     #[tf(required)]
@@ -94,9 +104,93 @@ pub mod delegation {
     #[non_exhaustive]
     pub struct ServiceDelegation {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GitHub.Network/networkSettings`, `Informatica.DataManagement/organizations`,
+        /// `Microsoft.AVS/PrivateClouds`, `Microsoft.ApiManagement/service`,
+        /// `Microsoft.Apollo/npu`, `Microsoft.App/environments`, `Microsoft.App/testClients`,
+        /// `Microsoft.AzureCosmosDB/clusters`, `Microsoft.BareMetal/AzureHPC`,
+        /// `Microsoft.BareMetal/AzureHostedService`, `Microsoft.BareMetal/AzurePaymentHSM`,
+        /// `Microsoft.BareMetal/AzureVMware`, `Microsoft.BareMetal/CrayServers`,
+        /// `Microsoft.BareMetal/MonitoringServers`, `Microsoft.Batch/batchAccounts`,
+        /// `Microsoft.CloudTest/hostedpools`, `Microsoft.CloudTest/images`,
+        /// `Microsoft.CloudTest/pools`, `Microsoft.Codespaces/plans`,
+        /// `Microsoft.ContainerInstance/containerGroups` and 50 more.
+        #[tf(
+            required,
+            one_of = [
+                "GitHub.Network/networkSettings",
+                "Informatica.DataManagement/organizations", "Microsoft.AVS/PrivateClouds",
+                "Microsoft.ApiManagement/service", "Microsoft.Apollo/npu",
+                "Microsoft.App/environments", "Microsoft.App/testClients",
+                "Microsoft.AzureCosmosDB/clusters", "Microsoft.BareMetal/AzureHPC",
+                "Microsoft.BareMetal/AzureHostedService",
+                "Microsoft.BareMetal/AzurePaymentHSM", "Microsoft.BareMetal/AzureVMware",
+                "Microsoft.BareMetal/CrayServers",
+                "Microsoft.BareMetal/MonitoringServers", "Microsoft.Batch/batchAccounts",
+                "Microsoft.CloudTest/hostedpools", "Microsoft.CloudTest/images",
+                "Microsoft.CloudTest/pools", "Microsoft.Codespaces/plans",
+                "Microsoft.ContainerInstance/containerGroups",
+                "Microsoft.ContainerService/TestClients",
+                "Microsoft.ContainerService/managedClusters",
+                "Microsoft.DBforMySQL/flexibleServers", "Microsoft.DBforMySQL/servers",
+                "Microsoft.DBforMySQL/serversv2",
+                "Microsoft.DBforPostgreSQL/flexibleServers",
+                "Microsoft.DBforPostgreSQL/serversv2",
+                "Microsoft.DBforPostgreSQL/singleServers",
+                "Microsoft.Databricks/workspaces",
+                "Microsoft.DelegatedNetwork/controller",
+                "Microsoft.DevCenter/networkConnection",
+                "Microsoft.DevOpsInfrastructure/pools",
+                "Microsoft.DocumentDB/cassandraClusters",
+                "Microsoft.Fidalgo/networkSettings",
+                "Microsoft.HardwareSecurityModules/dedicatedHSMs",
+                "Microsoft.Kusto/clusters", "Microsoft.LabServices/labplans",
+                "Microsoft.Logic/integrationServiceEnvironments",
+                "Microsoft.MachineLearningServices/workspaces",
+                "Microsoft.MessagingConnectors/connectors", "Microsoft.Netapp/volumes",
+                "Microsoft.Network/applicationGateways", "Microsoft.Network/dnsResolvers",
+                "Microsoft.Network/fpgaNetworkInterfaces",
+                "Microsoft.Network/managedResolvers",
+                "Microsoft.Network/networkWatchers.",
+                "Microsoft.Network/virtualNetworkGateways",
+                "Microsoft.Orbital/orbitalGateways", "Microsoft.PowerAutomate/hostedRpa",
+                "Microsoft.PowerPlatform/enterprisePolicies",
+                "Microsoft.PowerPlatform/vnetaccesslinks",
+                "Microsoft.ServiceFabricMesh/networks",
+                "Microsoft.ServiceNetworking/trafficControllers",
+                "Microsoft.Singularity/accounts/networks",
+                "Microsoft.Singularity/accounts/npu", "Microsoft.Sql/managedInstances",
+                "Microsoft.Sql/managedInstancesOnebox",
+                "Microsoft.Sql/managedInstancesStage",
+                "Microsoft.Sql/managedInstancesTest", "Microsoft.Sql/servers",
+                "Microsoft.StoragePool/diskPools",
+                "Microsoft.StreamAnalytics/streamingJobs", "Microsoft.Synapse/workspaces",
+                "Microsoft.Web/hostingEnvironments", "Microsoft.Web/serverFarms",
+                "NGINX.NGINXPLUS/nginxDeployments", "Oracle.Database/networkAttachments",
+                "PaloAltoNetworks.Cloudngfw/firewalls", "PureStorage.Block/storagePools",
+                "Qumulo.Storage/fileSystems"
+            ]
+        )]
         pub name: String,
         /// Optional.
+        /// Allowed: `Microsoft.Network/networkinterfaces/*`,
+        /// `Microsoft.Network/publicIPAddresses/join/action`,
+        /// `Microsoft.Network/publicIPAddresses/read`, `Microsoft.Network/virtualNetworks/read`,
+        /// `Microsoft.Network/virtualNetworks/subnets/action`,
+        /// `Microsoft.Network/virtualNetworks/subnets/join/action`,
+        /// `Microsoft.Network/virtualNetworks/subnets/prepareNetworkPolicies/action`,
+        /// `Microsoft.Network/virtualNetworks/subnets/unprepareNetworkPolicies/action`.
+        #[tf(
+            one_of = [
+                "Microsoft.Network/networkinterfaces/*",
+                "Microsoft.Network/publicIPAddresses/join/action",
+                "Microsoft.Network/publicIPAddresses/read",
+                "Microsoft.Network/virtualNetworks/read",
+                "Microsoft.Network/virtualNetworks/subnets/action",
+                "Microsoft.Network/virtualNetworks/subnets/join/action",
+                "Microsoft.Network/virtualNetworks/subnets/prepareNetworkPolicies/action",
+                "Microsoft.Network/virtualNetworks/subnets/unprepareNetworkPolicies/action"
+            ]
+        )]
         pub actions: Option<Set<String>>,
     }
 }

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct SubnetNatGatewayAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/natGateways`.
+    #[tf(required, identifies = "Microsoft.Network/natGateways")]
     pub nat_gateway_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// An optional block.
     #[tf(block)]

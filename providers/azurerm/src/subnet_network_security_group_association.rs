@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct SubnetNetworkSecurityGroupAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityGroups`.
+    #[tf(required, identifies = "Microsoft.Network/networkSecurityGroups")]
     pub network_security_group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// An optional block.
     #[tf(block)]

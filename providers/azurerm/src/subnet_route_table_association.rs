@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct SubnetRouteTableAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/routeTables`.
+    #[tf(required, identifies = "Microsoft.Network/routeTables")]
     pub route_table_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// An optional block.
     #[tf(block)]

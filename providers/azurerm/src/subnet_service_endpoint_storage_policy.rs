@@ -49,8 +49,12 @@ pub struct Definition {
     #[tf(required)]
     pub service_resources: Set<String>,
     /// Optional.
+    /// Allowed: at most 140 characters.
+    #[tf(length = ..=140)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: `Global`, `Microsoft.Storage`.
+    #[tf(one_of = ["Global", "Microsoft.Storage"])]
     pub service: Option<String>,
 }
 

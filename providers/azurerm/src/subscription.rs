@@ -21,12 +21,17 @@ pub struct Subscription {
     /// Optional; computed when unset.
     pub alias: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `billing_scope_id`, `subscription_id`.
+    #[tf(exactly_one_of = [billing_scope_id, subscription_id])]
     pub billing_scope_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `billing_scope_id`, `subscription_id`.
     pub subscription_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `DevTest`, `Production`.
+    #[tf(one_of = ["DevTest", "Production"])]
     pub workload: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -29,7 +29,8 @@ pub struct SubscriptionCostManagementExport {
     #[tf(required)]
     pub recurrence_period_start_date: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Annually`, `Daily`, `Monthly`, `Weekly`.
+    #[tf(required, one_of = ["Annually", "Daily", "Monthly", "Weekly"])]
     pub recurrence_type: String,
     /// Required.
     #[tf(required)]
@@ -37,6 +38,8 @@ pub struct SubscriptionCostManagementExport {
     /// Optional.
     pub active: Option<bool>,
     /// Optional.
+    /// Allowed: `Csv`.
+    #[tf(one_of = ["Csv"])]
     pub file_format: Option<String>,
     /// An optional block.
     #[tf(block)]

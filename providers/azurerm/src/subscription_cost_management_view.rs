@@ -17,7 +17,11 @@ pub struct SubscriptionCostManagementView {
     #[tf(required)]
     pub accumulated: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Area`, `GroupedColumn`, `Line`, `StackedColumn`, `Table`.
+    #[tf(
+        required,
+        one_of = ["Area", "GroupedColumn", "Line", "StackedColumn", "Table"]
+    )]
     pub chart_type: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -29,13 +33,18 @@ pub struct SubscriptionCostManagementView {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Usage`.
+    #[tf(required, one_of = ["Usage"])]
     pub report_type: String,
     /// Required.
     #[tf(required)]
     pub subscription_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Custom`, `MonthToDate`, `WeekToDate`, `YearToDate`.
+    #[tf(
+        required,
+        one_of = ["Custom", "MonthToDate", "WeekToDate", "YearToDate"]
+    )]
     pub timeframe: String,
     /// Any number of blocks.
     #[tf(block)]

@@ -25,12 +25,18 @@ pub struct SynapseIntegrationRuntimeAzure {
     #[tf(required)]
     pub synapse_workspace_id: String,
     /// Optional.
+    /// Allowed: `ComputeOptimized`, `General`, `MemoryOptimized`.
+    #[tf(one_of = ["ComputeOptimized", "General", "MemoryOptimized"])]
     pub compute_type: Option<String>,
     /// Optional.
+    /// Allowed: `8`, `16`, `32`, `48`, `80`, `144`, `272`.
+    #[tf(one_of = [8, 16, 32, 48, 80, 144, 272])]
     pub core_count: Option<Number>,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub time_to_live_min: Option<Number>,
     /// An optional block.
     #[tf(block)]

@@ -22,7 +22,38 @@ pub struct SynapseLinkedService {
     #[tf(required)]
     pub synapse_workspace_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AmazonMWS`, `AmazonRdsForOracle`, `AmazonRdsForSqlServer`, `AmazonRedshift`,
+    /// `AmazonS3`, `AzureBatch`, `AzureBlobFS`, `AzureBlobStorage`, `AzureDataExplorer`,
+    /// `AzureDataLakeAnalytics`, `AzureDataLakeStore`, `AzureDatabricks`,
+    /// `AzureDatabricksDeltaLake`, `AzureFileStorage`, `AzureFunction`, `AzureKeyVault`,
+    /// `AzureML`, `AzureMLService`, `AzureMariaDB`, `AzureMySql` and 81 more.
+    #[tf(
+        required,
+        one_of = [
+            "AmazonMWS", "AmazonRdsForOracle", "AmazonRdsForSqlServer",
+            "AmazonRedshift", "AmazonS3", "AzureBatch", "AzureBlobFS",
+            "AzureBlobStorage", "AzureDataExplorer", "AzureDataLakeAnalytics",
+            "AzureDataLakeStore", "AzureDatabricks", "AzureDatabricksDeltaLake",
+            "AzureFileStorage", "AzureFunction", "AzureKeyVault", "AzureML",
+            "AzureMLService", "AzureMariaDB", "AzureMySql", "AzurePostgreSql",
+            "AzureSearch", "AzureSqlDW", "AzureSqlDatabase", "AzureSqlMI",
+            "AzureStorage", "AzureTableStorage", "Cassandra",
+            "CommonDataServiceForApps", "Concur", "CosmosDb", "CosmosDbMongoDbApi",
+            "Couchbase", "CustomDataSource", "Db2", "Drill", "Dynamics", "DynamicsAX",
+            "DynamicsCrm", "Eloqua", "FileServer", "FtpServer", "GoogleAdWords",
+            "GoogleBigQuery", "GoogleCloudStorage", "Greenplum", "HBase", "HDInsight",
+            "HDInsightOnDemand", "Hdfs", "Hive", "HttpServer", "Hubspot", "Impala",
+            "Informix", "Jira", "LinkedService", "Magento", "MariaDB", "Marketo",
+            "MicrosoftAccess", "MongoDb", "MongoDbAtlas", "MongoDbV2", "MySql",
+            "Netezza", "OData", "Odbc", "Office365", "Oracle", "OracleServiceCloud",
+            "Paypal", "Phoenix", "PostgreSql", "Presto", "QuickBooks", "Responsys",
+            "RestService", "Salesforce", "SalesforceMarketingCloud",
+            "SalesforceServiceCloud", "SapBW", "SapCloudForCustomer", "SapEcc",
+            "SapHana", "SapOpenHub", "SapTable", "ServiceNow", "Sftp",
+            "SharePointOnlineList", "Shopify", "Snowflake", "Spark", "SqlServer",
+            "Square", "Sybase", "Teradata", "Vertica", "Web", "Xero", "Zoho"
+        ]
+    )]
     pub r#type: String,
     /// Required.
     #[tf(required)]

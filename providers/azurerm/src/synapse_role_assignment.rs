@@ -17,13 +17,32 @@ pub struct SynapseRoleAssignment {
     #[tf(required)]
     pub principal_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Apache Spark Administrator`, `Synapse Administrator`,
+    /// `Synapse Artifact Publisher`, `Synapse Artifact User`, `Synapse Compute Operator`,
+    /// `Synapse Contributor`, `Synapse Credential User`, `Synapse Linked Data Manager`,
+    /// `Synapse Monitoring Operator`, `Synapse SQL Administrator`, `Synapse User`.
+    #[tf(
+        required,
+        one_of = [
+            "Apache Spark Administrator", "Synapse Administrator",
+            "Synapse Artifact Publisher", "Synapse Artifact User",
+            "Synapse Compute Operator", "Synapse Contributor",
+            "Synapse Credential User", "Synapse Linked Data Manager",
+            "Synapse Monitoring Operator", "Synapse SQL Administrator",
+            "Synapse User"
+        ]
+    )]
     pub role_name: String,
     /// Optional.
+    /// Allowed: `Group`, `ServicePrincipal`, `User`.
+    #[tf(one_of = ["Group", "ServicePrincipal", "User"])]
     pub principal_type: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `synapse_spark_pool_id`, `synapse_workspace_id`.
+    #[tf(exactly_one_of = [synapse_spark_pool_id, synapse_workspace_id])]
     pub synapse_spark_pool_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `synapse_spark_pool_id`, `synapse_workspace_id`.
     pub synapse_workspace_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -19,28 +19,49 @@ pub struct SynapseSparkPool {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Large`, `Medium`, `None`, `Small`, `XLarge`, `XXLarge`, `XXXLarge`.
+    #[tf(
+        required,
+        one_of = ["Large", "Medium", "None", "Small", "XLarge", "XXLarge", "XXXLarge"]
+    )]
     pub node_size: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HardwareAcceleratedFPGA`, `HardwareAcceleratedGPU`, `MemoryOptimized`, `None`.
+    #[tf(
+        required,
+        one_of = [
+            "HardwareAcceleratedFPGA", "HardwareAcceleratedGPU", "MemoryOptimized",
+            "None"
+        ]
+    )]
     pub node_size_family: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `3.2`, `3.3`, `3.4`, `3.5`.
+    #[tf(required, one_of = ["3.2", "3.3", "3.4", "3.5"])]
     pub spark_version: String,
     /// Required.
     #[tf(required)]
     pub synapse_workspace_id: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub cache_size: Option<Number>,
     /// Optional.
     pub compute_isolation_enabled: Option<bool>,
     /// Optional.
     pub dynamic_executor_allocation_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 200.
+    #[tf(range = 0..=200, whole)]
     pub max_executors: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 200.
+    #[tf(range = 0..=200, whole)]
     pub min_executors: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 3 to 200.
+    /// Exactly one is needed of `node_count`, `auto_scale`.
+    #[tf(range = 3..=200, whole, exactly_one_of = [node_count, auto_scale])]
     pub node_count: Option<Number>,
     /// Optional.
     pub session_level_packages_enabled: Option<bool>,
@@ -54,6 +75,7 @@ pub struct SynapseSparkPool {
     #[tf(block, list)]
     pub auto_pause: Option<AutoPause>,
     /// An optional block.
+    /// Exactly one is needed of `node_count`, `auto_scale`.
     #[tf(block, list)]
     pub auto_scale: Option<AutoScale>,
     /// An optional block.
@@ -76,7 +98,8 @@ pub struct SynapseSparkPool {
 #[non_exhaustive]
 pub struct AutoPause {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 5 to 10080.
+    #[tf(required, range = 5..=10080, whole)]
     pub delay_in_minutes: Number,
 }
 
@@ -86,10 +109,12 @@ pub struct AutoPause {
 #[non_exhaustive]
 pub struct AutoScale {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 3 to 200.
+    #[tf(required, range = 3..=200, whole)]
     pub max_node_count: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 3 to 200.
+    #[tf(required, range = 3..=200, whole)]
     pub min_node_count: Number,
 }
 

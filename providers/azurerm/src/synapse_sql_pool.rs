@@ -19,10 +19,21 @@ pub struct SynapseSqlPool {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DW10000c`, `DW1000c`, `DW100c`, `DW15000c`, `DW1500c`, `DW2000c`, `DW200c`,
+    /// `DW2500c`, `DW30000c`, `DW3000c`, `DW300c`, `DW400c`, `DW5000c`, `DW500c`, `DW6000c`,
+    /// `DW7500c`.
+    #[tf(
+        required,
+        one_of = [
+            "DW10000c", "DW1000c", "DW100c", "DW15000c", "DW1500c", "DW2000c",
+            "DW200c", "DW2500c", "DW30000c", "DW3000c", "DW300c", "DW400c", "DW5000c",
+            "DW500c", "DW6000c", "DW7500c"
+        ]
+    )]
     pub sku_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GRS`, `LRS`.
+    #[tf(required, one_of = ["GRS", "LRS"])]
     pub storage_account_type: String,
     /// Required.
     #[tf(required)]
@@ -30,16 +41,21 @@ pub struct SynapseSqlPool {
     /// Optional; computed when unset.
     pub collation: Option<String>,
     /// Optional.
+    /// Allowed: `Default`, `PointInTimeRestore`, `Recovery`.
+    #[tf(one_of = ["Default", "PointInTimeRestore", "Recovery"])]
     pub create_mode: Option<String>,
     /// Optional.
     pub data_encrypted: Option<bool>,
     /// Optional.
     pub geo_backup_policy_enabled: Option<bool>,
     /// Optional.
+    /// Conflicts with `restore`.
+    #[tf(conflicts_with = [restore])]
     pub recovery_database_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// An optional block.
+    /// Conflicts with `recovery_database_id`.
     #[tf(block, list)]
     pub restore: Option<Restore>,
     /// An optional block.

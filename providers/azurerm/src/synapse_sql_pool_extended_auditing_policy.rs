@@ -21,6 +21,8 @@ pub struct SynapseSqlPoolExtendedAuditingPolicy {
     /// Optional.
     pub log_monitoring_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 3285.
+    #[tf(range = 0..=3285, whole)]
     pub retention_in_days: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

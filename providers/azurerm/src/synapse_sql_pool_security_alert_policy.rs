@@ -16,18 +16,29 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct SynapseSqlPoolSecurityAlertPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Disabled`, `Enabled`, `New`.
+    #[tf(required, one_of = ["Disabled", "Enabled", "New"])]
     pub policy_state: String,
     /// Required.
     #[tf(required)]
     pub sql_pool_id: String,
     /// Optional.
+    /// Allowed: `Access_Anomaly`, `Data_Exfiltration`, `Sql_Injection`,
+    /// `Sql_Injection_Vulnerability`, `Unsafe_Action`.
+    #[tf(
+        one_of = [
+            "Access_Anomaly", "Data_Exfiltration", "Sql_Injection",
+            "Sql_Injection_Vulnerability", "Unsafe_Action"
+        ]
+    )]
     pub disabled_alerts: Option<Set<String>>,
     /// Optional.
     pub email_account_admins_enabled: Option<bool>,
     /// Optional.
     pub email_addresses: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub retention_days: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]

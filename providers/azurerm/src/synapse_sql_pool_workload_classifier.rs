@@ -27,6 +27,8 @@ pub struct SynapseSqlPoolWorkloadClassifier {
     /// Optional.
     pub end_time: Option<String>,
     /// Optional.
+    /// Allowed: `above_normal`, `below_normal`, `high`, `low`, `normal`.
+    #[tf(one_of = ["above_normal", "below_normal", "high", "low", "normal"])]
     pub importance: Option<String>,
     /// Optional.
     pub label: Option<String>,

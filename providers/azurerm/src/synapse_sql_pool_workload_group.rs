@@ -16,10 +16,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct SynapseSqlPoolWorkloadGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(required, range = 1..=100, whole)]
     pub max_resource_percent: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(required, range = 0..=100, whole)]
     pub min_resource_percent: Number,
     /// Required.
     #[tf(required)]
@@ -30,10 +32,16 @@ pub struct SynapseSqlPoolWorkloadGroup {
     /// Optional.
     pub importance: Option<String>,
     /// Optional.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub max_resource_percent_per_request: Option<Number>,
     /// Optional.
+    /// Allowed: a number from 0 to 100.
+    #[tf(range = 0..=100)]
     pub min_resource_percent_per_request: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub query_execution_timeout_in_seconds: Option<Number>,
     /// An optional block.
     #[tf(block)]

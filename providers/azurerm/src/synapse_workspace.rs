@@ -30,6 +30,8 @@ pub struct SynapseWorkspace {
     /// Optional.
     pub azuread_authentication_only: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub compute_subnet_id: Option<String>,
     /// Optional.
     pub data_exfiltration_protection_enabled: Option<bool>,
@@ -42,6 +44,8 @@ pub struct SynapseWorkspace {
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Purview/accounts`.
+    #[tf(identifies = "Microsoft.Purview/accounts")]
     pub purview_id: Option<String>,
     /// Optional.
     pub sql_administrator_login: Option<String>,
@@ -53,12 +57,14 @@ pub struct SynapseWorkspace {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// An optional block.
-    #[tf(block, list)]
+    /// Conflicts with `github_repo`.
+    #[tf(block, list, conflicts_with = [github_repo])]
     pub azure_devops_repo: Option<AzureDevopsRepo>,
     /// An optional block.
     #[tf(block, list)]
     pub customer_managed_key: Option<CustomerManagedKey>,
     /// An optional block.
+    /// Conflicts with `azure_devops_repo`.
     #[tf(block, list)]
     pub github_repo: Option<GithubRepo>,
     /// An optional block.
@@ -144,9 +150,15 @@ pub struct GithubRepo {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `SystemAssigned`, `SystemAssigned, UserAssigned`, `UserAssigned`.
+    #[tf(
+        required,
+        one_of = ["SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned"]
+    )]
     pub r#type: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub identity_ids: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SystemCenterVirtualMachineManagerAvailabilitySet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ExtendedLocation/customLocations`.
+    #[tf(required, identifies = "Microsoft.ExtendedLocation/customLocations")]
     pub custom_location_id: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +29,8 @@ pub struct SystemCenterVirtualMachineManagerAvailabilitySet {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ScVmm/vmmServers`.
+    #[tf(required, identifies = "Microsoft.ScVmm/vmmServers")]
     pub system_center_virtual_machine_manager_server_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -36,7 +38,7 @@ pub struct SystemCenterVirtualMachineManagerAvailabilitySet {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ScVmm/availabilitySets")]
     pub id: String,
 }
 

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct SystemCenterVirtualMachineManagerServer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ExtendedLocation/customLocations`.
+    #[tf(required, identifies = "Microsoft.ExtendedLocation/customLocations")]
     pub custom_location_id: String,
     /// Required.
     #[tf(required)]
@@ -37,6 +38,8 @@ pub struct SystemCenterVirtualMachineManagerServer {
     #[tf(required)]
     pub username: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub port: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -44,7 +47,7 @@ pub struct SystemCenterVirtualMachineManagerServer {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.ScVmm/vmmServers")]
     pub id: String,
 }
 

@@ -16,15 +16,19 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct SystemCenterVirtualMachineManagerVirtualMachineInstance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ExtendedLocation/customLocations`.
+    #[tf(required, identifies = "Microsoft.ExtendedLocation/customLocations")]
     pub custom_location_id: String,
     /// A required block.
     #[tf(required, block, list)]
     pub infrastructure: Infrastructure,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HybridCompute/machines`.
+    #[tf(required, identifies = "Microsoft.HybridCompute/machines")]
     pub scoped_resource_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ScVmm/availabilitySets`.
+    #[tf(identifies = "Microsoft.ScVmm/availabilitySets")]
     pub system_center_virtual_machine_manager_availability_set_ids: Option<Vec<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -52,14 +56,24 @@ pub struct SystemCenterVirtualMachineManagerVirtualMachineInstance {
 #[non_exhaustive]
 pub struct Infrastructure {
     /// Optional.
+    /// Allowed: `Disabled`, `Production`, `ProductionOnly`, `Standard`.
+    #[tf(one_of = ["Disabled", "Production", "ProductionOnly", "Standard"])]
     pub checkpoint_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ScVmm/clouds`.
+    #[tf(identifies = "Microsoft.ScVmm/clouds")]
     pub system_center_virtual_machine_manager_cloud_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ScVmm/vmmServers/inventoryItems`.
+    #[tf(identifies = "Microsoft.ScVmm/vmmServers/inventoryItems")]
     pub system_center_virtual_machine_manager_inventory_item_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ScVmm/virtualMachineTemplates`.
+    #[tf(identifies = "Microsoft.ScVmm/virtualMachineTemplates")]
     pub system_center_virtual_machine_manager_template_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ScVmm/vmmServers`.
+    #[tf(identifies = "Microsoft.ScVmm/vmmServers")]
     pub system_center_virtual_machine_manager_virtual_machine_server_id: Option<String>,
 }
 
@@ -69,14 +83,22 @@ pub struct Infrastructure {
 #[non_exhaustive]
 pub struct Hardware {
     /// Optional.
+    /// Allowed: a whole number from 1 to 64.
+    #[tf(range = 1..=64, whole)]
     pub cpu_count: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 32 to 1048576.
+    #[tf(range = 32..=1048576, whole)]
     pub dynamic_memory_max_in_mb: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 32 to 1048576.
+    #[tf(range = 32..=1048576, whole)]
     pub dynamic_memory_min_in_mb: Option<Number>,
     /// Optional.
     pub limit_cpu_for_migration_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 32 to 1048576.
+    #[tf(range = 32..=1048576, whole)]
     pub memory_in_mb: Option<Number>,
 }
 
@@ -89,12 +111,20 @@ pub struct NetworkInterface {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub ipv4_address_type: Option<String>,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub ipv6_address_type: Option<String>,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub mac_address_type: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ScVmm/virtualNetworks`.
+    #[tf(identifies = "Microsoft.ScVmm/virtualNetworks")]
     pub virtual_network_id: Option<String>,
 }
 
@@ -116,12 +146,20 @@ pub struct OperatingSystem {
 #[non_exhaustive]
 pub struct StorageDisk {
     /// Optional.
+    /// Allowed: a whole number from 0 to 3.
+    #[tf(range = 0..=3, whole)]
     pub bus: Option<Number>,
     /// Optional.
+    /// Allowed: `IDE`, `SCSI`.
+    #[tf(one_of = ["IDE", "SCSI"])]
     pub bus_type: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 63.
+    #[tf(range = 0..=63, whole)]
     pub lun: Option<Number>,
     /// Optional.
     pub name: Option<String>,
@@ -130,6 +168,8 @@ pub struct StorageDisk {
     /// Optional.
     pub template_disk_id: Option<String>,
     /// Optional.
+    /// Allowed: `Dynamic`, `Fixed`.
+    #[tf(one_of = ["Dynamic", "Fixed"])]
     pub vhd_type: Option<String>,
 }
 

@@ -17,12 +17,15 @@ pub struct SystemCenterVirtualMachineManagerVirtualMachineInstanceGuestAgent {
     #[tf(required, sensitive)]
     pub password: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HybridCompute/machines`.
+    #[tf(required, identifies = "Microsoft.HybridCompute/machines")]
     pub scoped_resource_id: String,
     /// Required.
     #[tf(required)]
     pub username: String,
     /// Optional.
+    /// Allowed: `install`, `repair`, `uninstall`.
+    #[tf(one_of = ["install", "repair", "uninstall"])]
     pub provisioning_action: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SystemCenterVirtualMachineManagerVirtualMachineTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ExtendedLocation/customLocations`.
+    #[tf(required, identifies = "Microsoft.ExtendedLocation/customLocations")]
     pub custom_location_id: String,
     /// Required.
     #[tf(required)]
@@ -28,7 +29,8 @@ pub struct SystemCenterVirtualMachineManagerVirtualMachineTemplate {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ScVmm/vmmServers/inventoryItems`.
+    #[tf(required, identifies = "Microsoft.ScVmm/vmmServers/inventoryItems")]
     pub system_center_virtual_machine_manager_server_inventory_item_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,

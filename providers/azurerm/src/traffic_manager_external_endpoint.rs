@@ -19,7 +19,8 @@ pub struct TrafficManagerExternalEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/trafficManagerProfiles`.
+    #[tf(required, identifies = "Microsoft.Network/trafficManagerProfiles")]
     pub profile_id: String,
     /// Required.
     #[tf(required)]
@@ -33,8 +34,12 @@ pub struct TrafficManagerExternalEndpoint {
     /// Optional.
     pub geo_mappings: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub priority: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub weight: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]

@@ -16,13 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct TrafficManagerNestedEndpoint {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub minimum_child_endpoints: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/trafficManagerProfiles`.
+    #[tf(required, identifies = "Microsoft.Network/trafficManagerProfiles")]
     pub profile_id: String,
     /// Required.
     #[tf(required)]
@@ -34,12 +36,20 @@ pub struct TrafficManagerNestedEndpoint {
     /// Optional.
     pub geo_mappings: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub minimum_required_child_endpoints_ipv4: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub minimum_required_child_endpoints_ipv6: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub priority: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 1000.
+    #[tf(range = 1..=1000, whole)]
     pub weight: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]

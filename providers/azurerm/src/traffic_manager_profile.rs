@@ -28,11 +28,22 @@ pub struct TrafficManagerProfile {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Geographic`, `MultiValue`, `Performance`, `Priority`, `Subnet`, `Weighted`.
+    #[tf(
+        required,
+        one_of = [
+            "Geographic", "MultiValue", "Performance", "Priority", "Subnet",
+            "Weighted"
+        ]
+    )]
     pub traffic_routing_method: String,
     /// Optional.
+    /// Allowed: a whole number from 1 to 8.
+    #[tf(range = 1..=8, whole)]
     pub max_return: Option<Number>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub profile_status: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -58,7 +69,8 @@ pub struct DnsConfig {
     #[tf(required)]
     pub relative_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub ttl: Number,
 }
 
@@ -68,20 +80,28 @@ pub struct DnsConfig {
 #[non_exhaustive]
 pub struct MonitorConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(required, range = 1..=65535, whole)]
     pub port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `HTTP`, `HTTPS`, `TCP`.
+    #[tf(required, one_of = ["HTTP", "HTTPS", "TCP"])]
     pub protocol: String,
     /// Optional.
     pub expected_status_code_ranges: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `10`, `30`.
+    #[tf(one_of = [10, 30])]
     pub interval_in_seconds: Option<Number>,
     /// Optional.
     pub path: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 5 to 10.
+    #[tf(range = 5..=10, whole)]
     pub timeout_in_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 9.
+    #[tf(range = 0..=9, whole)]
     pub tolerated_number_of_failures: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]

@@ -19,13 +19,15 @@ pub struct TrustedSigningAccount {
     #[tf(required)]
     pub location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 24 characters.
+    #[tf(required, length = 3..=24)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `Premium`.
+    #[tf(required, one_of = ["Basic", "Premium"])]
     pub sku_name: String,
     /// Optional.
     pub tags: Option<Map<String>>,

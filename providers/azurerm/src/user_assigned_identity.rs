@@ -25,6 +25,8 @@ pub struct UserAssignedIdentity {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `Regional`.
+    #[tf(one_of = ["Regional"])]
     pub isolation_scope: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -35,7 +37,10 @@ pub struct UserAssignedIdentity {
     #[tf(computed)]
     pub client_id: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

@@ -16,10 +16,15 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct VirtualDesktopApplication {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DesktopVirtualization/applicationGroups`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DesktopVirtualization/applicationGroups"
+    )]
     pub application_group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `DoNotAllow`, `Require`.
+    #[tf(required, one_of = ["Allow", "DoNotAllow", "Require"])]
     pub command_line_argument_policy: String,
     /// Required.
     #[tf(required)]
@@ -30,10 +35,16 @@ pub struct VirtualDesktopApplication {
     /// Optional.
     pub command_line_arguments: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub description: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub friendly_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub icon_index: Option<Number>,
     /// Optional; computed when unset.
     pub icon_path: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct VirtualDesktopApplicationGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DesktopVirtualization/hostPools`.
+    #[tf(required, identifies = "Microsoft.DesktopVirtualization/hostPools")]
     pub host_pool_id: String,
     /// Required.
     #[tf(required)]
@@ -28,13 +29,18 @@ pub struct VirtualDesktopApplicationGroup {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Desktop`, `RemoteApp`.
+    #[tf(required, one_of = ["Desktop", "RemoteApp"])]
     pub r#type: String,
     /// Optional.
     pub default_desktop_display_name: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub friendly_name: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct VirtualDesktopHostPool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BreadthFirst`, `DepthFirst`, `Persistent`.
+    #[tf(required, one_of = ["BreadthFirst", "DepthFirst", "Persistent"])]
     pub load_balancer_type: String,
     /// Required.
     #[tf(required)]
@@ -28,21 +29,39 @@ pub struct VirtualDesktopHostPool {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Personal`, `Pooled`.
+    #[tf(required, one_of = ["Personal", "Pooled"])]
     pub r#type: String,
     /// Optional.
     pub custom_rdp_properties: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub friendly_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 999999.
+    #[tf(range = 0..=999999, whole)]
     pub maximum_sessions_allowed: Option<Number>,
     /// Optional.
+    /// Allowed: `Automatic`, `Direct`.
+    #[tf(one_of = ["Automatic", "Direct"])]
     pub personal_desktop_assignment_type: Option<String>,
     /// Optional.
+    /// Allowed: `Desktop`, `None`, `RailApplications`.
+    #[tf(one_of = ["Desktop", "None", "RailApplications"])]
     pub preferred_app_group_type: Option<String>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`, `EnabledForClientsOnly`, `EnabledForSessionHostsOnly`.
+    #[tf(
+        one_of = [
+            "Disabled", "Enabled", "EnabledForClientsOnly",
+            "EnabledForSessionHostsOnly"
+        ]
+    )]
     pub public_network_access: Option<String>,
     /// Optional.
     pub start_vm_on_connect: Option<bool>,
@@ -51,6 +70,8 @@ pub struct VirtualDesktopHostPool {
     /// Optional.
     pub validate_environment: Option<bool>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub vm_template: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -92,10 +113,18 @@ pub mod scheduled_agent_updates {
     #[non_exhaustive]
     pub struct Schedule {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+        #[tf(
+            required,
+            one_of = [
+                "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+                "Wednesday"
+            ]
+        )]
         pub day_of_week: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 0 to 23.
+        #[tf(required, range = 0..=23, whole)]
         pub hour_of_day: Number,
     }
 }

@@ -17,7 +17,8 @@ pub struct VirtualDesktopHostPoolRegistrationInfo {
     #[tf(required)]
     pub expiration_date: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DesktopVirtualization/hostPools`.
+    #[tf(required, identifies = "Microsoft.DesktopVirtualization/hostPools")]
     pub hostpool_id: String,
     /// An optional block.
     #[tf(block)]

@@ -31,10 +31,14 @@ pub struct VirtualDesktopScalingPlan {
     #[tf(required)]
     pub time_zone: String,
     /// Optional.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub description: Option<String>,
     /// Optional.
     pub exclusion_tag: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub friendly_name: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -55,34 +59,46 @@ pub struct VirtualDesktopScalingPlan {
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Friday`, `Monday`, `Saturday`, `Sunday`, `Thursday`, `Tuesday`, `Wednesday`.
+    #[tf(
+        required,
+        one_of = [
+            "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday",
+            "Wednesday"
+        ]
+    )]
     pub days_of_week: Set<String>,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BreadthFirst`, `DepthFirst`.
+    #[tf(required, one_of = ["BreadthFirst", "DepthFirst"])]
     pub off_peak_load_balancing_algorithm: String,
     /// Required.
     #[tf(required)]
     pub off_peak_start_time: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BreadthFirst`, `DepthFirst`.
+    #[tf(required, one_of = ["BreadthFirst", "DepthFirst"])]
     pub peak_load_balancing_algorithm: String,
     /// Required.
     #[tf(required)]
     pub peak_start_time: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(required, range = 0..=100, whole)]
     pub ramp_down_capacity_threshold_percent: Number,
     /// Required.
     #[tf(required)]
     pub ramp_down_force_logoff_users: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BreadthFirst`, `DepthFirst`.
+    #[tf(required, one_of = ["BreadthFirst", "DepthFirst"])]
     pub ramp_down_load_balancing_algorithm: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(required, range = 0..=100, whole)]
     pub ramp_down_minimum_hosts_percent: Number,
     /// Required.
     #[tf(required)]
@@ -91,20 +107,27 @@ pub struct Schedule {
     #[tf(required)]
     pub ramp_down_start_time: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ZeroActiveSessions`, `ZeroSessions`.
+    #[tf(required, one_of = ["ZeroActiveSessions", "ZeroSessions"])]
     pub ramp_down_stop_hosts_when: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub ramp_down_wait_time_minutes: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `BreadthFirst`, `DepthFirst`.
+    #[tf(required, one_of = ["BreadthFirst", "DepthFirst"])]
     pub ramp_up_load_balancing_algorithm: String,
     /// Required.
     #[tf(required)]
     pub ramp_up_start_time: String,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub ramp_up_capacity_threshold_percent: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 100.
+    #[tf(range = 0..=100, whole)]
     pub ramp_up_minimum_hosts_percent: Option<Number>,
 }
 
@@ -114,7 +137,8 @@ pub struct Schedule {
 #[non_exhaustive]
 pub struct HostPool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DesktopVirtualization/hostPools`.
+    #[tf(required, identifies = "Microsoft.DesktopVirtualization/hostPools")]
     pub hostpool_id: String,
     /// Required.
     #[tf(required)]

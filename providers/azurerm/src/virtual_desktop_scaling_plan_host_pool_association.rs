@@ -17,10 +17,12 @@ pub struct VirtualDesktopScalingPlanHostPoolAssociation {
     #[tf(required)]
     pub enabled: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DesktopVirtualization/hostPools`.
+    #[tf(required, identifies = "Microsoft.DesktopVirtualization/hostPools")]
     pub host_pool_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DesktopVirtualization/scalingPlans`.
+    #[tf(required, identifies = "Microsoft.DesktopVirtualization/scalingPlans")]
     pub scaling_plan_id: String,
     /// An optional block.
     #[tf(block)]

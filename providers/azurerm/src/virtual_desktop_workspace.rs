@@ -25,8 +25,12 @@ pub struct VirtualDesktopWorkspace {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: 1 to 512 characters.
+    #[tf(length = 1..=512)]
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub friendly_name: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,

@@ -14,10 +14,15 @@
 #[non_exhaustive]
 pub struct VirtualDesktopWorkspaceApplicationGroupAssociation {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DesktopVirtualization/applicationGroups`.
+    #[tf(
+        required,
+        identifies = "Microsoft.DesktopVirtualization/applicationGroups"
+    )]
     pub application_group_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DesktopVirtualization/workspaces`.
+    #[tf(required, identifies = "Microsoft.DesktopVirtualization/workspaces")]
     pub workspace_id: String,
     /// An optional block.
     #[tf(block)]

@@ -29,14 +29,22 @@ pub struct VirtualHub {
     /// Optional.
     pub branch_to_branch_traffic_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ASPath`, `ExpressRoute`, `VpnGateway`.
+    #[tf(one_of = ["ASPath", "ExpressRoute", "VpnGateway"])]
     pub hub_routing_preference: Option<String>,
     /// Optional.
+    /// Allowed: `Basic`, `Standard`.
+    #[tf(one_of = ["Basic", "Standard"])]
     pub sku: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 2.
+    #[tf(range = 2.., whole)]
     pub virtual_router_auto_scale_min_capacity: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualWans`.
+    #[tf(identifies = "Microsoft.Network/virtualWans")]
     pub virtual_wan_id: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -48,7 +56,7 @@ pub struct VirtualHub {
     #[tf(computed)]
     pub default_route_table_id: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/virtualHubs")]
     pub id: String,
     /// Read-only.
     #[tf(computed)]

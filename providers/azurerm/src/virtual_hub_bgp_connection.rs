@@ -19,15 +19,19 @@ pub struct VirtualHubBgpConnection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub peer_asn: Number,
     /// Required.
     #[tf(required)]
     pub peer_ip: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/hubVirtualNetworkConnections`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs/hubVirtualNetworkConnections")]
     pub virtual_network_connection_id: Option<String>,
     /// An optional block.
     #[tf(block)]

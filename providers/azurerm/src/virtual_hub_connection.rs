@@ -17,10 +17,12 @@ pub struct VirtualHubConnection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
     pub remote_virtual_network_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Optional.
     pub internet_security_enabled: Option<bool>,
@@ -41,12 +43,20 @@ pub struct VirtualHubConnection {
 #[non_exhaustive]
 pub struct Routing {
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/hubRouteTables`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs/hubRouteTables")]
     pub associated_route_table_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/routeMaps`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs/routeMaps")]
     pub inbound_route_map_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/routeMaps`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs/routeMaps")]
     pub outbound_route_map_id: Option<String>,
     /// Optional.
+    /// Allowed: `Contains`, `Equal`.
+    #[tf(one_of = ["Contains", "Equal"])]
     pub static_vnet_local_route_override_criteria: Option<String>,
     /// Optional.
     pub static_vnet_propagate_static_routes_enabled: Option<bool>,
@@ -71,6 +81,8 @@ pub mod routing {
     #[non_exhaustive]
     pub struct StaticVnetRoute {
         /// Optional.
+        /// Allowed: a CIDR block.
+        #[tf(format = "cidr")]
         pub address_prefixes: Option<Set<String>>,
         /// Optional.
         pub name: Option<String>,

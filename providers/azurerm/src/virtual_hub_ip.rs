@@ -17,17 +17,22 @@ pub struct VirtualHubIp {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(required, identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub subnet_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Optional.
     pub private_ip_address: Option<String>,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub private_ip_allocation_method: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -19,7 +19,8 @@ pub struct VirtualHubRouteTable {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Optional.
     pub labels: Option<Set<String>>,
@@ -43,7 +44,8 @@ pub struct Route {
     #[tf(required)]
     pub destinations: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CIDR`, `ResourceId`, `Service`.
+    #[tf(required, one_of = ["CIDR", "ResourceId", "Service"])]
     pub destinations_type: String,
     /// Required.
     #[tf(required)]
@@ -52,6 +54,8 @@ pub struct Route {
     #[tf(required)]
     pub next_hop: String,
     /// Optional.
+    /// Allowed: `ResourceId`.
+    #[tf(one_of = ["ResourceId"])]
     pub next_hop_type: Option<String>,
 }
 

@@ -19,7 +19,8 @@ pub struct VirtualHubRouteTableRoute {
     #[tf(required)]
     pub destinations: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CIDR`, `ResourceId`, `Service`.
+    #[tf(required, one_of = ["CIDR", "ResourceId", "Service"])]
     pub destinations_type: String,
     /// Required.
     #[tf(required)]
@@ -28,9 +29,12 @@ pub struct VirtualHubRouteTableRoute {
     #[tf(required)]
     pub next_hop: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/hubRouteTables`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs/hubRouteTables")]
     pub route_table_id: String,
     /// Optional.
+    /// Allowed: `ResourceId`.
+    #[tf(one_of = ["ResourceId"])]
     pub next_hop_type: Option<String>,
     /// An optional block.
     #[tf(block)]

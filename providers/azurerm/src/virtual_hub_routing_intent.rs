@@ -20,7 +20,8 @@ pub struct VirtualHubRoutingIntent {
     #[tf(required, block)]
     pub routing_policy: Vec<RoutingPolicy>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// An optional block.
     #[tf(block)]
@@ -36,7 +37,8 @@ pub struct VirtualHubRoutingIntent {
 #[non_exhaustive]
 pub struct RoutingPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Internet`, `PrivateTraffic`.
+    #[tf(required, one_of = ["Internet", "PrivateTraffic"])]
     pub destinations: Vec<String>,
     /// Required.
     #[tf(required)]

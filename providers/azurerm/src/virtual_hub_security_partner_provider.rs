@@ -25,11 +25,14 @@ pub struct VirtualHubSecurityPartnerProvider {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Checkpoint`, `IBoss`, `ZScaler`.
+    #[tf(required, one_of = ["Checkpoint", "IBoss", "ZScaler"])]
     pub security_provider_name: String,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -34,12 +34,16 @@ pub struct VirtualMachine {
     #[tf(required)]
     pub vm_size: String,
     /// Optional; computed when unset.
+    /// Conflicts with `zones`.
+    #[tf(conflicts_with = [zones])]
     pub availability_set_id: Option<String>,
     /// Optional.
     pub delete_data_disks_on_termination: Option<bool>,
     /// Optional.
     pub delete_os_disk_on_termination: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Windows_Client`, `Windows_Server`.
+    #[tf(one_of = ["Windows_Client", "Windows_Server"])]
     pub license_type: Option<String>,
     /// Optional.
     pub primary_network_interface_id: Option<String>,
@@ -48,6 +52,7 @@ pub struct VirtualMachine {
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `availability_set_id`.
     pub zones: Option<Vec<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -62,12 +67,14 @@ pub struct VirtualMachine {
     #[tf(block, set)]
     pub os_profile: Option<OsProfile>,
     /// An optional block.
-    #[tf(block, set)]
+    /// Conflicts with `os_profile_windows_config`.
+    #[tf(block, set, conflicts_with = [os_profile_windows_config])]
     pub os_profile_linux_config: Option<OsProfileLinuxConfig>,
     /// Any number of blocks.
     #[tf(block)]
     pub os_profile_secrets: Vec<OsProfileSecrets>,
     /// An optional block.
+    /// Conflicts with `os_profile_linux_config`.
     #[tf(block, set)]
     pub os_profile_windows_config: Option<OsProfileWindowsConfig>,
     /// An optional block.
@@ -83,7 +90,7 @@ pub struct VirtualMachine {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/virtualMachines")]
     pub id: String,
 }
 
@@ -101,16 +108,29 @@ pub struct StorageOsDisk {
     /// Optional; computed when unset.
     pub caching: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional.
     pub image_uri: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `vhd_uri`.
+    #[tf(conflicts_with = [vhd_uri])]
     pub managed_disk_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Premium_LRS`, `StandardSSD_LRS`, `Standard_LRS`.
+    /// Conflicts with `vhd_uri`.
+    #[tf(
+        one_of = ["Premium_LRS", "StandardSSD_LRS", "Standard_LRS"],
+        conflicts_with = [vhd_uri]
+    )]
     pub managed_disk_type: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Linux`, `Windows`.
+    #[tf(one_of = ["Linux", "Windows"])]
     pub os_type: Option<String>,
     /// Optional.
+    /// Conflicts with `managed_disk_id`, `managed_disk_type`.
     pub vhd_uri: Option<String>,
     /// Optional.
     pub write_accelerator_enabled: Option<bool>,
@@ -193,6 +213,67 @@ pub struct OsProfileWindowsConfig {
     /// Optional.
     pub provision_vm_agent: Option<bool>,
     /// Optional.
+    /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+    /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Arab Standard Time`,
+    /// `Arabian Standard Time`, `Arabic Standard Time`, `Argentina Standard Time`,
+    /// `Atlantic Standard Time`, `Azerbaijan Standard Time`, `Azores Standard Time`,
+    /// `Bahia Standard Time`, `Bangladesh Standard Time`, `Belarus Standard Time`,
+    /// `Canada Central Standard Time`, `Cape Verde Standard Time`, `Caucasus Standard Time`,
+    /// `Cen. Australia Standard Time`, `Central America Standard Time`,
+    /// `Central Asia Standard Time` and 86 more, in any case; also `""`.
+    #[tf(
+        one_of = [
+            "AUS Central Standard Time", "AUS Eastern Standard Time",
+            "Afghanistan Standard Time", "Alaskan Standard Time",
+            "Arab Standard Time", "Arabian Standard Time", "Arabic Standard Time",
+            "Argentina Standard Time", "Atlantic Standard Time",
+            "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+            "Bangladesh Standard Time", "Belarus Standard Time",
+            "Canada Central Standard Time", "Cape Verde Standard Time",
+            "Caucasus Standard Time", "Cen. Australia Standard Time",
+            "Central America Standard Time", "Central Asia Standard Time",
+            "Central Brazilian Standard Time", "Central Europe Standard Time",
+            "Central European Standard Time", "Central Pacific Standard Time",
+            "Central Standard Time", "Central Standard Time (Mexico)",
+            "China Standard Time", "Dateline Standard Time",
+            "E. Africa Standard Time", "E. Australia Standard Time",
+            "E. Europe Standard Time", "E. South America Standard Time",
+            "Eastern Standard Time", "Eastern Standard Time (Mexico)",
+            "Egypt Standard Time", "Ekaterinburg Standard Time", "FLE Standard Time",
+            "Fiji Standard Time", "GMT Standard Time", "GTB Standard Time",
+            "Georgian Standard Time", "Greenland Standard Time",
+            "Greenwich Standard Time", "Hawaiian Standard Time",
+            "India Standard Time", "Iran Standard Time", "Israel Standard Time",
+            "Jordan Standard Time", "Kaliningrad Standard Time",
+            "Korea Standard Time", "Libya Standard Time",
+            "Line Islands Standard Time", "Magadan Standard Time",
+            "Mauritius Standard Time", "Middle East Standard Time",
+            "Montevideo Standard Time", "Morocco Standard Time",
+            "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+            "Myanmar Standard Time", "N. Central Asia Standard Time",
+            "Namibia Standard Time", "Nepal Standard Time",
+            "New Zealand Standard Time", "Newfoundland Standard Time",
+            "North Asia East Standard Time", "North Asia Standard Time",
+            "Pacific SA Standard Time", "Pacific Standard Time",
+            "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+            "Paraguay Standard Time", "Romance Standard Time", "Russia Time Zone 10",
+            "Russia Time Zone 11", "Russia Time Zone 3", "Russian Standard Time",
+            "SA Eastern Standard Time", "SA Pacific Standard Time",
+            "SA Western Standard Time", "SE Asia Standard Time",
+            "Samoa Standard Time", "Singapore Standard Time",
+            "South Africa Standard Time", "Sri Lanka Standard Time",
+            "Syria Standard Time", "Taipei Standard Time", "Tasmania Standard Time",
+            "Tokyo Standard Time", "Tonga Standard Time", "Turkey Standard Time",
+            "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+            "UTC-02", "UTC-11", "Ulaanbaatar Standard Time",
+            "Venezuela Standard Time", "Vladivostok Standard Time",
+            "W. Australia Standard Time", "W. Central Africa Standard Time",
+            "W. Europe Standard Time", "West Asia Standard Time",
+            "West Pacific Standard Time", "Yakutsk Standard Time"
+        ],
+        ignore_case,
+        also = [""]
+    )]
     pub timezone: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -211,7 +292,8 @@ pub struct StorageDataDisk {
     #[tf(required)]
     pub create_option: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub lun: Number,
     /// Required.
     #[tf(required)]
@@ -219,10 +301,14 @@ pub struct StorageDataDisk {
     /// Optional; computed when unset.
     pub caching: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional; computed when unset.
     pub managed_disk_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Premium_LRS`, `StandardSSD_LRS`, `Standard_LRS`, `UltraSSD_LRS`.
+    #[tf(one_of = ["Premium_LRS", "StandardSSD_LRS", "Standard_LRS", "UltraSSD_LRS"])]
     pub managed_disk_type: Option<String>,
     /// Optional.
     pub vhd_uri: Option<String>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct VirtualMachineAutomanageConfigurationAssignment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AutoManage/configurationProfiles`.
+    #[tf(required, identifies = "Microsoft.AutoManage/configurationProfiles")]
     pub configuration_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// An optional block.
     #[tf(block)]

@@ -16,18 +16,24 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct VirtualMachineDataDiskAttachment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`.
+    #[tf(required, one_of = ["None", "ReadOnly", "ReadWrite"])]
     pub caching: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub lun: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/disks`.
+    #[tf(required, identifies = "Microsoft.Compute/disks")]
     pub managed_disk_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// Optional.
+    /// Allowed: `Attach`, `Empty`.
+    #[tf(one_of = ["Attach", "Empty"])]
     pub create_option: Option<String>,
     /// Optional.
     pub write_accelerator_enabled: Option<bool>,

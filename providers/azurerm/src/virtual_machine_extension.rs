@@ -28,7 +28,8 @@ pub struct VirtualMachineExtension {
     #[tf(required)]
     pub type_handler_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// Optional.
     pub auto_upgrade_minor_version: Option<bool>,
@@ -37,15 +38,25 @@ pub struct VirtualMachineExtension {
     /// Optional.
     pub failure_suppression_enabled: Option<bool>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `protected_settings_from_key_vault`.
+    #[tf(
+        sensitive,
+        format = "json",
+        also = [""],
+        conflicts_with = [protected_settings_from_key_vault]
+    )]
     pub protected_settings: Option<String>,
     /// Optional.
     pub provision_after_extensions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub settings: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// An optional block.
+    /// Conflicts with `protected_settings`.
     #[tf(block, list)]
     pub protected_settings_from_key_vault: Option<ProtectedSettingsFromKeyVault>,
     /// An optional block.

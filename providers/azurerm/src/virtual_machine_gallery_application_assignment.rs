@@ -16,14 +16,21 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct VirtualMachineGalleryApplicationAssignment {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/galleries/applications/versions`.
+    #[tf(
+        required,
+        identifies = "Microsoft.Compute/galleries/applications/versions"
+    )]
     pub gallery_application_version_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// Optional.
     pub configuration_blob_uri: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub order: Option<Number>,
     /// Optional.
     pub tag: Option<String>,

@@ -16,13 +16,16 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct VirtualMachineImplicitDataDiskFromSource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Copy`.
+    #[tf(required, one_of = ["Copy"])]
     pub create_option: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 1023.
+    #[tf(required, range = 1..=1023, whole)]
     pub disk_size_gb: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub lun: Number,
     /// Required.
     #[tf(required)]
@@ -31,9 +34,12 @@ pub struct VirtualMachineImplicitDataDiskFromSource {
     #[tf(required)]
     pub source_resource_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// Optional.
+    /// Allowed: `ReadOnly`, `ReadWrite`.
+    #[tf(one_of = ["ReadOnly", "ReadWrite"])]
     pub caching: Option<String>,
     /// Optional.
     pub write_accelerator_enabled: Option<bool>,

@@ -19,19 +19,27 @@ pub struct VirtualMachinePacketCapture {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkWatchers`.
+    #[tf(required, identifies = "Microsoft.Network/networkWatchers")]
     pub network_watcher_id: String,
     /// A required block.
     #[tf(required, block, list)]
     pub storage_location: StorageLocation,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maximum_bytes_per_packet: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maximum_bytes_per_session: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 18000.
+    #[tf(range = 1..=18000, whole)]
     pub maximum_capture_duration_in_seconds: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]

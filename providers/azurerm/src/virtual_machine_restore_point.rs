@@ -19,11 +19,14 @@ pub struct VirtualMachineRestorePoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/restorePointCollections`.
+    #[tf(required, identifies = "Microsoft.Compute/restorePointCollections")]
     pub virtual_machine_restore_point_collection_id: String,
     /// Optional.
     pub crash_consistency_mode_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/disks`.
+    #[tf(identifies = "Microsoft.Compute/disks")]
     pub excluded_disks: Option<Set<String>>,
     /// An optional block.
     #[tf(block)]

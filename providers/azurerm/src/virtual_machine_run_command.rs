@@ -25,7 +25,8 @@ pub struct VirtualMachineRunCommand {
     #[tf(required, block, list)]
     pub source: Source,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub virtual_machine_id: String,
     /// Optional.
     pub error_blob_uri: Option<String>,
@@ -67,10 +68,14 @@ pub struct VirtualMachineRunCommand {
 #[non_exhaustive]
 pub struct Source {
     /// Optional.
+    /// Exactly one is needed of `command_id`, `script`, `script_uri`.
+    #[tf(exactly_one_of = [command_id, script, script_uri])]
     pub command_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `command_id`, `script`, `script_uri`.
     pub script: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `command_id`, `script`, `script_uri`.
     pub script_uri: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -83,9 +88,11 @@ pub struct Source {
 #[non_exhaustive]
 pub struct ErrorBlobManagedIdentity {
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `object_id`.
+    #[tf(sensitive, conflicts_with = [object_id])]
     pub client_id: Option<String>,
     /// Optional. Sensitive.
+    /// Conflicts with `client_id`.
     #[tf(sensitive)]
     pub object_id: Option<String>,
 }

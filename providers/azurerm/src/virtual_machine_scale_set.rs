@@ -37,19 +37,26 @@ pub struct VirtualMachineScaleSet {
     #[tf(required, block, set)]
     pub storage_profile_os_disk: StorageProfileOsDisk,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Automatic`, `Manual`, `Rolling`.
+    #[tf(required, one_of = ["Automatic", "Manual", "Rolling"])]
     pub upgrade_policy_mode: String,
     /// Optional.
     pub automatic_os_upgrade: Option<bool>,
     /// Optional.
+    /// Allowed: `Deallocate`, `Delete`.
+    #[tf(one_of = ["Deallocate", "Delete"])]
     pub eviction_policy: Option<String>,
     /// Optional.
     pub health_probe_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Windows_Client`, `Windows_Server`.
+    #[tf(one_of = ["Windows_Client", "Windows_Server"])]
     pub license_type: Option<String>,
     /// Optional.
     pub overprovision: Option<bool>,
     /// Optional.
+    /// Allowed: `Low`, `Regular`.
+    #[tf(one_of = ["Low", "Regular"])]
     pub priority: Option<String>,
     /// Optional.
     pub proximity_placement_group_id: Option<String>,
@@ -93,7 +100,7 @@ pub struct VirtualMachineScaleSet {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Compute/virtualMachineScaleSets")]
     pub id: String,
 }
 
@@ -146,7 +153,8 @@ pub struct OsProfile {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub capacity: Number,
     /// Required.
     #[tf(required)]
@@ -168,6 +176,8 @@ pub struct StorageProfileOsDisk {
     /// Optional.
     pub image: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Premium_LRS`, `StandardSSD_LRS`, `Standard_LRS`.
+    #[tf(one_of = ["Premium_LRS", "StandardSSD_LRS", "Standard_LRS"])]
     pub managed_disk_type: Option<String>,
     /// Optional.
     pub name: Option<String>,
@@ -209,11 +219,14 @@ pub struct Extension {
     /// Optional.
     pub auto_upgrade_minor_version: Option<bool>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: JSON; also `""`.
+    #[tf(sensitive, format = "json", also = [""])]
     pub protected_settings: Option<String>,
     /// Optional.
     pub provision_after_extensions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub settings: Option<String>,
 }
 
@@ -252,10 +265,16 @@ pub struct OsProfileWindowsConfig {
 #[non_exhaustive]
 pub struct RollingUpgradePolicy {
     /// Optional.
+    /// Allowed: a whole number from 5 to 100.
+    #[tf(range = 5..=100, whole)]
     pub max_batch_instance_percent: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 5 to 100.
+    #[tf(range = 5..=100, whole)]
     pub max_unhealthy_instance_percent: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 5 to 100.
+    #[tf(range = 5..=100, whole)]
     pub max_unhealthy_upgraded_instance_percent: Option<Number>,
     /// Optional.
     pub pause_time_between_batches: Option<String>,
@@ -270,13 +289,18 @@ pub struct StorageProfileDataDisk {
     #[tf(required)]
     pub create_option: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub lun: Number,
     /// Optional; computed when unset.
     pub caching: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub disk_size_gb: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `Premium_LRS`, `StandardSSD_LRS`, `Standard_LRS`.
+    #[tf(one_of = ["Premium_LRS", "StandardSSD_LRS", "Standard_LRS"])]
     pub managed_disk_type: Option<String>,
 }
 
@@ -367,7 +391,8 @@ pub mod network_profile {
             #[tf(required)]
             pub domain_name_label: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a number from 4 to 32.
+            #[tf(required, range = 4..=32)]
             pub idle_timeout: Number,
             /// Required.
             #[tf(required)]

@@ -26,7 +26,8 @@ pub struct VirtualMachineScaleSetExtension {
     #[tf(required)]
     pub type_handler_version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachineScaleSets`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachineScaleSets")]
     pub virtual_machine_scale_set_id: String,
     /// Optional.
     pub auto_upgrade_minor_version: Option<bool>,
@@ -37,13 +38,23 @@ pub struct VirtualMachineScaleSetExtension {
     /// Optional.
     pub force_update_tag: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Allowed: JSON; also `""`.
+    /// Conflicts with `protected_settings_from_key_vault`.
+    #[tf(
+        sensitive,
+        format = "json",
+        also = [""],
+        conflicts_with = [protected_settings_from_key_vault]
+    )]
     pub protected_settings: Option<String>,
     /// Optional.
     pub provision_after_extensions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub settings: Option<String>,
     /// An optional block.
+    /// Conflicts with `protected_settings`.
     #[tf(block, list)]
     pub protected_settings_from_key_vault: Option<ProtectedSettingsFromKeyVault>,
     /// An optional block.

@@ -19,19 +19,27 @@ pub struct VirtualMachineScaleSetPacketCapture {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkWatchers`.
+    #[tf(required, identifies = "Microsoft.Network/networkWatchers")]
     pub network_watcher_id: String,
     /// A required block.
     #[tf(required, block, list)]
     pub storage_location: StorageLocation,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachineScaleSets`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachineScaleSets")]
     pub virtual_machine_scale_set_id: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maximum_bytes_per_packet: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub maximum_bytes_per_session: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 18000.
+    #[tf(range = 1..=18000, whole)]
     pub maximum_capture_duration_in_seconds: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -53,8 +61,11 @@ pub struct VirtualMachineScaleSetPacketCapture {
 #[non_exhaustive]
 pub struct MachineScope {
     /// Optional.
+    /// Conflicts with `include_instance_ids`.
+    #[tf(conflicts_with = [include_instance_ids])]
     pub exclude_instance_ids: Option<Vec<String>>,
     /// Optional.
+    /// Conflicts with `exclude_instance_ids`.
     pub include_instance_ids: Option<Vec<String>>,
 }
 

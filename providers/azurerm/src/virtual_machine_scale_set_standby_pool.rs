@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct VirtualMachineScaleSetStandbyPool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachineScaleSets`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachineScaleSets")]
     pub attached_virtual_machine_scale_set_id: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -31,7 +32,8 @@ pub struct VirtualMachineScaleSetStandbyPool {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Deallocated`, `Hibernated`, `Running`.
+    #[tf(required, one_of = ["Deallocated", "Hibernated", "Running"])]
     pub virtual_machine_state: String,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -49,10 +51,12 @@ pub struct VirtualMachineScaleSetStandbyPool {
 #[non_exhaustive]
 pub struct ElasticityProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(required, range = 0..=2000, whole)]
     pub max_ready_capacity: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 2000.
+    #[tf(required, range = 0..=2000, whole)]
     pub min_ready_capacity: Number,
 }
 

@@ -25,6 +25,8 @@ pub struct VirtualNetwork {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Exactly one is needed of `address_space`, `ip_address_pool`.
+    #[tf(exactly_one_of = [address_space, ip_address_pool])]
     pub address_space: Option<Set<String>>,
     /// Optional.
     pub bgp_community: Option<String>,
@@ -33,8 +35,12 @@ pub struct VirtualNetwork {
     /// Optional.
     pub edge_zone: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 4 to 30.
+    #[tf(range = 4..=30, whole)]
     pub flow_timeout_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: `Basic`, `Disabled`.
+    #[tf(one_of = ["Basic", "Disabled"])]
     pub private_endpoint_vnet_policies: Option<String>,
     /// Optional; computed when unset.
     #[tf(object)]
@@ -48,6 +54,7 @@ pub struct VirtualNetwork {
     #[tf(block, list)]
     pub encryption: Option<Encryption>,
     /// Up to 2 blocks.
+    /// Exactly one is needed of `address_space`, `ip_address_pool`.
     #[tf(block, max_items = 2)]
     pub ip_address_pool: Vec<IpAddressPool>,
     /// An optional block.
@@ -57,7 +64,7 @@ pub struct VirtualNetwork {
     #[tf(computed)]
     pub guid: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/virtualNetworks")]
     pub id: String,
 }
 
@@ -78,6 +85,8 @@ pub struct Subnet {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`, `NetworkSecurityGroupEnabled`, `RouteTableEnabled`.
+    #[tf(one_of = ["Disabled", "Enabled", "NetworkSecurityGroupEnabled", "RouteTableEnabled"])]
     pub private_endpoint_network_policies: Option<String>,
     /// Optional.
     pub private_link_service_network_policies_enabled: Option<bool>,
@@ -100,7 +109,8 @@ pub struct DdosProtectionPlan {
     #[tf(required)]
     pub enable: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/ddosProtectionPlans`.
+    #[tf(required, identifies = "Microsoft.Network/ddosProtectionPlans")]
     pub id: String,
 }
 
@@ -110,7 +120,8 @@ pub struct DdosProtectionPlan {
 #[non_exhaustive]
 pub struct Encryption {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AllowUnencrypted`, `DropUnencrypted`.
+    #[tf(required, one_of = ["AllowUnencrypted", "DropUnencrypted"])]
     pub enforcement: String,
 }
 
@@ -144,8 +155,92 @@ pub mod subnet {
         #[non_exhaustive]
         pub struct ServiceDelegation {
             /// Optional.
+            /// Allowed: `Microsoft.Network/networkinterfaces/*`,
+            /// `Microsoft.Network/publicIPAddresses/join/action`,
+            /// `Microsoft.Network/publicIPAddresses/read`, `Microsoft.Network/virtualNetworks/read`,
+            /// `Microsoft.Network/virtualNetworks/subnets/action`,
+            /// `Microsoft.Network/virtualNetworks/subnets/join/action`,
+            /// `Microsoft.Network/virtualNetworks/subnets/prepareNetworkPolicies/action`,
+            /// `Microsoft.Network/virtualNetworks/subnets/unprepareNetworkPolicies/action`.
+            #[tf(
+                one_of = [
+                    "Microsoft.Network/networkinterfaces/*",
+                    "Microsoft.Network/publicIPAddresses/join/action",
+                    "Microsoft.Network/publicIPAddresses/read",
+                    "Microsoft.Network/virtualNetworks/read",
+                    "Microsoft.Network/virtualNetworks/subnets/action",
+                    "Microsoft.Network/virtualNetworks/subnets/join/action",
+                    "Microsoft.Network/virtualNetworks/subnets/prepareNetworkPolicies/action",
+                    "Microsoft.Network/virtualNetworks/subnets/unprepareNetworkPolicies/action"
+                ]
+            )]
             pub actions: Option<Set<String>>,
             /// Optional.
+            /// Allowed: `GitHub.Network/networkSettings`, `Informatica.DataManagement/organizations`,
+            /// `Microsoft.AVS/PrivateClouds`, `Microsoft.ApiManagement/service`,
+            /// `Microsoft.Apollo/npu`, `Microsoft.App/environments`, `Microsoft.App/testClients`,
+            /// `Microsoft.AzureCosmosDB/clusters`, `Microsoft.BareMetal/AzureHPC`,
+            /// `Microsoft.BareMetal/AzureHostedService`, `Microsoft.BareMetal/AzurePaymentHSM`,
+            /// `Microsoft.BareMetal/AzureVMware`, `Microsoft.BareMetal/CrayServers`,
+            /// `Microsoft.BareMetal/MonitoringServers`, `Microsoft.Batch/batchAccounts`,
+            /// `Microsoft.CloudTest/hostedpools`, `Microsoft.CloudTest/images`,
+            /// `Microsoft.CloudTest/pools`, `Microsoft.Codespaces/plans`,
+            /// `Microsoft.ContainerInstance/containerGroups` and 50 more.
+            #[tf(
+                one_of = [
+                    "GitHub.Network/networkSettings",
+                    "Informatica.DataManagement/organizations", "Microsoft.AVS/PrivateClouds",
+                    "Microsoft.ApiManagement/service", "Microsoft.Apollo/npu",
+                    "Microsoft.App/environments", "Microsoft.App/testClients",
+                    "Microsoft.AzureCosmosDB/clusters", "Microsoft.BareMetal/AzureHPC",
+                    "Microsoft.BareMetal/AzureHostedService",
+                    "Microsoft.BareMetal/AzurePaymentHSM", "Microsoft.BareMetal/AzureVMware",
+                    "Microsoft.BareMetal/CrayServers",
+                    "Microsoft.BareMetal/MonitoringServers", "Microsoft.Batch/batchAccounts",
+                    "Microsoft.CloudTest/hostedpools", "Microsoft.CloudTest/images",
+                    "Microsoft.CloudTest/pools", "Microsoft.Codespaces/plans",
+                    "Microsoft.ContainerInstance/containerGroups",
+                    "Microsoft.ContainerService/TestClients",
+                    "Microsoft.ContainerService/managedClusters",
+                    "Microsoft.DBforMySQL/flexibleServers", "Microsoft.DBforMySQL/servers",
+                    "Microsoft.DBforMySQL/serversv2",
+                    "Microsoft.DBforPostgreSQL/flexibleServers",
+                    "Microsoft.DBforPostgreSQL/serversv2",
+                    "Microsoft.DBforPostgreSQL/singleServers",
+                    "Microsoft.Databricks/workspaces",
+                    "Microsoft.DelegatedNetwork/controller",
+                    "Microsoft.DevCenter/networkConnection",
+                    "Microsoft.DevOpsInfrastructure/pools",
+                    "Microsoft.DocumentDB/cassandraClusters",
+                    "Microsoft.Fidalgo/networkSettings",
+                    "Microsoft.HardwareSecurityModules/dedicatedHSMs",
+                    "Microsoft.Kusto/clusters", "Microsoft.LabServices/labplans",
+                    "Microsoft.Logic/integrationServiceEnvironments",
+                    "Microsoft.MachineLearningServices/workspaces",
+                    "Microsoft.MessagingConnectors/connectors", "Microsoft.Netapp/volumes",
+                    "Microsoft.Network/applicationGateways", "Microsoft.Network/dnsResolvers",
+                    "Microsoft.Network/fpgaNetworkInterfaces",
+                    "Microsoft.Network/managedResolvers",
+                    "Microsoft.Network/networkWatchers.",
+                    "Microsoft.Network/virtualNetworkGateways",
+                    "Microsoft.Orbital/orbitalGateways", "Microsoft.PowerAutomate/hostedRpa",
+                    "Microsoft.PowerPlatform/enterprisePolicies",
+                    "Microsoft.PowerPlatform/vnetaccesslinks",
+                    "Microsoft.ServiceFabricMesh/networks",
+                    "Microsoft.ServiceNetworking/trafficControllers",
+                    "Microsoft.Singularity/accounts/networks",
+                    "Microsoft.Singularity/accounts/npu", "Microsoft.Sql/managedInstances",
+                    "Microsoft.Sql/managedInstancesOnebox",
+                    "Microsoft.Sql/managedInstancesStage",
+                    "Microsoft.Sql/managedInstancesTest", "Microsoft.Sql/servers",
+                    "Microsoft.StoragePool/diskPools",
+                    "Microsoft.StreamAnalytics/streamingJobs", "Microsoft.Synapse/workspaces",
+                    "Microsoft.Web/hostingEnvironments", "Microsoft.Web/serverFarms",
+                    "NGINX.NGINXPLUS/nginxDeployments", "Oracle.Database/networkAttachments",
+                    "PaloAltoNetworks.Cloudngfw/firewalls", "PureStorage.Block/storagePools",
+                    "Qumulo.Storage/fileSystems"
+                ]
+            )]
             pub name: Option<String>,
         }
     }

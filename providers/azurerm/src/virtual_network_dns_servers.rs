@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct VirtualNetworkDnsServers {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: String,
     /// Optional.
     pub dns_servers: Option<Vec<String>>,

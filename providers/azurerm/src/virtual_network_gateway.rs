@@ -28,27 +28,46 @@ pub struct VirtualNetworkGateway {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Basic`, `ErGw1AZ`, `ErGw2AZ`, `ErGw3AZ`, `ErGwScale`, `HighPerformance`,
+    /// `Standard`, `UltraPerformance`, `VpnGw1`, `VpnGw1AZ`, `VpnGw2`, `VpnGw2AZ`, `VpnGw3`,
+    /// `VpnGw3AZ`, `VpnGw4`, `VpnGw4AZ`, `VpnGw5`, `VpnGw5AZ`.
+    #[tf(
+        required,
+        one_of = [
+            "Basic", "ErGw1AZ", "ErGw2AZ", "ErGw3AZ", "ErGwScale", "HighPerformance",
+            "Standard", "UltraPerformance", "VpnGw1", "VpnGw1AZ", "VpnGw2",
+            "VpnGw2AZ", "VpnGw3", "VpnGw3AZ", "VpnGw4", "VpnGw4AZ", "VpnGw5",
+            "VpnGw5AZ"
+        ]
+    )]
     pub sku: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ExpressRoute`, `Vpn`.
+    #[tf(required, one_of = ["ExpressRoute", "Vpn"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub active_active: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_bgp`.
+    #[tf(conflicts_with = [enable_bgp])]
     pub bgp_enabled: Option<bool>,
     /// Optional.
     pub bgp_route_translation_for_nat_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/localNetworkGateways`.
+    #[tf(identifies = "Microsoft.Network/localNetworkGateways")]
     pub default_local_network_gateway_id: Option<String>,
     /// Optional.
     pub dns_forwarding_enabled: Option<bool>,
     /// Optional.
     pub edge_zone: Option<String>,
     /// Optional; computed when unset. Deprecated.
+    /// Conflicts with `bgp_enabled`.
     #[tf(deprecated)]
     pub enable_bgp: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `Generation1`, `Generation2`, `None`.
+    #[tf(one_of = ["Generation1", "Generation2", "None"])]
     pub generation: Option<String>,
     /// Optional.
     pub ip_sec_replay_protection_enabled: Option<bool>,
@@ -61,6 +80,8 @@ pub struct VirtualNetworkGateway {
     /// Optional.
     pub virtual_wan_traffic_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `PolicyBased`, `RouteBased`.
+    #[tf(one_of = ["PolicyBased", "RouteBased"])]
     pub vpn_type: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -78,7 +99,7 @@ pub struct VirtualNetworkGateway {
     #[tf(block, list)]
     pub vpn_client_configuration: Option<VpnClientConfiguration>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/virtualNetworkGateways")]
     pub id: String,
 }
 
@@ -93,8 +114,12 @@ pub struct IpConfiguration {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub private_ip_address_allocation: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/publicIPAddresses`.
+    #[tf(identifies = "Microsoft.Network/publicIPAddresses")]
     pub public_ip_address_id: Option<String>,
 }
 
@@ -104,8 +129,12 @@ pub struct IpConfiguration {
 #[non_exhaustive]
 pub struct BgpSettings {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub asn: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub peer_weight: Option<Number>,
     /// Up to 2 blocks.
     #[tf(block, max_items = 2)]
@@ -135,6 +164,8 @@ pub struct PolicyGroup {
     /// Optional.
     pub is_default: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub priority: Option<Number>,
 }
 
@@ -158,8 +189,12 @@ pub struct VpnClientConfiguration {
     #[tf(sensitive)]
     pub radius_server_secret: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AAD`, `Certificate`, `Radius`.
+    #[tf(one_of = ["AAD", "Certificate", "Radius"])]
     pub vpn_auth_types: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `IkeV2`, `OpenVPN`, `SSTP`.
+    #[tf(one_of = ["IkeV2", "OpenVPN", "SSTP"])]
     pub vpn_client_protocols: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -213,7 +248,11 @@ pub mod policy_group {
         #[tf(required)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AADGroupId`, `CertificateGroupId`, `RadiusAzureGroupId`.
+        #[tf(
+            required,
+            one_of = ["AADGroupId", "CertificateGroupId", "RadiusAzureGroupId"]
+        )]
         pub r#type: String,
         /// Required.
         #[tf(required)]
@@ -231,28 +270,66 @@ pub mod vpn_client_configuration {
     #[non_exhaustive]
     pub struct IpsecPolicy {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DHGroup1`, `DHGroup14`, `DHGroup2`, `DHGroup2048`, `DHGroup24`, `ECP256`,
+        /// `ECP384`, `None`.
+        #[tf(
+            required,
+            one_of = [
+                "DHGroup1", "DHGroup14", "DHGroup2", "DHGroup2048", "DHGroup24", "ECP256",
+                "ECP384", "None"
+            ]
+        )]
         pub dh_group: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AES128`, `AES192`, `AES256`, `DES`, `DES3`, `GCMAES128`, `GCMAES256`.
+        #[tf(
+            required,
+            one_of = ["AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES256"]
+        )]
         pub ike_encryption: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GCMAES128`, `GCMAES256`, `MD5`, `SHA1`, `SHA256`, `SHA384`.
+        #[tf(
+            required,
+            one_of = ["GCMAES128", "GCMAES256", "MD5", "SHA1", "SHA256", "SHA384"]
+        )]
         pub ike_integrity: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AES128`, `AES192`, `AES256`, `DES`, `DES3`, `GCMAES128`, `GCMAES192`,
+        /// `GCMAES256`, `None`.
+        #[tf(
+            required,
+            one_of = [
+                "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES192",
+                "GCMAES256", "None"
+            ]
+        )]
         pub ipsec_encryption: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GCMAES128`, `GCMAES192`, `GCMAES256`, `MD5`, `SHA1`, `SHA256`.
+        #[tf(
+            required,
+            one_of = ["GCMAES128", "GCMAES192", "GCMAES256", "MD5", "SHA1", "SHA256"]
+        )]
         pub ipsec_integrity: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ECP256`, `ECP384`, `None`, `PFS1`, `PFS14`, `PFS2`, `PFS2048`, `PFS24`,
+        /// `PFSMM`.
+        #[tf(
+            required,
+            one_of = [
+                "ECP256", "ECP384", "None", "PFS1", "PFS14", "PFS2", "PFS2048", "PFS24",
+                "PFSMM"
+            ]
+        )]
         pub pfs_group: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1024.
+        #[tf(required, range = 1024.., whole)]
         pub sa_data_size_in_kilobytes: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 300 to 172799.
+        #[tf(required, range = 300..=172799, whole)]
         pub sa_lifetime_in_seconds: Number,
     }
 
@@ -265,10 +342,12 @@ pub mod vpn_client_configuration {
         #[tf(required)]
         pub address: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 30.
+        #[tf(required, range = 1..=30, whole)]
         pub score: Number,
         /// Required. Sensitive.
-        #[tf(required, sensitive)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, sensitive, length = 1..=128)]
         pub secret: String,
     }
 

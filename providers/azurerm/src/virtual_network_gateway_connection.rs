@@ -25,42 +25,65 @@ pub struct VirtualNetworkGatewayConnection {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ExpressRoute`, `IPsec`, `Vnet2Vnet`.
+    #[tf(required, one_of = ["ExpressRoute", "IPsec", "Vnet2Vnet"])]
     pub r#type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworkGateways`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworkGateways")]
     pub virtual_network_gateway_id: String,
     /// Optional. Sensitive.
     #[tf(sensitive)]
     pub authorization_key: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_bgp`.
+    #[tf(conflicts_with = [enable_bgp])]
     pub bgp_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Default`, `InitiatorOnly`, `ResponderOnly`.
+    #[tf(one_of = ["Default", "InitiatorOnly", "ResponderOnly"])]
     pub connection_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `IKEv1`, `IKEv2`.
+    #[tf(one_of = ["IKEv1", "IKEv2"])]
     pub connection_protocol: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub dpd_timeout_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworkGateways/natRules`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworkGateways/natRules")]
     pub egress_nat_rule_ids: Option<Set<String>>,
     /// Optional; computed when unset. Deprecated.
+    /// Conflicts with `bgp_enabled`.
     #[tf(deprecated)]
     pub enable_bgp: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/expressRouteCircuits`.
+    #[tf(identifies = "Microsoft.Network/expressRouteCircuits")]
     pub express_route_circuit_id: Option<String>,
     /// Optional; computed when unset.
     pub express_route_gateway_bypass: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworkGateways/natRules`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworkGateways/natRules")]
     pub ingress_nat_rule_ids: Option<Set<String>>,
     /// Optional.
     pub local_azure_ip_address_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/localNetworkGateways`.
+    #[tf(identifies = "Microsoft.Network/localNetworkGateways")]
     pub local_network_gateway_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworkGateways`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworkGateways")]
     pub peer_virtual_network_gateway_id: Option<String>,
     /// Optional.
     pub private_link_fast_path_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 0 to 32000.
+    #[tf(range = 0..=32000, whole)]
     pub routing_weight: Option<Number>,
     /// Optional; computed when unset. Sensitive.
     #[tf(sensitive)]
@@ -104,26 +127,66 @@ pub struct CustomBgpAddresses {
 #[non_exhaustive]
 pub struct IpsecPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DHGroup1`, `DHGroup14`, `DHGroup2`, `DHGroup2048`, `DHGroup24`, `ECP256`,
+    /// `ECP384`, `None`.
+    #[tf(
+        required,
+        one_of = [
+            "DHGroup1", "DHGroup14", "DHGroup2", "DHGroup2048", "DHGroup24", "ECP256",
+            "ECP384", "None"
+        ]
+    )]
     pub dh_group: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AES128`, `AES192`, `AES256`, `DES`, `DES3`, `GCMAES128`, `GCMAES256`.
+    #[tf(
+        required,
+        one_of = ["AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES256"]
+    )]
     pub ike_encryption: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GCMAES128`, `GCMAES256`, `MD5`, `SHA1`, `SHA256`, `SHA384`.
+    #[tf(
+        required,
+        one_of = ["GCMAES128", "GCMAES256", "MD5", "SHA1", "SHA256", "SHA384"]
+    )]
     pub ike_integrity: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AES128`, `AES192`, `AES256`, `DES`, `DES3`, `GCMAES128`, `GCMAES192`,
+    /// `GCMAES256`, `None`.
+    #[tf(
+        required,
+        one_of = [
+            "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES192",
+            "GCMAES256", "None"
+        ]
+    )]
     pub ipsec_encryption: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GCMAES128`, `GCMAES192`, `GCMAES256`, `MD5`, `SHA1`, `SHA256`.
+    #[tf(
+        required,
+        one_of = ["GCMAES128", "GCMAES192", "GCMAES256", "MD5", "SHA1", "SHA256"]
+    )]
     pub ipsec_integrity: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ECP256`, `ECP384`, `None`, `PFS1`, `PFS14`, `PFS2`, `PFS2048`, `PFS24`,
+    /// `PFSMM`.
+    #[tf(
+        required,
+        one_of = [
+            "ECP256", "ECP384", "None", "PFS1", "PFS14", "PFS2", "PFS2048", "PFS24",
+            "PFSMM"
+        ]
+    )]
     pub pfs_group: String,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub sa_datasize: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number of at least 300.
+    #[tf(range = 300.., whole)]
     pub sa_lifetime: Option<Number>,
 }
 

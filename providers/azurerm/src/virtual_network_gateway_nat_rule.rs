@@ -26,13 +26,18 @@ pub struct VirtualNetworkGatewayNatRule {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworkGateways`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworkGateways")]
     pub virtual_network_gateway_id: String,
     /// Optional.
     pub ip_configuration_id: Option<String>,
     /// Optional.
+    /// Allowed: `EgressSnat`, `IngressSnat`.
+    #[tf(one_of = ["EgressSnat", "IngressSnat"])]
     pub mode: Option<String>,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub r#type: Option<String>,
     /// An optional block.
     #[tf(block)]
@@ -48,7 +53,8 @@ pub struct VirtualNetworkGatewayNatRule {
 #[non_exhaustive]
 pub struct ExternalMapping {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub address_space: String,
     /// Optional.
     pub port_range: Option<String>,

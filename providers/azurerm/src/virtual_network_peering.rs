@@ -19,7 +19,8 @@ pub struct VirtualNetworkPeering {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
     pub remote_virtual_network_id: String,
     /// Required.
     #[tf(required)]

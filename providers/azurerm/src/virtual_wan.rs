@@ -29,6 +29,8 @@ pub struct VirtualWan {
     /// Optional.
     pub disable_vpn_encryption: Option<bool>,
     /// Optional.
+    /// Allowed: `All`, `None`, `Optimize`, `OptimizeAndAllow`.
+    #[tf(one_of = ["All", "None", "Optimize", "OptimizeAndAllow"])]
     pub office365_local_breakout_category: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -38,7 +40,7 @@ pub struct VirtualWan {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/virtualWans")]
     pub id: String,
 }
 

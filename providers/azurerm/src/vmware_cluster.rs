@@ -16,16 +16,26 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct VmwareCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 3 to 16.
+    #[tf(required, range = 3..=16, whole)]
     pub cluster_node_count: Number,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `av20`, `av36`, `av36p`, `av36pt`, `av36t`, `av48`, `av48t`, `av52`, `av52t`,
+    /// `av64`.
+    #[tf(
+        required,
+        one_of = [
+            "av20", "av36", "av36p", "av36pt", "av36t", "av48", "av48t", "av52",
+            "av52t", "av64"
+        ]
+    )]
     pub sku_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AVS/privateClouds`.
+    #[tf(required, identifies = "Microsoft.AVS/privateClouds")]
     pub vmware_cloud_id: String,
     /// An optional block.
     #[tf(block)]
@@ -37,7 +47,7 @@ pub struct VmwareCluster {
     #[tf(computed)]
     pub hosts: Vec<String>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.AVS/privateClouds/clusters")]
     pub id: String,
 }
 

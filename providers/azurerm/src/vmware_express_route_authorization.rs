@@ -17,7 +17,8 @@ pub struct VmwareExpressRouteAuthorization {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AVS/privateClouds`.
+    #[tf(required, identifies = "Microsoft.AVS/privateClouds")]
     pub private_cloud_id: String,
     /// An optional block.
     #[tf(block)]

@@ -20,7 +20,8 @@ pub struct VmwareNetappVolumeAttachment {
     #[tf(required)]
     pub netapp_volume_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AVS/privateClouds/clusters`.
+    #[tf(required, identifies = "Microsoft.AVS/privateClouds/clusters")]
     pub vmware_cluster_id: String,
     /// An optional block.
     #[tf(block)]

@@ -25,13 +25,22 @@ pub struct VmwarePrivateCloud {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub network_subnet_cidr: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `av20`, `av36`, `av36p`, `av36pt`, `av36t`, `av48`, `av48t`, `av52`, `av52t`,
+    /// `av64`.
+    #[tf(
+        required,
+        one_of = [
+            "av20", "av36", "av36p", "av36pt", "av36t", "av48", "av48t", "av52",
+            "av52t", "av64"
+        ]
+    )]
     pub sku_name: String,
     /// Optional.
     pub internet_connection_enabled: Option<bool>,
@@ -84,7 +93,8 @@ pub struct VmwarePrivateCloud {
 #[non_exhaustive]
 pub struct ManagementCluster {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 3 to 16.
+    #[tf(required, range = 3..=16, whole)]
     pub size: Number,
     /// Read-only.
     #[tf(computed)]

@@ -16,13 +16,19 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct VoiceServicesCommunicationsGateway {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `G722`, `G722_2`, `PCMA`, `PCMU`, `SILK_16`, `SILK_8`.
+    #[tf(
+        required,
+        one_of = ["G722", "G722_2", "PCMA", "PCMU", "SILK_16", "SILK_8"]
+    )]
     pub codecs: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `PublicAddress`.
+    #[tf(required, one_of = ["PublicAddress"])]
     pub connectivity: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DirectToEsrp`, `Standard`.
+    #[tf(required, one_of = ["DirectToEsrp", "Standard"])]
     pub e911_type: String,
     /// Required.
     #[tf(required)]
@@ -31,7 +37,8 @@ pub struct VoiceServicesCommunicationsGateway {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `OperatorConnect`, `TeamsPhoneMobile`.
+    #[tf(required, one_of = ["OperatorConnect", "TeamsPhoneMobile"])]
     pub platforms: Vec<String>,
     /// Required.
     #[tf(required)]
@@ -40,8 +47,12 @@ pub struct VoiceServicesCommunicationsGateway {
     #[tf(required, block, set)]
     pub service_location: Vec<ServiceLocation>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub api_bridge: Option<String>,
     /// Optional.
+    /// Allowed: `NoReuse`, `ResourceGroupReuse`, `SubscriptionReuse`, `TenantReuse`.
+    #[tf(one_of = ["NoReuse", "ResourceGroupReuse", "SubscriptionReuse", "TenantReuse"])]
     pub auto_generated_domain_name_label_scope: Option<String>,
     /// Optional.
     pub emergency_dial_strings: Option<Vec<String>>,
@@ -55,7 +66,10 @@ pub struct VoiceServicesCommunicationsGateway {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.VoiceServices/communicationsGateways"
+    )]
     pub id: String,
 }
 

@@ -25,10 +25,15 @@ pub struct VoiceServicesCommunicationsGatewayTestLine {
     #[tf(required)]
     pub phone_number: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Automated`, `Manual`.
+    #[tf(required, one_of = ["Automated", "Manual"])]
     pub purpose: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.VoiceServices/communicationsGateways`.
+    #[tf(
+        required,
+        identifies = "Microsoft.VoiceServices/communicationsGateways"
+    )]
     pub voice_services_communications_gateway_id: String,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -25,13 +25,18 @@ pub struct VpnGateway {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs")]
     pub virtual_hub_id: String,
     /// Optional.
     pub bgp_route_translation_for_nat_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Internet`, `Microsoft Network`.
+    #[tf(one_of = ["Internet", "Microsoft Network"])]
     pub routing_preference: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub scale_unit: Option<Number>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -42,7 +47,7 @@ pub struct VpnGateway {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/vpnGateways")]
     pub id: String,
     /// Read-only.
     #[tf(computed, object)]
@@ -55,10 +60,12 @@ pub struct VpnGateway {
 #[non_exhaustive]
 pub struct BgpSettings {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub asn: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub peer_weight: Number,
     /// An optional block.
     #[tf(block, list)]

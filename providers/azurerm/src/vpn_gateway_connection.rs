@@ -19,10 +19,12 @@ pub struct VpnGatewayConnection {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/vpnSites`.
+    #[tf(required, identifies = "Microsoft.Network/vpnSites")]
     pub remote_vpn_site_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/vpnGateways`.
+    #[tf(required, identifies = "Microsoft.Network/vpnGateways")]
     pub vpn_gateway_id: String,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -52,29 +54,44 @@ pub struct VpnLink {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/vpnSites/vpnSiteLinks`.
+    #[tf(required, identifies = "Microsoft.Network/vpnSites/vpnSiteLinks")]
     pub vpn_site_link_id: String,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub bandwidth_mbps: Option<Number>,
     /// Optional.
     pub bgp_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Default`, `InitiatorOnly`, `ResponderOnly`.
+    #[tf(one_of = ["Default", "InitiatorOnly", "ResponderOnly"])]
     pub connection_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 9 to 3600.
+    #[tf(range = 9..=3600, whole)]
     pub dpd_timeout_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/vpnGateways/natRules`.
+    #[tf(identifies = "Microsoft.Network/vpnGateways/natRules")]
     pub egress_nat_rule_ids: Option<Set<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/vpnGateways/natRules`.
+    #[tf(identifies = "Microsoft.Network/vpnGateways/natRules")]
     pub ingress_nat_rule_ids: Option<Set<String>>,
     /// Optional.
     pub local_azure_ip_address_enabled: Option<bool>,
     /// Optional.
     pub policy_based_traffic_selector_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `IKEv1`, `IKEv2`.
+    #[tf(one_of = ["IKEv1", "IKEv2"])]
     pub protocol: Option<String>,
     /// Optional.
     pub ratelimit_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub route_weight: Option<Number>,
     /// Optional; computed when unset.
     pub shared_key: Option<String>,
@@ -92,11 +109,16 @@ pub struct VpnLink {
 #[non_exhaustive]
 pub struct Routing {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/hubRouteTables`.
+    #[tf(required, identifies = "Microsoft.Network/virtualHubs/hubRouteTables")]
     pub associated_route_table: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/routeMaps`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs/routeMaps")]
     pub inbound_route_map_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs/routeMaps`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs/routeMaps")]
     pub outbound_route_map_id: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -109,10 +131,12 @@ pub struct Routing {
 #[non_exhaustive]
 pub struct TrafficSelectorPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub local_address_ranges: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a CIDR block.
+    #[tf(required, format = "cidr")]
     pub remote_address_ranges: Set<String>,
 }
 
@@ -142,28 +166,66 @@ pub mod vpn_link {
     #[non_exhaustive]
     pub struct IpsecPolicy {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `DHGroup1`, `DHGroup14`, `DHGroup2`, `DHGroup2048`, `DHGroup24`, `ECP256`,
+        /// `ECP384`, `None`.
+        #[tf(
+            required,
+            one_of = [
+                "DHGroup1", "DHGroup14", "DHGroup2", "DHGroup2048", "DHGroup24", "ECP256",
+                "ECP384", "None"
+            ]
+        )]
         pub dh_group: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AES128`, `AES192`, `AES256`, `DES`, `DES3`, `GCMAES128`, `GCMAES192`,
+        /// `GCMAES256`, `None`.
+        #[tf(
+            required,
+            one_of = [
+                "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES192",
+                "GCMAES256", "None"
+            ]
+        )]
         pub encryption_algorithm: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `AES128`, `AES192`, `AES256`, `DES`, `DES3`, `GCMAES128`, `GCMAES256`.
+        #[tf(
+            required,
+            one_of = ["AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES256"]
+        )]
         pub ike_encryption_algorithm: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GCMAES128`, `GCMAES256`, `MD5`, `SHA1`, `SHA256`, `SHA384`.
+        #[tf(
+            required,
+            one_of = ["GCMAES128", "GCMAES256", "MD5", "SHA1", "SHA256", "SHA384"]
+        )]
         pub ike_integrity_algorithm: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `GCMAES128`, `GCMAES192`, `GCMAES256`, `MD5`, `SHA1`, `SHA256`.
+        #[tf(
+            required,
+            one_of = ["GCMAES128", "GCMAES192", "GCMAES256", "MD5", "SHA1", "SHA256"]
+        )]
         pub integrity_algorithm: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ECP256`, `ECP384`, `None`, `PFS1`, `PFS14`, `PFS2`, `PFS2048`, `PFS24`,
+        /// `PFSMM`.
+        #[tf(
+            required,
+            one_of = [
+                "ECP256", "ECP384", "None", "PFS1", "PFS14", "PFS2", "PFS2048", "PFS24",
+                "PFSMM"
+            ]
+        )]
         pub pfs_group: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 0.
+        #[tf(required, range = 0.., whole)]
         pub sa_data_size_kb: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 300 to 172799.
+        #[tf(required, range = 300..=172799, whole)]
         pub sa_lifetime_sec: Number,
     }
 }
@@ -178,7 +240,8 @@ pub mod routing {
     #[non_exhaustive]
     pub struct PropagatedRouteTable {
         /// Required.
-        #[tf(required)]
+        /// Allowed: the id of a `Microsoft.Network/virtualHubs/hubRouteTables`.
+        #[tf(required, identifies = "Microsoft.Network/virtualHubs/hubRouteTables")]
         pub route_table_ids: Vec<String>,
         /// Optional.
         pub labels: Option<Set<String>>,

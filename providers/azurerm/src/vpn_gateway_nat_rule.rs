@@ -17,13 +17,20 @@ pub struct VpnGatewayNatRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/vpnGateways`.
+    #[tf(required, identifies = "Microsoft.Network/vpnGateways")]
     pub vpn_gateway_id: String,
     /// Optional.
+    /// Allowed: `Instance0`, `Instance1`.
+    #[tf(one_of = ["Instance0", "Instance1"])]
     pub ip_configuration_id: Option<String>,
     /// Optional.
+    /// Allowed: `EgressSnat`, `IngressSnat`.
+    #[tf(one_of = ["EgressSnat", "IngressSnat"])]
     pub mode: Option<String>,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub r#type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]

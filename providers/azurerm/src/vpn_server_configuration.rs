@@ -25,11 +25,14 @@ pub struct VpnServerConfiguration {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AAD`, `Certificate`, `Radius`.
+    #[tf(required, one_of = ["AAD", "Certificate", "Radius"])]
     pub vpn_authentication_types: Vec<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `IkeV2`, `OpenVPN`.
+    #[tf(one_of = ["IkeV2", "OpenVPN"])]
     pub vpn_protocols: Option<Set<String>>,
     /// Any number of blocks.
     #[tf(block)]
@@ -50,7 +53,7 @@ pub struct VpnServerConfiguration {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.Network/vpnServerConfigurations")]
     pub id: String,
 }
 
@@ -102,28 +105,66 @@ pub struct ClientRootCertificate {
 #[non_exhaustive]
 pub struct IpsecPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DHGroup1`, `DHGroup14`, `DHGroup2`, `DHGroup2048`, `DHGroup24`, `ECP256`,
+    /// `ECP384`, `None`.
+    #[tf(
+        required,
+        one_of = [
+            "DHGroup1", "DHGroup14", "DHGroup2", "DHGroup2048", "DHGroup24", "ECP256",
+            "ECP384", "None"
+        ]
+    )]
     pub dh_group: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AES128`, `AES192`, `AES256`, `DES`, `DES3`, `GCMAES128`, `GCMAES256`.
+    #[tf(
+        required,
+        one_of = ["AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES256"]
+    )]
     pub ike_encryption: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GCMAES128`, `GCMAES256`, `MD5`, `SHA1`, `SHA256`, `SHA384`.
+    #[tf(
+        required,
+        one_of = ["GCMAES128", "GCMAES256", "MD5", "SHA1", "SHA256", "SHA384"]
+    )]
     pub ike_integrity: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AES128`, `AES192`, `AES256`, `DES`, `DES3`, `GCMAES128`, `GCMAES192`,
+    /// `GCMAES256`, `None`.
+    #[tf(
+        required,
+        one_of = [
+            "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES192",
+            "GCMAES256", "None"
+        ]
+    )]
     pub ipsec_encryption: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `GCMAES128`, `GCMAES192`, `GCMAES256`, `MD5`, `SHA1`, `SHA256`.
+    #[tf(
+        required,
+        one_of = ["GCMAES128", "GCMAES192", "GCMAES256", "MD5", "SHA1", "SHA256"]
+    )]
     pub ipsec_integrity: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ECP256`, `ECP384`, `None`, `PFS1`, `PFS14`, `PFS2`, `PFS2048`, `PFS24`,
+    /// `PFSMM`.
+    #[tf(
+        required,
+        one_of = [
+            "ECP256", "ECP384", "None", "PFS1", "PFS14", "PFS2", "PFS2048", "PFS24",
+            "PFSMM"
+        ]
+    )]
     pub pfs_group: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub sa_data_size_kilobytes: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub sa_lifetime_seconds: Number,
 }
 
@@ -159,7 +200,8 @@ pub mod radius {
         #[tf(required)]
         pub address: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 30.
+        #[tf(required, range = 1..=30, whole)]
         pub score: Number,
         /// Required. Sensitive.
         #[tf(required, sensitive)]

@@ -22,11 +22,14 @@ pub struct VpnServerConfigurationPolicyGroup {
     #[tf(required, block, set)]
     pub policy: Vec<Policy>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/vpnServerConfigurations`.
+    #[tf(required, identifies = "Microsoft.Network/vpnServerConfigurations")]
     pub vpn_server_configuration_id: String,
     /// Optional.
     pub is_default: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub priority: Option<Number>,
     /// An optional block.
     #[tf(block)]
@@ -45,7 +48,11 @@ pub struct Policy {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AADGroupId`, `CertificateGroupId`, `RadiusAzureGroupId`.
+    #[tf(
+        required,
+        one_of = ["AADGroupId", "CertificateGroupId", "RadiusAzureGroupId"]
+    )]
     pub r#type: String,
     /// Required.
     #[tf(required)]

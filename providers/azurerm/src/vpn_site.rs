@@ -25,9 +25,12 @@ pub struct VpnSite {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualWans`.
+    #[tf(required, identifies = "Microsoft.Network/virtualWans")]
     pub virtual_wan_id: String,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub address_cidrs: Option<Set<String>>,
     /// Optional.
     pub device_model: Option<String>,
@@ -64,6 +67,8 @@ pub struct Link {
     /// Optional.
     pub provider_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub speed_in_mbps: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -96,7 +101,8 @@ pub mod link {
     #[non_exhaustive]
     pub struct Bgp {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub asn: Number,
         /// Required.
         #[tf(required)]

@@ -19,13 +19,16 @@ pub struct WebAppHybridConnection {
     #[tf(required)]
     pub hostname: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub port: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Relay/namespaces/hybridConnections`.
+    #[tf(required, identifies = "Microsoft.Relay/namespaces/hybridConnections")]
     pub relay_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites`.
+    #[tf(required, identifies = "Microsoft.Web/sites")]
     pub web_app_id: String,
     /// Optional.
     pub send_key_name: Option<String>,

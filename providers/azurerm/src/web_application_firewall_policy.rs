@@ -42,7 +42,10 @@ pub struct WebApplicationFirewallPolicy {
     #[tf(computed)]
     pub http_listener_ids: Vec<String>,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies"
+    )]
     pub id: String,
     /// Read-only.
     #[tf(computed)]
@@ -68,26 +71,41 @@ pub struct ManagedRules {
 #[non_exhaustive]
 pub struct CustomRules {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Allow`, `Block`, `JSChallenge`, `Log`.
+    #[tf(required, one_of = ["Allow", "Block", "JSChallenge", "Log"])]
     pub action: String,
     /// 1 or more blocks.
     #[tf(required, block)]
     pub match_conditions: Vec<custom_rules::MatchConditions>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub priority: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Invalid`, `MatchRule`, `RateLimitRule`.
+    #[tf(required, one_of = ["Invalid", "MatchRule", "RateLimitRule"])]
     pub rule_type: String,
     /// Optional.
     pub enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `ClientAddr`, `ClientAddrXFFHeader`, `GeoLocation`, `GeoLocationXFFHeader`,
+    /// `None`.
+    #[tf(
+        one_of = [
+            "ClientAddr", "ClientAddrXFFHeader", "GeoLocation",
+            "GeoLocationXFFHeader", "None"
+        ]
+    )]
     pub group_rate_limit_by: Option<String>,
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: `FiveMins`, `OneMin`.
+    #[tf(one_of = ["FiveMins", "OneMin"])]
     pub rate_limit_duration: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub rate_limit_threshold: Option<Number>,
 }
 
@@ -101,18 +119,28 @@ pub struct PolicySettings {
     /// Optional; computed when unset.
     pub file_upload_enforcement: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 4000.
+    #[tf(range = 1..=4000, whole)]
     pub file_upload_limit_in_mb: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 5 to 1440.
+    #[tf(range = 5..=1440, whole)]
     pub js_challenge_cookie_expiration_in_minutes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number from 8 to 2000.
+    #[tf(range = 8..=2000, whole)]
     pub max_request_body_size_in_kb: Option<Number>,
     /// Optional.
+    /// Allowed: `Detection`, `Prevention`.
+    #[tf(one_of = ["Detection", "Prevention"])]
     pub mode: Option<String>,
     /// Optional.
     pub request_body_check: Option<bool>,
     /// Optional.
     pub request_body_enforcement: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub request_body_inspect_limit_in_kb: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -130,9 +158,15 @@ pub mod managed_rules {
     #[non_exhaustive]
     pub struct ManagedRuleSet {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `0.1`, `1.0`, `1.1`, `2.1`, `2.2`, `2.2.9`, `3.0`, `3.1`, `3.2`.
+        #[tf(
+            required,
+            one_of = ["0.1", "1.0", "1.1", "2.1", "2.2", "2.2.9", "3.0", "3.1", "3.2"]
+        )]
         pub version: String,
         /// Optional.
+        /// Allowed: `Microsoft_BotManagerRuleSet`, `Microsoft_DefaultRuleSet`, `OWASP`.
+        #[tf(one_of = ["Microsoft_BotManagerRuleSet", "Microsoft_DefaultRuleSet", "OWASP"])]
         pub r#type: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -145,13 +179,27 @@ pub mod managed_rules {
     #[non_exhaustive]
     pub struct Exclusion {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `RequestArgKeys`, `RequestArgNames`, `RequestArgValues`, `RequestCookieKeys`,
+        /// `RequestCookieNames`, `RequestCookieValues`, `RequestHeaderKeys`, `RequestHeaderNames`,
+        /// `RequestHeaderValues`.
+        #[tf(
+            required,
+            one_of = [
+                "RequestArgKeys", "RequestArgNames", "RequestArgValues",
+                "RequestCookieKeys", "RequestCookieNames", "RequestCookieValues",
+                "RequestHeaderKeys", "RequestHeaderNames", "RequestHeaderValues"
+            ]
+        )]
         pub match_variable: String,
         /// Required.
         #[tf(required)]
         pub selector: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Contains`, `EndsWith`, `Equals`, `EqualsAny`, `StartsWith`.
+        #[tf(
+            required,
+            one_of = ["Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith"]
+        )]
         pub selector_match_operator: String,
         /// An optional block.
         #[tf(block, list)]
@@ -166,7 +214,35 @@ pub mod managed_rules {
         #[non_exhaustive]
         pub struct RuleGroupOverride {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `BadBots`, `FIX`, `General`, `GoodBots`, `JAVA`, `Known-CVEs`, `KnownBadBots`,
+            /// `LFI`, `METHOD-ENFORCEMENT`, `MS-ThreatIntel-AppSec`, `MS-ThreatIntel-CVEs`,
+            /// `MS-ThreatIntel-SQLI`, `MS-ThreatIntel-WebShells`, `MS-ThreatIntel-XSS`, `NODEJS`,
+            /// `PHP`, `PROTOCOL-ATTACK`, `PROTOCOL-ENFORCEMENT`, `RCE`,
+            /// `REQUEST-911-METHOD-ENFORCEMENT` and 26 more.
+            #[tf(
+                required,
+                one_of = [
+                    "BadBots", "FIX", "General", "GoodBots", "JAVA", "Known-CVEs",
+                    "KnownBadBots", "LFI", "METHOD-ENFORCEMENT", "MS-ThreatIntel-AppSec",
+                    "MS-ThreatIntel-CVEs", "MS-ThreatIntel-SQLI", "MS-ThreatIntel-WebShells",
+                    "MS-ThreatIntel-XSS", "NODEJS", "PHP", "PROTOCOL-ATTACK",
+                    "PROTOCOL-ENFORCEMENT", "RCE", "REQUEST-911-METHOD-ENFORCEMENT",
+                    "REQUEST-913-SCANNER-DETECTION", "REQUEST-920-PROTOCOL-ENFORCEMENT",
+                    "REQUEST-921-PROTOCOL-ATTACK", "REQUEST-930-APPLICATION-ATTACK-LFI",
+                    "REQUEST-931-APPLICATION-ATTACK-RFI",
+                    "REQUEST-932-APPLICATION-ATTACK-RCE",
+                    "REQUEST-933-APPLICATION-ATTACK-PHP",
+                    "REQUEST-941-APPLICATION-ATTACK-XSS",
+                    "REQUEST-942-APPLICATION-ATTACK-SQLI",
+                    "REQUEST-943-APPLICATION-ATTACK-SESSION-FIXATION",
+                    "REQUEST-944-APPLICATION-ATTACK-JAVA", "RFI", "SQLI", "UnknownBots",
+                    "XSS", "crs_20_protocol_violations", "crs_21_protocol_anomalies",
+                    "crs_23_request_limits", "crs_30_http_policy", "crs_35_bad_robots",
+                    "crs_40_generic_attacks", "crs_41_sql_injection_attacks",
+                    "crs_41_xss_attacks", "crs_42_tight_security", "crs_45_trojans",
+                    "crs_49_inbound_blocking"
+                ]
+            )]
             pub rule_group_name: String,
             /// Any number of blocks.
             #[tf(block)]
@@ -184,6 +260,8 @@ pub mod managed_rules {
                 #[tf(required)]
                 pub id: String,
                 /// Optional.
+                /// Allowed: `Allow`, `AnomalyScoring`, `Block`, `JSChallenge`, `Log`.
+                #[tf(one_of = ["Allow", "AnomalyScoring", "Block", "JSChallenge", "Log"])]
                 pub action: Option<String>,
                 /// Optional.
                 pub enabled: Option<bool>,
@@ -199,8 +277,12 @@ pub mod managed_rules {
         #[non_exhaustive]
         pub struct ExcludedRuleSet {
             /// Optional.
+            /// Allowed: `Microsoft_BotManagerRuleSet`, `Microsoft_DefaultRuleSet`, `OWASP`.
+            #[tf(one_of = ["Microsoft_BotManagerRuleSet", "Microsoft_DefaultRuleSet", "OWASP"])]
             pub r#type: Option<String>,
             /// Optional.
+            /// Allowed: `1.0`, `1.1`, `2.1`, `2.2`, `3.2`.
+            #[tf(one_of = ["1.0", "1.1", "2.1", "2.2", "3.2"])]
             pub version: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -215,7 +297,35 @@ pub mod managed_rules {
             #[non_exhaustive]
             pub struct RuleGroup {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `BadBots`, `FIX`, `General`, `GoodBots`, `JAVA`, `Known-CVEs`, `KnownBadBots`,
+                /// `LFI`, `METHOD-ENFORCEMENT`, `MS-ThreatIntel-AppSec`, `MS-ThreatIntel-CVEs`,
+                /// `MS-ThreatIntel-SQLI`, `MS-ThreatIntel-WebShells`, `MS-ThreatIntel-XSS`, `NODEJS`,
+                /// `PHP`, `PROTOCOL-ATTACK`, `PROTOCOL-ENFORCEMENT`, `RCE`,
+                /// `REQUEST-911-METHOD-ENFORCEMENT` and 26 more.
+                #[tf(
+                    required,
+                    one_of = [
+                        "BadBots", "FIX", "General", "GoodBots", "JAVA", "Known-CVEs",
+                        "KnownBadBots", "LFI", "METHOD-ENFORCEMENT", "MS-ThreatIntel-AppSec",
+                        "MS-ThreatIntel-CVEs", "MS-ThreatIntel-SQLI", "MS-ThreatIntel-WebShells",
+                        "MS-ThreatIntel-XSS", "NODEJS", "PHP", "PROTOCOL-ATTACK",
+                        "PROTOCOL-ENFORCEMENT", "RCE", "REQUEST-911-METHOD-ENFORCEMENT",
+                        "REQUEST-913-SCANNER-DETECTION", "REQUEST-920-PROTOCOL-ENFORCEMENT",
+                        "REQUEST-921-PROTOCOL-ATTACK", "REQUEST-930-APPLICATION-ATTACK-LFI",
+                        "REQUEST-931-APPLICATION-ATTACK-RFI",
+                        "REQUEST-932-APPLICATION-ATTACK-RCE",
+                        "REQUEST-933-APPLICATION-ATTACK-PHP",
+                        "REQUEST-941-APPLICATION-ATTACK-XSS",
+                        "REQUEST-942-APPLICATION-ATTACK-SQLI",
+                        "REQUEST-943-APPLICATION-ATTACK-SESSION-FIXATION",
+                        "REQUEST-944-APPLICATION-ATTACK-JAVA", "RFI", "SQLI", "UnknownBots",
+                        "XSS", "crs_20_protocol_violations", "crs_21_protocol_anomalies",
+                        "crs_23_request_limits", "crs_30_http_policy", "crs_35_bad_robots",
+                        "crs_40_generic_attacks", "crs_41_sql_injection_attacks",
+                        "crs_41_xss_attacks", "crs_42_tight_security", "crs_45_trojans",
+                        "crs_49_inbound_blocking"
+                    ]
+                )]
                 pub rule_group_name: String,
                 /// Optional.
                 pub excluded_rules: Option<Vec<String>>,
@@ -237,13 +347,30 @@ pub mod custom_rules {
         #[tf(required, block)]
         pub match_variables: Vec<match_conditions::MatchVariables>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `Any`, `BeginsWith`, `Contains`, `EndsWith`, `Equal`, `GeoMatch`,
+        /// `GreaterThan`, `GreaterThanOrEqual`, `IPMatch`, `LessThan`, `LessThanOrEqual`, `Regex`.
+        #[tf(
+            required,
+            one_of = [
+                "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch",
+                "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan",
+                "LessThanOrEqual", "Regex"
+            ]
+        )]
         pub operator: String,
         /// Optional.
         pub match_values: Option<Vec<String>>,
         /// Optional.
         pub negation_condition: Option<bool>,
         /// Optional.
+        /// Allowed: `HtmlEntityDecode`, `Lowercase`, `RemoveNulls`, `Trim`, `Uppercase`,
+        /// `UrlDecode`, `UrlEncode`.
+        #[tf(
+            one_of = [
+                "HtmlEntityDecode", "Lowercase", "RemoveNulls", "Trim", "Uppercase",
+                "UrlDecode", "UrlEncode"
+            ]
+        )]
         pub transforms: Option<Set<String>>,
     }
 
@@ -255,7 +382,15 @@ pub mod custom_rules {
         #[non_exhaustive]
         pub struct MatchVariables {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `PostArgs`, `QueryString`, `RemoteAddr`, `RequestBody`, `RequestCookies`,
+            /// `RequestHeaders`, `RequestMethod`, `RequestUri`.
+            #[tf(
+                required,
+                one_of = [
+                    "PostArgs", "QueryString", "RemoteAddr", "RequestBody", "RequestCookies",
+                    "RequestHeaders", "RequestMethod", "RequestUri"
+                ]
+            )]
             pub variable_name: String,
             /// Optional.
             pub selector: Option<String>,
@@ -285,13 +420,23 @@ pub mod policy_settings {
         #[non_exhaustive]
         pub struct Rule {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `RequestArgNames`, `RequestCookieNames`, `RequestHeaderNames`,
+            /// `RequestIPAddress`, `RequestJSONArgNames`, `RequestPostArgNames`.
+            #[tf(
+                required,
+                one_of = [
+                    "RequestArgNames", "RequestCookieNames", "RequestHeaderNames",
+                    "RequestIPAddress", "RequestJSONArgNames", "RequestPostArgNames"
+                ]
+            )]
             pub match_variable: String,
             /// Optional.
             pub enabled: Option<bool>,
             /// Optional.
             pub selector: Option<String>,
             /// Optional.
+            /// Allowed: `Equals`, `EqualsAny`.
+            #[tf(one_of = ["Equals", "EqualsAny"])]
             pub selector_match_operator: Option<String>,
         }
     }

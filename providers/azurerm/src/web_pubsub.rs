@@ -25,11 +25,23 @@ pub struct WebPubsub {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Free_F1`, `Premium_P1`, `Premium_P2`, `Standard_S1`.
+    #[tf(
+        required,
+        one_of = ["Free_F1", "Premium_P1", "Premium_P2", "Standard_S1"]
+    )]
     pub sku: String,
     /// Optional.
     pub aad_auth_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `1`, `2`, `3`, `4`, `5`, `6`, `7`, `8`, `9`, `10`, `20`, `30`, `40`, `50`,
+    /// `60`, `70`, `80`, `90`, `100`, `200` and 8 more.
+    #[tf(
+        one_of = [
+            1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 200,
+            300, 400, 500, 600, 700, 800, 900, 1000
+        ]
+    )]
     pub capacity: Option<Number>,
     /// Optional.
     pub local_auth_enabled: Option<bool>,
@@ -55,7 +67,7 @@ pub struct WebPubsub {
     #[tf(computed)]
     pub hostname: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(computed, identifies = "Microsoft.SignalRService/webPubSub")]
     pub id: String,
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]

@@ -20,7 +20,8 @@ pub struct WebPubsubCustomCertificate {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/webPubSub`.
+    #[tf(required, identifies = "Microsoft.SignalRService/webPubSub")]
     pub web_pubsub_id: String,
     /// An optional block.
     #[tf(block)]
@@ -29,7 +30,10 @@ pub struct WebPubsubCustomCertificate {
     #[tf(computed)]
     pub certificate_version: String,
     /// Read-only.
-    #[tf(computed)]
+    #[tf(
+        computed,
+        identifies = "Microsoft.SignalRService/webPubSub/customCertificates"
+    )]
     pub id: String,
 }
 

@@ -20,10 +20,15 @@ pub struct WebPubsubCustomDomain {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/webPubSub/customCertificates`.
+    #[tf(
+        required,
+        identifies = "Microsoft.SignalRService/webPubSub/customCertificates"
+    )]
     pub web_pubsub_custom_certificate_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/webPubSub`.
+    #[tf(required, identifies = "Microsoft.SignalRService/webPubSub")]
     pub web_pubsub_id: String,
     /// An optional block.
     #[tf(block)]

@@ -19,7 +19,8 @@ pub struct WebPubsubHub {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/webPubSub`.
+    #[tf(required, identifies = "Microsoft.SignalRService/webPubSub")]
     pub web_pubsub_id: String,
     /// Optional.
     pub anonymous_connections_enabled: Option<bool>,
@@ -46,6 +47,8 @@ pub struct EventHandler {
     #[tf(required)]
     pub url_template: String,
     /// Optional.
+    /// Allowed: `connect`, `connected`, `disconnected`.
+    #[tf(one_of = ["connect", "connected", "disconnected"])]
     pub system_events: Option<Set<String>>,
     /// Optional.
     pub user_event_pattern: Option<String>,
@@ -66,6 +69,8 @@ pub struct EventListener {
     #[tf(required)]
     pub eventhub_namespace_name: String,
     /// Optional.
+    /// Allowed: `connected`, `disconnected`.
+    #[tf(one_of = ["connected", "disconnected"])]
     pub system_event_name_filter: Option<Vec<String>>,
     /// Optional.
     pub user_event_name_filter: Option<Vec<String>>,

@@ -17,9 +17,12 @@ pub struct WebPubsubNetworkAcl {
     #[tf(required, block, list)]
     pub public_network: PublicNetwork,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/webPubSub`.
+    #[tf(required, identifies = "Microsoft.SignalRService/webPubSub")]
     pub web_pubsub_id: String,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub default_action: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]

@@ -23,7 +23,8 @@ pub struct WebPubsubSharedPrivateLinkResource {
     #[tf(required)]
     pub target_resource_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/webPubSub`.
+    #[tf(required, identifies = "Microsoft.SignalRService/webPubSub")]
     pub web_pubsub_id: String,
     /// Optional.
     pub request_message: Option<String>,

@@ -40,8 +40,12 @@ pub struct WebPubsubSocketio {
     /// Optional.
     pub local_auth_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Disabled`, `Enabled`.
+    #[tf(one_of = ["Disabled", "Enabled"])]
     pub public_network_access: Option<String>,
     /// Optional.
+    /// Allowed: `Default`, `Serverless`.
+    #[tf(one_of = ["Default", "Serverless"])]
     pub service_mode: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -88,9 +92,21 @@ pub struct WebPubsubSocketio {
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Free_F1`, `Premium_P1`, `Premium_P2`, `Standard_S1`.
+    #[tf(
+        required,
+        one_of = ["Free_F1", "Premium_P1", "Premium_P2", "Standard_S1"]
+    )]
     pub name: String,
     /// Optional.
+    /// Allowed: `1`, `2`, `3`, `4`, `5`, `6`, `7`, `8`, `9`, `10`, `20`, `30`, `40`, `50`,
+    /// `60`, `70`, `80`, `90`, `100`, `200` and 8 more.
+    #[tf(
+        one_of = [
+            1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 200,
+            300, 400, 500, 600, 700, 800, 900, 1000
+        ]
+    )]
     pub capacity: Option<Number>,
 }
 

@@ -25,7 +25,8 @@ pub struct WindowsFunctionApp {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/serverFarms`.
+    #[tf(required, identifies = "Microsoft.Web/serverFarms")]
     pub service_plan_id: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -39,10 +40,14 @@ pub struct WindowsFunctionApp {
     /// Optional.
     pub client_certificate_exclusion_paths: Option<String>,
     /// Optional.
+    /// Allowed: `Optional`, `OptionalInteractiveUser`, `Required`.
+    #[tf(one_of = ["Optional", "OptionalInteractiveUser", "Required"])]
     pub client_certificate_mode: Option<String>,
     /// Optional.
     pub content_share_force_disabled: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number of at least 0.
+    #[tf(range = 0.., whole)]
     pub daily_memory_time_quota: Option<Number>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -53,23 +58,34 @@ pub struct WindowsFunctionApp {
     /// Optional; computed when unset.
     pub https_only: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub key_vault_reference_identity_id: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `storage_uses_managed_identity`.
+    #[tf(sensitive, conflicts_with = [storage_uses_managed_identity])]
     pub storage_account_access_key: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `storage_account_name`, `storage_key_vault_secret_id`.
+    #[tf(exactly_one_of = [storage_account_name, storage_key_vault_secret_id])]
     pub storage_account_name: Option<String>,
     /// Optional.
+    /// Conflicts with `storage_uses_managed_identity`.
+    /// Exactly one is needed of `storage_account_name`, `storage_key_vault_secret_id`.
+    #[tf(conflicts_with = [storage_uses_managed_identity])]
     pub storage_key_vault_secret_id: Option<String>,
     /// Optional.
+    /// Conflicts with `storage_account_access_key`, `storage_key_vault_secret_id`.
     pub storage_uses_managed_identity: Option<bool>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
     pub virtual_network_backup_restore_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub virtual_network_subnet_id: Option<String>,
     /// Optional.
     pub vnet_image_pull_enabled: Option<bool>,
@@ -147,6 +163,8 @@ pub struct SiteConfig {
     /// Optional.
     pub app_command_line: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub app_scale_limit: Option<Number>,
     /// Optional. Sensitive.
     #[tf(sensitive)]
@@ -157,36 +175,90 @@ pub struct SiteConfig {
     /// Optional; computed when unset.
     pub default_documents: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub elastic_instance_minimum: Option<Number>,
     /// Optional.
+    /// Allowed: `AllAllowed`, `Disabled`, `FtpsOnly`.
+    #[tf(one_of = ["AllAllowed", "Disabled", "FtpsOnly"])]
     pub ftps_state: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(range = 2..=10, whole)]
     pub health_check_eviction_time_in_min: Option<Number>,
     /// Optional.
     pub health_check_path: Option<String>,
     /// Optional.
     pub http2_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `LeastRequests`, `LeastResponseTime`, `PerSiteRoundRobin`, `RequestHash`,
+    /// `WeightedRoundRobin`, `WeightedTotalTraffic`.
+    #[tf(
+        one_of = [
+            "LeastRequests", "LeastResponseTime", "PerSiteRoundRobin", "RequestHash",
+            "WeightedRoundRobin", "WeightedTotalTraffic"
+        ]
+    )]
     pub load_balancing_mode: Option<String>,
     /// Optional.
+    /// Allowed: `Classic`, `Integrated`.
+    #[tf(one_of = ["Classic", "Integrated"])]
     pub managed_pipeline_mode: Option<String>,
     /// Optional.
+    /// Allowed: `TLS_AES_128_GCM_SHA256`, `TLS_AES_256_GCM_SHA384`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384`, `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA`, `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384`,
+    /// `TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384`, `TLS_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_RSA_WITH_AES_128_CBC_SHA256`, `TLS_RSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_RSA_WITH_AES_256_CBC_SHA`, `TLS_RSA_WITH_AES_256_CBC_SHA256`,
+    /// `TLS_RSA_WITH_AES_256_GCM_SHA384`.
+    #[tf(
+        one_of = [
+            "TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "TLS_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_RSA_WITH_AES_128_CBC_SHA256", "TLS_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_RSA_WITH_AES_256_CBC_SHA", "TLS_RSA_WITH_AES_256_CBC_SHA256",
+            "TLS_RSA_WITH_AES_256_GCM_SHA384"
+        ]
+    )]
     pub minimum_tls_cipher_suite: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub minimum_tls_version: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub pre_warmed_instance_count: Option<Number>,
     /// Optional.
     pub remote_debugging_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `VS2017`, `VS2019`, `VS2022`.
+    #[tf(one_of = ["VS2017", "VS2019", "VS2022"])]
     pub remote_debugging_version: Option<String>,
     /// Optional.
     pub runtime_scale_monitoring_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub scm_ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub scm_minimum_tls_version: Option<String>,
     /// Optional.
     pub scm_use_main_ip_restriction: Option<bool>,
@@ -197,6 +269,8 @@ pub struct SiteConfig {
     /// Optional.
     pub websockets_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub worker_count: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -273,16 +347,45 @@ pub mod site_config {
     #[non_exhaustive]
     pub struct ApplicationStack {
         /// Optional.
+        /// Allowed: `v10.0`, `v3.0`, `v4.0`, `v6.0`, `v7.0`, `v8.0`, `v9.0`.
+        /// Exactly one is needed of `dotnet_version`, `java_version`, `node_version`,
+        /// `powershell_core_version`, `use_custom_runtime`.
+        #[tf(
+            one_of = ["v10.0", "v3.0", "v4.0", "v6.0", "v7.0", "v8.0", "v9.0"],
+            exactly_one_of = [
+                dotnet_version, java_version, node_version, powershell_core_version,
+                use_custom_runtime
+            ]
+        )]
         pub dotnet_version: Option<String>,
         /// Optional.
+        /// Allowed: `1.8`, `11`, `17`, `21`, `25`.
+        /// Conflicts with `use_dotnet_isolated_runtime`.
+        /// Exactly one is needed of `dotnet_version`, `java_version`, `node_version`,
+        /// `powershell_core_version`, `use_custom_runtime`.
+        #[tf(
+            one_of = ["1.8", "11", "17", "21", "25"],
+            conflicts_with = [use_dotnet_isolated_runtime]
+        )]
         pub java_version: Option<String>,
         /// Optional.
+        /// Allowed: `~12`, `~14`, `~16`, `~18`, `~20`, `~22`, `~24`.
+        /// Exactly one is needed of `dotnet_version`, `java_version`, `node_version`,
+        /// `powershell_core_version`, `use_custom_runtime`.
+        #[tf(one_of = ["~12", "~14", "~16", "~18", "~20", "~22", "~24"])]
         pub node_version: Option<String>,
         /// Optional.
+        /// Allowed: `7`, `7.2`, `7.4`.
+        /// Exactly one is needed of `dotnet_version`, `java_version`, `node_version`,
+        /// `powershell_core_version`, `use_custom_runtime`.
+        #[tf(one_of = ["7", "7.2", "7.4"])]
         pub powershell_core_version: Option<String>,
         /// Optional; computed when unset.
+        /// Exactly one is needed of `dotnet_version`, `java_version`, `node_version`,
+        /// `powershell_core_version`, `use_custom_runtime`.
         pub use_custom_runtime: Option<bool>,
         /// Optional; computed when unset.
+        /// Conflicts with `java_version`.
         pub use_dotnet_isolated_runtime: Option<bool>,
     }
 

@@ -22,7 +22,8 @@ pub struct WindowsVirtualMachine {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkInterfaces`.
+    #[tf(required, identifies = "Microsoft.Network/networkInterfaces")]
     pub network_interface_ids: Vec<String>,
     /// A required block.
     #[tf(required, block, list)]
@@ -37,72 +38,211 @@ pub struct WindowsVirtualMachine {
     #[tf(sensitive)]
     pub admin_password: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `admin_username`, `os_managed_disk_id`.
+    #[tf(exactly_one_of = [admin_username, os_managed_disk_id])]
     pub admin_username: Option<String>,
     /// Optional; computed when unset.
     pub allow_extension_operations: Option<bool>,
     /// Optional; computed when unset.
+    /// Conflicts with `enable_automatic_updates`.
+    #[tf(conflicts_with = [enable_automatic_updates])]
     pub automatic_updates_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/availabilitySets`.
+    /// Conflicts with `capacity_reservation_group_id`, `virtual_machine_scale_set_id`.
+    #[tf(
+        identifies = "Microsoft.Compute/availabilitySets",
+        conflicts_with = [capacity_reservation_group_id, virtual_machine_scale_set_id]
+    )]
     pub availability_set_id: Option<String>,
     /// Optional.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(conflicts_with = [os_managed_disk_id])]
     pub bypass_platform_safety_checks_on_user_schedule_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/capacityReservationGroups`.
+    /// Conflicts with `availability_set_id`, `proximity_placement_group_id`.
+    #[tf(
+        identifies = "Microsoft.Compute/capacityReservationGroups",
+        conflicts_with = [proximity_placement_group_id]
+    )]
     pub capacity_reservation_group_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(conflicts_with = [os_managed_disk_id])]
     pub computer_name: Option<String>,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(sensitive, conflicts_with = [os_managed_disk_id])]
     pub custom_data: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/hostGroups`.
+    /// Conflicts with `dedicated_host_id`.
+    #[tf(
+        identifies = "Microsoft.Compute/hostGroups",
+        conflicts_with = [dedicated_host_id]
+    )]
     pub dedicated_host_group_id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/hostGroups/hosts`.
+    /// Conflicts with `dedicated_host_group_id`.
+    #[tf(identifies = "Microsoft.Compute/hostGroups/hosts")]
     pub dedicated_host_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `NVMe`, `SCSI`.
+    #[tf(one_of = ["NVMe", "SCSI"])]
     pub disk_controller_type: Option<String>,
     /// Optional.
     pub edge_zone: Option<String>,
     /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
+    /// Conflicts with `automatic_updates_enabled`, `os_managed_disk_id`.
+    #[tf(deprecated, conflicts_with = [os_managed_disk_id])]
     pub enable_automatic_updates: Option<bool>,
     /// Optional.
     pub encryption_at_host_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Deallocate`, `Delete`.
+    #[tf(one_of = ["Deallocate", "Delete"])]
     pub eviction_policy: Option<String>,
     /// Optional.
     pub extensions_time_budget: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(conflicts_with = [os_managed_disk_id])]
     pub hotpatching_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `None`, `Windows_Client`, `Windows_Server`.
+    #[tf(one_of = ["None", "Windows_Client", "Windows_Server"])]
     pub license_type: Option<String>,
     /// Optional.
+    /// Allowed: a number of at least -1.
+    #[tf(range = -1..)]
     pub max_bid_price: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/disks`.
+    /// Conflicts with `bypass_platform_safety_checks_on_user_schedule_enabled`,
+    /// `computer_name`, `custom_data`, `enable_automatic_updates`, `hotpatching_enabled`,
+    /// `patch_assessment_mode`, `patch_mode`, `provision_vm_agent`, `reboot_setting`,
+    /// `additional_unattend_content`, `gallery_application`, `secret`, `winrm_listener`.
+    /// Exactly one is needed of `admin_username`, `os_managed_disk_id`.
+    /// Exactly one is needed of `os_managed_disk_id`, `source_image_id`,
+    /// `source_image_reference`.
+    #[tf(
+        identifies = "Microsoft.Compute/disks",
+        conflicts_with = [
+            patch_assessment_mode, patch_mode, provision_vm_agent, reboot_setting,
+            additional_unattend_content, gallery_application, secret, winrm_listener
+        ],
+        exactly_one_of = [os_managed_disk_id, source_image_id, source_image_reference]
+    )]
     pub os_managed_disk_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AutomaticByPlatform`, `ImageDefault`.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(one_of = ["AutomaticByPlatform", "ImageDefault"])]
     pub patch_assessment_mode: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `AutomaticByOS`, `AutomaticByPlatform`, `Manual`.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(one_of = ["AutomaticByOS", "AutomaticByPlatform", "Manual"])]
     pub patch_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number of at least -1.
+    #[tf(range = -1.., whole)]
     pub platform_fault_domain: Option<Number>,
     /// Optional.
+    /// Allowed: `Regular`, `Spot`.
+    #[tf(one_of = ["Regular", "Spot"])]
     pub priority: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `os_managed_disk_id`.
     pub provision_vm_agent: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    /// Conflicts with `capacity_reservation_group_id`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub proximity_placement_group_id: Option<String>,
     /// Optional.
+    /// Allowed: `Always`, `IfRequired`, `Never`.
+    /// Conflicts with `os_managed_disk_id`.
+    #[tf(one_of = ["Always", "IfRequired", "Never"])]
     pub reboot_setting: Option<String>,
     /// Optional.
     pub secure_boot_enabled: Option<bool>,
     /// Optional.
+    /// Exactly one is needed of `os_managed_disk_id`, `source_image_id`,
+    /// `source_image_reference`.
     pub source_image_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+    /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Arab Standard Time`,
+    /// `Arabian Standard Time`, `Arabic Standard Time`, `Argentina Standard Time`,
+    /// `Atlantic Standard Time`, `Azerbaijan Standard Time`, `Azores Standard Time`,
+    /// `Bahia Standard Time`, `Bangladesh Standard Time`, `Belarus Standard Time`,
+    /// `Canada Central Standard Time`, `Cape Verde Standard Time`, `Caucasus Standard Time`,
+    /// `Cen. Australia Standard Time`, `Central America Standard Time`,
+    /// `Central Asia Standard Time` and 86 more; also `""`.
+    #[tf(
+        one_of = [
+            "AUS Central Standard Time", "AUS Eastern Standard Time",
+            "Afghanistan Standard Time", "Alaskan Standard Time",
+            "Arab Standard Time", "Arabian Standard Time", "Arabic Standard Time",
+            "Argentina Standard Time", "Atlantic Standard Time",
+            "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+            "Bangladesh Standard Time", "Belarus Standard Time",
+            "Canada Central Standard Time", "Cape Verde Standard Time",
+            "Caucasus Standard Time", "Cen. Australia Standard Time",
+            "Central America Standard Time", "Central Asia Standard Time",
+            "Central Brazilian Standard Time", "Central Europe Standard Time",
+            "Central European Standard Time", "Central Pacific Standard Time",
+            "Central Standard Time", "Central Standard Time (Mexico)",
+            "China Standard Time", "Dateline Standard Time",
+            "E. Africa Standard Time", "E. Australia Standard Time",
+            "E. Europe Standard Time", "E. South America Standard Time",
+            "Eastern Standard Time", "Eastern Standard Time (Mexico)",
+            "Egypt Standard Time", "Ekaterinburg Standard Time", "FLE Standard Time",
+            "Fiji Standard Time", "GMT Standard Time", "GTB Standard Time",
+            "Georgian Standard Time", "Greenland Standard Time",
+            "Greenwich Standard Time", "Hawaiian Standard Time",
+            "India Standard Time", "Iran Standard Time", "Israel Standard Time",
+            "Jordan Standard Time", "Kaliningrad Standard Time",
+            "Korea Standard Time", "Libya Standard Time",
+            "Line Islands Standard Time", "Magadan Standard Time",
+            "Mauritius Standard Time", "Middle East Standard Time",
+            "Montevideo Standard Time", "Morocco Standard Time",
+            "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+            "Myanmar Standard Time", "N. Central Asia Standard Time",
+            "Namibia Standard Time", "Nepal Standard Time",
+            "New Zealand Standard Time", "Newfoundland Standard Time",
+            "North Asia East Standard Time", "North Asia Standard Time",
+            "Pacific SA Standard Time", "Pacific Standard Time",
+            "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+            "Paraguay Standard Time", "Romance Standard Time", "Russia Time Zone 10",
+            "Russia Time Zone 11", "Russia Time Zone 3", "Russian Standard Time",
+            "SA Eastern Standard Time", "SA Pacific Standard Time",
+            "SA Western Standard Time", "SE Asia Standard Time",
+            "Samoa Standard Time", "Singapore Standard Time",
+            "South Africa Standard Time", "Sri Lanka Standard Time",
+            "Syria Standard Time", "Taipei Standard Time", "Tasmania Standard Time",
+            "Tokyo Standard Time", "Tonga Standard Time", "Turkey Standard Time",
+            "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+            "UTC-02", "UTC-11", "Ulaanbaatar Standard Time",
+            "Venezuela Standard Time", "Vladivostok Standard Time",
+            "W. Australia Standard Time", "W. Central Africa Standard Time",
+            "W. Europe Standard Time", "West Asia Standard Time",
+            "West Pacific Standard Time", "Yakutsk Standard Time"
+        ],
+        also = [""]
+    )]
     pub timezone: Option<String>,
     /// Optional.
     pub user_data: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachineScaleSets`.
+    /// Conflicts with `availability_set_id`.
+    #[tf(identifies = "Microsoft.Compute/virtualMachineScaleSets")]
     pub virtual_machine_scale_set_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]
@@ -115,12 +255,14 @@ pub struct WindowsVirtualMachine {
     #[tf(block, list)]
     pub additional_capabilities: Option<AdditionalCapabilities>,
     /// Any number of blocks.
+    /// Conflicts with `os_managed_disk_id`.
     #[tf(block)]
     pub additional_unattend_content: Vec<AdditionalUnattendContent>,
     /// An optional block.
     #[tf(block, list)]
     pub boot_diagnostics: Option<BootDiagnostics>,
     /// Up to 100 blocks.
+    /// Conflicts with `os_managed_disk_id`.
     #[tf(block, max_items = 100)]
     pub gallery_application: Vec<GalleryApplication>,
     /// An optional block.
@@ -133,9 +275,12 @@ pub struct WindowsVirtualMachine {
     #[tf(block, list)]
     pub plan: Option<Plan>,
     /// Any number of blocks.
+    /// Conflicts with `os_managed_disk_id`.
     #[tf(block)]
     pub secret: Vec<Secret>,
     /// An optional block.
+    /// Exactly one is needed of `os_managed_disk_id`, `source_image_id`,
+    /// `source_image_reference`.
     #[tf(block, list)]
     pub source_image_reference: Option<SourceImageReference>,
     /// An optional block.
@@ -145,6 +290,7 @@ pub struct WindowsVirtualMachine {
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
     /// Any number of blocks.
+    /// Conflicts with `os_managed_disk_id`.
     #[tf(block, set)]
     pub winrm_listener: Vec<WinrmListener>,
     /// Read-only.
@@ -176,7 +322,8 @@ pub struct Secret {
     #[tf(required, block, set)]
     pub certificate: Vec<secret::Certificate>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
 }
 

@@ -22,7 +22,8 @@ pub struct WindowsVirtualMachineScaleSet {
     #[tf(required)]
     pub admin_username: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 0.
+    #[tf(required, range = 0.., whole)]
     pub instances: Number,
     /// Required.
     #[tf(required)]
@@ -43,6 +44,12 @@ pub struct WindowsVirtualMachineScaleSet {
     #[tf(required)]
     pub sku: String,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/capacityReservationGroups`.
+    /// Conflicts with `proximity_placement_group_id`.
+    #[tf(
+        identifies = "Microsoft.Compute/capacityReservationGroups",
+        conflicts_with = [proximity_placement_group_id]
+    )]
     pub capacity_reservation_group_id: Option<String>,
     /// Optional; computed when unset.
     pub computer_name_prefix: Option<String>,
@@ -58,6 +65,8 @@ pub struct WindowsVirtualMachineScaleSet {
     /// Optional.
     pub encryption_at_host_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Deallocate`, `Delete`.
+    #[tf(one_of = ["Deallocate", "Delete"])]
     pub eviction_policy: Option<String>,
     /// Optional.
     pub extension_operations_enabled: Option<bool>,
@@ -68,18 +77,27 @@ pub struct WindowsVirtualMachineScaleSet {
     /// Optional.
     pub host_group_id: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `Windows_Client`, `Windows_Server`.
+    #[tf(one_of = ["None", "Windows_Client", "Windows_Server"])]
     pub license_type: Option<String>,
     /// Optional.
     pub max_bid_price: Option<Number>,
     /// Optional.
     pub overprovision: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub platform_fault_domain_count: Option<Number>,
     /// Optional.
+    /// Allowed: `Regular`, `Spot`.
+    #[tf(one_of = ["Regular", "Spot"])]
     pub priority: Option<String>,
     /// Optional.
     pub provision_vm_agent: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    /// Conflicts with `capacity_reservation_group_id`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub proximity_placement_group_id: Option<String>,
     /// Optional.
     pub resilient_vm_creation_enabled: Option<bool>,
@@ -90,12 +108,76 @@ pub struct WindowsVirtualMachineScaleSet {
     /// Optional.
     pub single_placement_group: Option<bool>,
     /// Optional.
+    /// Exactly one is needed of `source_image_id`, `source_image_reference`.
+    #[tf(exactly_one_of = [source_image_id, source_image_reference])]
     pub source_image_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `AUS Central Standard Time`, `AUS Eastern Standard Time`,
+    /// `Afghanistan Standard Time`, `Alaskan Standard Time`, `Arab Standard Time`,
+    /// `Arabian Standard Time`, `Arabic Standard Time`, `Argentina Standard Time`,
+    /// `Atlantic Standard Time`, `Azerbaijan Standard Time`, `Azores Standard Time`,
+    /// `Bahia Standard Time`, `Bangladesh Standard Time`, `Belarus Standard Time`,
+    /// `Canada Central Standard Time`, `Cape Verde Standard Time`, `Caucasus Standard Time`,
+    /// `Cen. Australia Standard Time`, `Central America Standard Time`,
+    /// `Central Asia Standard Time` and 86 more; also `""`.
+    #[tf(
+        one_of = [
+            "AUS Central Standard Time", "AUS Eastern Standard Time",
+            "Afghanistan Standard Time", "Alaskan Standard Time",
+            "Arab Standard Time", "Arabian Standard Time", "Arabic Standard Time",
+            "Argentina Standard Time", "Atlantic Standard Time",
+            "Azerbaijan Standard Time", "Azores Standard Time", "Bahia Standard Time",
+            "Bangladesh Standard Time", "Belarus Standard Time",
+            "Canada Central Standard Time", "Cape Verde Standard Time",
+            "Caucasus Standard Time", "Cen. Australia Standard Time",
+            "Central America Standard Time", "Central Asia Standard Time",
+            "Central Brazilian Standard Time", "Central Europe Standard Time",
+            "Central European Standard Time", "Central Pacific Standard Time",
+            "Central Standard Time", "Central Standard Time (Mexico)",
+            "China Standard Time", "Dateline Standard Time",
+            "E. Africa Standard Time", "E. Australia Standard Time",
+            "E. Europe Standard Time", "E. South America Standard Time",
+            "Eastern Standard Time", "Eastern Standard Time (Mexico)",
+            "Egypt Standard Time", "Ekaterinburg Standard Time", "FLE Standard Time",
+            "Fiji Standard Time", "GMT Standard Time", "GTB Standard Time",
+            "Georgian Standard Time", "Greenland Standard Time",
+            "Greenwich Standard Time", "Hawaiian Standard Time",
+            "India Standard Time", "Iran Standard Time", "Israel Standard Time",
+            "Jordan Standard Time", "Kaliningrad Standard Time",
+            "Korea Standard Time", "Libya Standard Time",
+            "Line Islands Standard Time", "Magadan Standard Time",
+            "Mauritius Standard Time", "Middle East Standard Time",
+            "Montevideo Standard Time", "Morocco Standard Time",
+            "Mountain Standard Time", "Mountain Standard Time (Mexico)",
+            "Myanmar Standard Time", "N. Central Asia Standard Time",
+            "Namibia Standard Time", "Nepal Standard Time",
+            "New Zealand Standard Time", "Newfoundland Standard Time",
+            "North Asia East Standard Time", "North Asia Standard Time",
+            "Pacific SA Standard Time", "Pacific Standard Time",
+            "Pacific Standard Time (Mexico)", "Pakistan Standard Time",
+            "Paraguay Standard Time", "Romance Standard Time", "Russia Time Zone 10",
+            "Russia Time Zone 11", "Russia Time Zone 3", "Russian Standard Time",
+            "SA Eastern Standard Time", "SA Pacific Standard Time",
+            "SA Western Standard Time", "SE Asia Standard Time",
+            "Samoa Standard Time", "Singapore Standard Time",
+            "South Africa Standard Time", "Sri Lanka Standard Time",
+            "Syria Standard Time", "Taipei Standard Time", "Tasmania Standard Time",
+            "Tokyo Standard Time", "Tonga Standard Time", "Turkey Standard Time",
+            "US Eastern Standard Time", "US Mountain Standard Time", "UTC", "UTC+12",
+            "UTC-02", "UTC-11", "Ulaanbaatar Standard Time",
+            "Venezuela Standard Time", "Vladivostok Standard Time",
+            "W. Australia Standard Time", "W. Central Africa Standard Time",
+            "W. Europe Standard Time", "West Asia Standard Time",
+            "West Pacific Standard Time", "Yakutsk Standard Time"
+        ],
+        also = [""]
+    )]
     pub timezone: Option<String>,
     /// Optional.
+    /// Allowed: `Automatic`, `Manual`, `Rolling`.
+    #[tf(one_of = ["Automatic", "Manual", "Rolling"])]
     pub upgrade_mode: Option<String>,
     /// Optional.
     pub user_data: Option<String>,
@@ -145,6 +227,7 @@ pub struct WindowsVirtualMachineScaleSet {
     #[tf(block)]
     pub secret: Vec<Secret>,
     /// An optional block.
+    /// Exactly one is needed of `source_image_id`, `source_image_reference`.
     #[tf(block, list)]
     pub source_image_reference: Option<SourceImageReference>,
     /// An optional block.

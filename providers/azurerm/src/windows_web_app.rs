@@ -25,7 +25,8 @@ pub struct WindowsWebApp {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/serverFarms`.
+    #[tf(required, identifies = "Microsoft.Web/serverFarms")]
     pub service_plan_id: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -39,6 +40,8 @@ pub struct WindowsWebApp {
     /// Optional.
     pub client_certificate_exclusion_paths: Option<String>,
     /// Optional.
+    /// Allowed: `Optional`, `OptionalInteractiveUser`, `Required`.
+    #[tf(one_of = ["Optional", "OptionalInteractiveUser", "Required"])]
     pub client_certificate_mode: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -47,6 +50,8 @@ pub struct WindowsWebApp {
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub key_vault_reference_identity_id: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
@@ -57,6 +62,8 @@ pub struct WindowsWebApp {
     /// Optional; computed when unset.
     pub virtual_network_image_pull_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub virtual_network_subnet_id: Option<String>,
     /// Optional.
     pub webdeploy_publish_basic_authentication_enabled: Option<bool>,
@@ -141,32 +148,82 @@ pub struct SiteConfig {
     /// Optional; computed when unset.
     pub default_documents: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `AllAllowed`, `Disabled`, `FtpsOnly`.
+    #[tf(one_of = ["AllAllowed", "Disabled", "FtpsOnly"])]
     pub ftps_state: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(range = 2..=10, whole)]
     pub health_check_eviction_time_in_min: Option<Number>,
     /// Optional.
     pub health_check_path: Option<String>,
     /// Optional.
     pub http2_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `LeastRequests`, `LeastResponseTime`, `PerSiteRoundRobin`, `RequestHash`,
+    /// `WeightedRoundRobin`, `WeightedTotalTraffic`.
+    #[tf(
+        one_of = [
+            "LeastRequests", "LeastResponseTime", "PerSiteRoundRobin", "RequestHash",
+            "WeightedRoundRobin", "WeightedTotalTraffic"
+        ]
+    )]
     pub load_balancing_mode: Option<String>,
     /// Optional.
     pub local_mysql_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Classic`, `Integrated`.
+    #[tf(one_of = ["Classic", "Integrated"])]
     pub managed_pipeline_mode: Option<String>,
     /// Optional.
+    /// Allowed: `TLS_AES_128_GCM_SHA256`, `TLS_AES_256_GCM_SHA384`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384`, `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA`, `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384`,
+    /// `TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384`, `TLS_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_RSA_WITH_AES_128_CBC_SHA256`, `TLS_RSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_RSA_WITH_AES_256_CBC_SHA`, `TLS_RSA_WITH_AES_256_CBC_SHA256`,
+    /// `TLS_RSA_WITH_AES_256_GCM_SHA384`.
+    #[tf(
+        one_of = [
+            "TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "TLS_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_RSA_WITH_AES_128_CBC_SHA256", "TLS_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_RSA_WITH_AES_256_CBC_SHA", "TLS_RSA_WITH_AES_256_CBC_SHA256",
+            "TLS_RSA_WITH_AES_256_GCM_SHA384"
+        ]
+    )]
     pub minimum_tls_cipher_suite: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub minimum_tls_version: Option<String>,
     /// Optional.
     pub remote_debugging_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `VS2017`, `VS2019`, `VS2022`.
+    #[tf(one_of = ["VS2017", "VS2019", "VS2022"])]
     pub remote_debugging_version: Option<String>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub scm_ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub scm_minimum_tls_version: Option<String>,
     /// Optional.
     pub scm_use_main_ip_restriction: Option<bool>,
@@ -177,6 +234,8 @@ pub struct SiteConfig {
     /// Optional.
     pub websockets_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub worker_count: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -267,6 +326,8 @@ pub mod site_config {
     #[non_exhaustive]
     pub struct ApplicationStack {
         /// Optional; computed when unset.
+        /// Allowed: `dotnet`, `dotnetcore`, `java`, `node`, `php`, `python`.
+        #[tf(one_of = ["dotnet", "dotnetcore", "java", "node", "php", "python"])]
         pub current_stack: Option<String>,
         /// Optional.
         pub docker_image_name: Option<String>,
@@ -278,26 +339,43 @@ pub mod site_config {
         /// Optional.
         pub docker_registry_username: Option<String>,
         /// Optional.
+        /// Allowed: `v4.0`.
+        #[tf(one_of = ["v4.0"])]
         pub dotnet_core_version: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `v10.0`, `v2.0`, `v3.0`, `v4.0`, `v5.0`, `v6.0`, `v7.0`, `v8.0`, `v9.0`.
+        #[tf(one_of = ["v10.0", "v2.0", "v3.0", "v4.0", "v5.0", "v6.0", "v7.0", "v8.0", "v9.0"])]
         pub dotnet_version: Option<String>,
         /// Optional. Deprecated.
-        #[tf(deprecated)]
+        /// Allowed: `JAVA`, `JETTY`, `TOMCAT`.
+        /// Conflicts with `tomcat_version`.
+        #[tf(
+            deprecated,
+            one_of = ["JAVA", "JETTY", "TOMCAT"],
+            conflicts_with = [tomcat_version]
+        )]
         pub java_container: Option<String>,
         /// Optional. Deprecated.
         #[tf(deprecated)]
         pub java_container_version: Option<String>,
         /// Optional; computed when unset.
+        /// Conflicts with `tomcat_version`.
+        #[tf(conflicts_with = [tomcat_version])]
         pub java_embedded_server_enabled: Option<bool>,
         /// Optional.
         pub java_version: Option<String>,
         /// Optional.
+        /// Allowed: `~14`, `~16`, `~18`, `~20`, `~22`.
+        #[tf(one_of = ["~14", "~16", "~18", "~20", "~22"])]
         pub node_version: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `7.1`, `7.4`, `Off`.
+        #[tf(one_of = ["7.1", "7.4", "Off"])]
         pub php_version: Option<String>,
         /// Optional.
         pub python: Option<bool>,
         /// Optional.
+        /// Conflicts with `java_container`, `java_embedded_server_enabled`.
         pub tomcat_version: Option<String>,
     }
 
@@ -378,7 +456,8 @@ pub mod site_config {
         #[non_exhaustive]
         pub struct Action {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `CustomAction`, `LogEvent`, `Recycle`.
+            #[tf(required, one_of = ["CustomAction", "LogEvent", "Recycle"])]
             pub action_type: String,
             /// Optional; computed when unset.
             pub minimum_process_execution_time: Option<String>,
@@ -393,6 +472,8 @@ pub mod site_config {
         #[non_exhaustive]
         pub struct Trigger {
             /// Optional.
+            /// Allowed: a number from 102400 to 13631488.
+            #[tf(range = 102400..=13631488)]
             pub private_memory_kb: Option<Number>,
             /// An optional block.
             #[tf(block, list)]

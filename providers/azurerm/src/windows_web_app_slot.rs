@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct WindowsWebAppSlot {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Web/sites`.
+    #[tf(required, identifies = "Microsoft.Web/sites")]
     pub app_service_id: String,
     /// Required.
     #[tf(required)]
@@ -33,6 +34,8 @@ pub struct WindowsWebAppSlot {
     /// Optional.
     pub client_certificate_exclusion_paths: Option<String>,
     /// Optional.
+    /// Allowed: `Optional`, `OptionalInteractiveUser`, `Required`.
+    #[tf(one_of = ["Optional", "OptionalInteractiveUser", "Required"])]
     pub client_certificate_mode: Option<String>,
     /// Optional.
     pub enabled: Option<bool>,
@@ -41,10 +44,14 @@ pub struct WindowsWebAppSlot {
     /// Optional.
     pub https_only: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub key_vault_reference_identity_id: Option<String>,
     /// Optional.
     pub public_network_access_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Web/serverFarms`.
+    #[tf(identifies = "Microsoft.Web/serverFarms")]
     pub service_plan_id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -53,6 +60,8 @@ pub struct WindowsWebAppSlot {
     /// Optional; computed when unset.
     pub virtual_network_image_pull_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub virtual_network_subnet_id: Option<String>,
     /// Optional.
     pub webdeploy_publish_basic_authentication_enabled: Option<bool>,
@@ -136,32 +145,82 @@ pub struct SiteConfig {
     /// Optional; computed when unset.
     pub default_documents: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `AllAllowed`, `Disabled`, `FtpsOnly`.
+    #[tf(one_of = ["AllAllowed", "Disabled", "FtpsOnly"])]
     pub ftps_state: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 2 to 10.
+    #[tf(range = 2..=10, whole)]
     pub health_check_eviction_time_in_min: Option<Number>,
     /// Optional.
     pub health_check_path: Option<String>,
     /// Optional.
     pub http2_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `LeastRequests`, `LeastResponseTime`, `PerSiteRoundRobin`, `RequestHash`,
+    /// `WeightedRoundRobin`, `WeightedTotalTraffic`.
+    #[tf(
+        one_of = [
+            "LeastRequests", "LeastResponseTime", "PerSiteRoundRobin", "RequestHash",
+            "WeightedRoundRobin", "WeightedTotalTraffic"
+        ]
+    )]
     pub load_balancing_mode: Option<String>,
     /// Optional.
     pub local_mysql_enabled: Option<bool>,
     /// Optional.
+    /// Allowed: `Classic`, `Integrated`.
+    #[tf(one_of = ["Classic", "Integrated"])]
     pub managed_pipeline_mode: Option<String>,
     /// Optional.
+    /// Allowed: `TLS_AES_128_GCM_SHA256`, `TLS_AES_256_GCM_SHA384`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384`, `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256`, `TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA`, `TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384`,
+    /// `TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384`, `TLS_RSA_WITH_AES_128_CBC_SHA`,
+    /// `TLS_RSA_WITH_AES_128_CBC_SHA256`, `TLS_RSA_WITH_AES_128_GCM_SHA256`,
+    /// `TLS_RSA_WITH_AES_256_CBC_SHA`, `TLS_RSA_WITH_AES_256_CBC_SHA256`,
+    /// `TLS_RSA_WITH_AES_256_GCM_SHA384`.
+    #[tf(
+        one_of = [
+            "TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA",
+            "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "TLS_RSA_WITH_AES_128_CBC_SHA",
+            "TLS_RSA_WITH_AES_128_CBC_SHA256", "TLS_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_RSA_WITH_AES_256_CBC_SHA", "TLS_RSA_WITH_AES_256_CBC_SHA256",
+            "TLS_RSA_WITH_AES_256_GCM_SHA384"
+        ]
+    )]
     pub minimum_tls_cipher_suite: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub minimum_tls_version: Option<String>,
     /// Optional.
     pub remote_debugging_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: `VS2017`, `VS2019`, `VS2022`.
+    #[tf(one_of = ["VS2017", "VS2019", "VS2022"])]
     pub remote_debugging_version: Option<String>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub scm_ip_restriction_default_action: Option<String>,
     /// Optional.
+    /// Allowed: `1.0`, `1.1`, `1.2`, `1.3`.
+    #[tf(one_of = ["1.0", "1.1", "1.2", "1.3"])]
     pub scm_minimum_tls_version: Option<String>,
     /// Optional.
     pub scm_use_main_ip_restriction: Option<bool>,
@@ -172,6 +231,8 @@ pub struct SiteConfig {
     /// Optional.
     pub websockets_enabled: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 100.
+    #[tf(range = 1..=100, whole)]
     pub worker_count: Option<Number>,
     /// An optional block.
     #[tf(block, list)]

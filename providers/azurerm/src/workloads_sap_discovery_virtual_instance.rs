@@ -16,10 +16,12 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct WorkloadsSapDiscoveryVirtualInstance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(required, identifies = "Microsoft.Compute/virtualMachines")]
     pub central_server_virtual_machine_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NonProd`, `Prod`.
+    #[tf(required, one_of = ["NonProd", "Prod"])]
     pub environment: String,
     /// Required.
     #[tf(required)]
@@ -31,11 +33,14 @@ pub struct WorkloadsSapDiscoveryVirtualInstance {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ECC`, `Other`, `S4HANA`.
+    #[tf(required, one_of = ["ECC", "Other", "S4HANA"])]
     pub sap_product: String,
     /// Optional.
     pub managed_resource_group_name: Option<String>,
     /// Optional.
+    /// Allowed: `Private`, `Public`.
+    #[tf(one_of = ["Private", "Public"])]
     pub managed_resources_network_access_type: Option<String>,
     /// Optional.
     pub managed_storage_account_name: Option<String>,
@@ -58,10 +63,15 @@ pub struct WorkloadsSapDiscoveryVirtualInstance {
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(
+        required,
+        identifies = "Microsoft.ManagedIdentity/userAssignedIdentities"
+    )]
     pub identity_ids: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `UserAssigned`.
+    #[tf(required, one_of = ["UserAssigned"])]
     pub r#type: String,
 }
 

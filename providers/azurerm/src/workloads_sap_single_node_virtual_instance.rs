@@ -19,7 +19,8 @@ pub struct WorkloadsSapSingleNodeVirtualInstance {
     #[tf(required)]
     pub app_location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NonProd`, `Prod`.
+    #[tf(required, one_of = ["NonProd", "Prod"])]
     pub environment: String,
     /// Required.
     #[tf(required)]
@@ -31,10 +32,12 @@ pub struct WorkloadsSapSingleNodeVirtualInstance {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 34 characters.
+    #[tf(required, length = 2..=34)]
     pub sap_fqdn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ECC`, `Other`, `S4HANA`.
+    #[tf(required, one_of = ["ECC", "Other", "S4HANA"])]
     pub sap_product: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -42,6 +45,8 @@ pub struct WorkloadsSapSingleNodeVirtualInstance {
     /// Optional.
     pub managed_resource_group_name: Option<String>,
     /// Optional.
+    /// Allowed: `Private`, `Public`.
+    #[tf(one_of = ["Private", "Public"])]
     pub managed_resources_network_access_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -71,6 +76,8 @@ pub struct SingleServerConfiguration {
     #[tf(required, block, list)]
     pub virtual_machine_configuration: single_server_configuration::VirtualMachineConfiguration,
     /// Optional.
+    /// Allowed: `DB2`, `HANA`.
+    #[tf(one_of = ["DB2", "HANA"])]
     pub database_type: Option<String>,
     /// Optional.
     pub secondary_ip_enabled: Option<bool>,
@@ -117,16 +124,29 @@ pub mod single_server_configuration {
     #[non_exhaustive]
     pub struct DiskVolumeConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 1.
+        #[tf(required, range = 1..)]
         pub number_of_disks: Number,
         /// Required.
         #[tf(required)]
         pub size_in_gb: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `PremiumV2_LRS`, `Premium_LRS`, `Premium_ZRS`, `StandardSSD_LRS`,
+        /// `StandardSSD_ZRS`, `Standard_LRS`, `UltraSSD_LRS`.
+        #[tf(
+            required,
+            one_of = [
+                "PremiumV2_LRS", "Premium_LRS", "Premium_ZRS", "StandardSSD_LRS",
+                "StandardSSD_ZRS", "Standard_LRS", "UltraSSD_LRS"
+            ]
+        )]
         pub sku_name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `backup`, `hana/data`, `hana/log`, `hana/shared`, `os`, `usr/sap`.
+        #[tf(
+            required,
+            one_of = ["backup", "hana/data", "hana/log", "hana/shared", "os", "usr/sap"]
+        )]
         pub volume_name: String,
     }
 
@@ -136,10 +156,14 @@ pub mod single_server_configuration {
     #[non_exhaustive]
     pub struct VirtualMachineResourceNames {
         /// Optional.
+        /// Allowed: 1 to 13 characters.
+        #[tf(length = 1..=13)]
         pub host_name: Option<String>,
         /// Optional.
         pub network_interface_names: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: 1 to 80 characters.
+        #[tf(length = 1..=80)]
         pub os_disk_name: Option<String>,
         /// Optional.
         pub virtual_machine_name: Option<String>,
@@ -159,7 +183,8 @@ pub mod single_server_configuration {
             #[tf(required)]
             pub offer: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `RedHat`, `SUSE`.
+            #[tf(required, one_of = ["RedHat", "SUSE"])]
             pub publisher: String,
             /// Required.
             #[tf(required)]
@@ -175,7 +200,8 @@ pub mod single_server_configuration {
         #[non_exhaustive]
         pub struct OsProfile {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 64 characters.
+            #[tf(required, length = 1..=64)]
             pub admin_username: String,
             /// Required. Sensitive.
             #[tf(required, sensitive)]
@@ -194,10 +220,15 @@ pub mod single_server_configuration {
         #[non_exhaustive]
         pub struct DataDisk {
             /// Required.
-            #[tf(required)]
+            /// Allowed: 1 to 80 characters.
+            #[tf(required, length = 1..=80)]
             pub names: Vec<String>,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `default`, `hanaData`, `hanaLog`, `hanaShared`, `usrSap`.
+            #[tf(
+                required,
+                one_of = ["default", "hanaData", "hanaLog", "hanaShared", "usrSap"]
+            )]
             pub volume_name: String,
         }
     }

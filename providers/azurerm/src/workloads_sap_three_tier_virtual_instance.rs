@@ -19,7 +19,8 @@ pub struct WorkloadsSapThreeTierVirtualInstance {
     #[tf(required)]
     pub app_location: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `NonProd`, `Prod`.
+    #[tf(required, one_of = ["NonProd", "Prod"])]
     pub environment: String,
     /// Required.
     #[tf(required)]
@@ -31,10 +32,12 @@ pub struct WorkloadsSapThreeTierVirtualInstance {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 34 characters.
+    #[tf(required, length = 2..=34)]
     pub sap_fqdn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ECC`, `Other`, `S4HANA`.
+    #[tf(required, one_of = ["ECC", "Other", "S4HANA"])]
     pub sap_product: String,
     /// A required block.
     #[tf(required, block, list)]
@@ -42,6 +45,8 @@ pub struct WorkloadsSapThreeTierVirtualInstance {
     /// Optional.
     pub managed_resource_group_name: Option<String>,
     /// Optional.
+    /// Allowed: `Private`, `Public`.
+    #[tf(one_of = ["Private", "Public"])]
     pub managed_resources_network_access_type: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,
@@ -74,6 +79,8 @@ pub struct ThreeTierConfiguration {
     #[tf(required, block, list)]
     pub database_server_configuration: three_tier_configuration::DatabaseServerConfiguration,
     /// Optional.
+    /// Allowed: `AvailabilitySet`, `AvailabilityZone`.
+    #[tf(one_of = ["AvailabilitySet", "AvailabilityZone"])]
     pub high_availability_type: Option<String>,
     /// Optional.
     pub secondary_ip_enabled: Option<bool>,
@@ -103,7 +110,8 @@ pub mod three_tier_configuration {
     #[non_exhaustive]
     pub struct ApplicationServerConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub instance_count: Number,
         /// Required.
         #[tf(required)]
@@ -120,7 +128,8 @@ pub mod three_tier_configuration {
     #[non_exhaustive]
     pub struct DatabaseServerConfiguration {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number of at least 1.
+        #[tf(required, range = 1.., whole)]
         pub instance_count: Number,
         /// Required.
         #[tf(required)]
@@ -130,6 +139,8 @@ pub mod three_tier_configuration {
         pub virtual_machine_configuration:
             database_server_configuration::VirtualMachineConfiguration,
         /// Optional.
+        /// Allowed: `DB2`, `HANA`.
+        #[tf(one_of = ["DB2", "HANA"])]
         pub database_type: Option<String>,
         /// Any number of blocks.
         #[tf(block, set)]
@@ -161,6 +172,8 @@ pub mod three_tier_configuration {
     #[non_exhaustive]
     pub struct TransportCreateAndMount {
         /// Optional.
+        /// Allowed: the id of a `Microsoft.Resources/resourceGroups`.
+        #[tf(identifies = "Microsoft.Resources/resourceGroups")]
         pub resource_group_id: Option<String>,
         /// Optional.
         pub storage_account_name: Option<String>,
@@ -210,6 +223,8 @@ pub mod three_tier_configuration {
         #[non_exhaustive]
         pub struct ApplicationServer {
             /// Optional.
+            /// Allowed: 1 to 80 characters.
+            #[tf(length = 1..=80)]
             pub availability_set_name: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -222,6 +237,8 @@ pub mod three_tier_configuration {
         #[non_exhaustive]
         pub struct CentralServer {
             /// Optional.
+            /// Allowed: 1 to 80 characters.
+            #[tf(length = 1..=80)]
             pub availability_set_name: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -258,10 +275,14 @@ pub mod three_tier_configuration {
             #[non_exhaustive]
             pub struct VirtualMachine {
                 /// Optional.
+                /// Allowed: 1 to 13 characters.
+                #[tf(length = 1..=13)]
                 pub host_name: Option<String>,
                 /// Optional.
                 pub network_interface_names: Option<Vec<String>>,
                 /// Optional.
+                /// Allowed: 1 to 80 characters.
+                #[tf(length = 1..=80)]
                 pub os_disk_name: Option<String>,
                 /// Optional.
                 pub virtual_machine_name: Option<String>,

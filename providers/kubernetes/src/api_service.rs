@@ -34,10 +34,13 @@ pub struct Metadata {
     /// Optional.
     pub annotations: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `name`.
+    #[tf(conflicts_with = [name])]
     pub generate_name: Option<String>,
     /// Optional.
     pub labels: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `generate_name`.
     pub name: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -59,13 +62,15 @@ pub struct Spec {
     #[tf(required)]
     pub group: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 20000.
+    #[tf(required, range = 0..=20000, whole)]
     pub group_priority_minimum: Number,
     /// Required.
     #[tf(required)]
     pub version: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 0 to 1000.
+    #[tf(required, range = 0..=1000, whole)]
     pub version_priority: Number,
     /// Optional.
     pub ca_bundle: Option<String>,
@@ -92,6 +97,8 @@ pub mod spec {
         #[tf(required)]
         pub namespace: String,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub port: Option<Number>,
     }
 }

@@ -46,6 +46,8 @@ pub struct Spec {
     #[tf(required)]
     pub signer_name: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub expiration_seconds: Option<Number>,
     /// Optional.
     pub usages: Option<Set<String>>,

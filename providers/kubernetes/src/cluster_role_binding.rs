@@ -33,10 +33,12 @@ pub struct ClusterRoleBinding {
 #[non_exhaustive]
 pub struct RoleRef {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `rbac.authorization.k8s.io`.
+    #[tf(required, one_of = ["rbac.authorization.k8s.io"])]
     pub api_group: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ClusterRole`, `Role`.
+    #[tf(required, one_of = ["ClusterRole", "Role"])]
     pub kind: String,
     /// Required.
     #[tf(required)]

@@ -67,12 +67,20 @@ pub struct Spec {
     #[tf(required)]
     pub schedule: String,
     /// Optional.
+    /// Allowed: `Allow`, `Forbid`, `Replace`.
+    #[tf(one_of = ["Allow", "Forbid", "Replace"])]
     pub concurrency_policy: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub failed_jobs_history_limit: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub starting_deadline_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub successful_jobs_history_limit: Option<Number>,
     /// Optional.
     pub suspend: Option<bool>,
@@ -115,6 +123,8 @@ pub mod spec {
             /// Optional.
             pub backoff_limit_per_index: Option<Number>,
             /// Optional; computed when unset.
+            /// Allowed: `Indexed`, `NonIndexed`.
+            #[tf(one_of = ["Indexed", "NonIndexed"])]
             pub completion_mode: Option<String>,
             /// Optional.
             pub completions: Option<Number>,
@@ -217,6 +227,8 @@ pub mod deeply_nested {
         /// Optional.
         pub automount_service_account_token: Option<bool>,
         /// Optional.
+        /// Allowed: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`.
+        #[tf(one_of = ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"])]
         pub dns_policy: Option<String>,
         /// Optional.
         pub enable_service_links: Option<bool>,
@@ -235,6 +247,8 @@ pub mod deeply_nested {
         /// Optional.
         pub priority_class_name: Option<String>,
         /// Optional.
+        /// Allowed: `Always`, `Never`, `OnFailure`.
+        #[tf(one_of = ["Always", "Never", "OnFailure"])]
         pub restart_policy: Option<String>,
         /// Optional.
         pub runtime_class_name: Option<String>,
@@ -347,6 +361,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub image_pull_policy: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `Always`.
+        #[tf(one_of = ["Always"])]
         pub restart_policy: Option<String>,
         /// Optional.
         pub stdin: Option<bool>,
@@ -355,6 +371,8 @@ pub mod deeply_nested {
         /// Optional.
         pub termination_message_path: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `FallbackToLogsOnError`, `File`.
+        #[tf(one_of = ["FallbackToLogsOnError", "File"])]
         pub termination_message_policy: Option<String>,
         /// Optional.
         pub tty: Option<bool>,
@@ -450,6 +468,8 @@ pub mod deeply_nested {
         /// Optional.
         pub fs_group: Option<String>,
         /// Optional.
+        /// Allowed: `Always`, `OnRootMismatch`.
+        #[tf(one_of = ["Always", "OnRootMismatch"])]
         pub fs_group_change_policy: Option<String>,
         /// Optional.
         pub run_as_group: Option<String>,
@@ -479,10 +499,14 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Toleration {
         /// Optional.
+        /// Allowed: `NoExecute`, `NoSchedule`, `PreferNoSchedule`.
+        #[tf(one_of = ["NoExecute", "NoSchedule", "PreferNoSchedule"])]
         pub effect: Option<String>,
         /// Optional.
         pub key: Option<String>,
         /// Optional.
+        /// Allowed: `Equal`, `Exists`.
+        #[tf(one_of = ["Equal", "Exists"])]
         pub operator: Option<String>,
         /// Optional.
         pub toleration_seconds: Option<String>,
@@ -498,16 +522,26 @@ pub mod deeply_nested {
         /// Optional.
         pub match_label_keys: Option<Set<String>>,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub max_skew: Option<Number>,
         /// Optional.
+        /// Allowed: a number of at least 1.
+        #[tf(range = 1..)]
         pub min_domains: Option<Number>,
         /// Optional.
+        /// Allowed: `Honor`, `Ignore`.
+        #[tf(one_of = ["Honor", "Ignore"])]
         pub node_affinity_policy: Option<String>,
         /// Optional.
+        /// Allowed: `Honor`, `Ignore`.
+        #[tf(one_of = ["Honor", "Ignore"])]
         pub node_taints_policy: Option<String>,
         /// Optional.
         pub topology_key: Option<String>,
         /// Optional.
+        /// Allowed: `DoNotSchedule`, `ScheduleAnyway`.
+        #[tf(one_of = ["DoNotSchedule", "ScheduleAnyway"])]
         pub when_unsatisfiable: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -742,10 +776,14 @@ pub mod deeply_nested {
         /// Optional.
         pub host_ip: Option<String>,
         /// Optional.
+        /// Allowed: a number from 1 to 65535.
+        #[tf(range = 1..=65535)]
         pub host_port: Option<Number>,
         /// Optional.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: `TCP`, `UDP`.
+        #[tf(one_of = ["TCP", "UDP"])]
         pub protocol: Option<String>,
     }
 
@@ -813,6 +851,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub name: String,
         /// Optional.
+        /// Allowed: `Bidirectional`, `HostToContainer`, `None`.
+        #[tf(one_of = ["Bidirectional", "HostToContainer", "None"])]
         pub mount_propagation: Option<String>,
         /// Optional.
         pub read_only: Option<bool>,
@@ -857,6 +897,8 @@ pub mod deeply_nested {
         /// Optional.
         pub localhost_profile: Option<String>,
         /// Optional.
+        /// Allowed: `Localhost`, `RuntimeDefault`, `Unconfined`.
+        #[tf(one_of = ["Localhost", "RuntimeDefault", "Unconfined"])]
         pub r#type: Option<String>,
     }
 
@@ -1031,6 +1073,11 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct EmptyDir {
         /// Optional.
+        /// Allowed: `HugePages`, `HugePages-1Gi`, `HugePages-2Mi`, `Memory`; also `""`.
+        #[tf(
+            one_of = ["HugePages", "HugePages-1Gi", "HugePages-2Mi", "Memory"],
+            also = [""]
+        )]
         pub medium: Option<String>,
         /// Optional.
         pub size_limit: Option<String>,
@@ -1145,6 +1192,15 @@ pub mod deeply_nested {
         /// Optional.
         pub path: Option<String>,
         /// Optional.
+        /// Allowed: `BlockDevice`, `CharDevice`, `Directory`, `DirectoryOrCreate`, `File`,
+        /// `FileOrCreate`, `Socket`; also `""`.
+        #[tf(
+            one_of = [
+                "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File",
+                "FileOrCreate", "Socket"
+            ],
+            also = [""]
+        )]
         pub r#type: Option<String>,
     }
 
@@ -1333,7 +1389,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub pod_affinity_term: RequiredDuringSchedulingIgnoredDuringExecution2,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number.
+        #[tf(required, whole)]
         pub weight: Number,
     }
 
@@ -1435,6 +1492,8 @@ pub mod deeply_nested {
         /// Optional.
         pub port: Option<String>,
         /// Optional.
+        /// Allowed: `HTTP`, `HTTPS`.
+        #[tf(one_of = ["HTTP", "HTTPS"])]
         pub scheme: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -1628,7 +1687,11 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Spec2 {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
+        #[tf(
+            required,
+            one_of = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]
+        )]
         pub access_modes: Set<String>,
         /// A required block.
         #[tf(required, block, list)]
@@ -1636,6 +1699,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub storage_class_name: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `Block`, `Filesystem`.
+        #[tf(one_of = ["Block", "Filesystem"])]
         pub volume_mode: Option<String>,
         /// Optional; computed when unset.
         pub volume_name: Option<String>,

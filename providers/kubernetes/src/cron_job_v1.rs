@@ -41,12 +41,20 @@ pub struct Spec {
     #[tf(required)]
     pub schedule: String,
     /// Optional.
+    /// Allowed: `Allow`, `Forbid`, `Replace`.
+    #[tf(one_of = ["Allow", "Forbid", "Replace"])]
     pub concurrency_policy: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub failed_jobs_history_limit: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub starting_deadline_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub successful_jobs_history_limit: Option<Number>,
     /// Optional.
     pub suspend: Option<bool>,

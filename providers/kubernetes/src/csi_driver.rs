@@ -34,10 +34,13 @@ pub struct Metadata {
     /// Optional.
     pub annotations: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `name`.
+    #[tf(conflicts_with = [name])]
     pub generate_name: Option<String>,
     /// Optional.
     pub labels: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `generate_name`.
     pub name: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -61,5 +64,7 @@ pub struct Spec {
     /// Optional.
     pub pod_info_on_mount: Option<bool>,
     /// Optional.
+    /// Allowed: `Ephemeral`, `Persistent`.
+    #[tf(one_of = ["Ephemeral", "Persistent"])]
     pub volume_lifecycle_modes: Option<Vec<String>>,
 }

@@ -66,8 +66,12 @@ pub struct Spec {
     #[tf(required, block, list)]
     pub template: spec::Template,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_ready_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub revision_history_limit: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -115,6 +119,8 @@ pub mod spec {
     #[non_exhaustive]
     pub struct Strategy {
         /// Optional.
+        /// Allowed: `OnDelete`, `RollingUpdate`, `Recreate`.
+        #[tf(one_of = ["OnDelete", "RollingUpdate", "Recreate"])]
         pub r#type: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -135,6 +141,8 @@ pub mod spec {
             /// Optional.
             pub automount_service_account_token: Option<bool>,
             /// Optional.
+            /// Allowed: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`.
+            #[tf(one_of = ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"])]
             pub dns_policy: Option<String>,
             /// Optional.
             pub enable_service_links: Option<bool>,
@@ -153,6 +161,8 @@ pub mod spec {
             /// Optional.
             pub priority_class_name: Option<String>,
             /// Optional.
+            /// Allowed: `Always`, `Never`, `OnFailure`.
+            #[tf(one_of = ["Always", "Never", "OnFailure"])]
             pub restart_policy: Option<String>,
             /// Optional.
             pub runtime_class_name: Option<String>,
@@ -244,6 +254,8 @@ pub mod spec {
                 /// Optional; computed when unset.
                 pub image_pull_policy: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `Always`.
+                #[tf(one_of = ["Always"])]
                 pub restart_policy: Option<String>,
                 /// Optional.
                 pub stdin: Option<bool>,
@@ -252,6 +264,8 @@ pub mod spec {
                 /// Optional.
                 pub termination_message_path: Option<String>,
                 /// Optional; computed when unset.
+                /// Allowed: `FallbackToLogsOnError`, `File`.
+                #[tf(one_of = ["FallbackToLogsOnError", "File"])]
                 pub termination_message_policy: Option<String>,
                 /// Optional.
                 pub tty: Option<bool>,
@@ -347,6 +361,8 @@ pub mod spec {
                 /// Optional.
                 pub fs_group: Option<String>,
                 /// Optional.
+                /// Allowed: `Always`, `OnRootMismatch`.
+                #[tf(one_of = ["Always", "OnRootMismatch"])]
                 pub fs_group_change_policy: Option<String>,
                 /// Optional.
                 pub run_as_group: Option<String>,
@@ -355,6 +371,8 @@ pub mod spec {
                 /// Optional.
                 pub run_as_user: Option<String>,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub supplemental_groups: Option<Set<Number>>,
                 /// An optional block.
                 #[tf(block, list)]
@@ -376,10 +394,14 @@ pub mod spec {
             #[non_exhaustive]
             pub struct Toleration {
                 /// Optional.
+                /// Allowed: `NoExecute`, `NoSchedule`, `PreferNoSchedule`.
+                #[tf(one_of = ["NoExecute", "NoSchedule", "PreferNoSchedule"])]
                 pub effect: Option<String>,
                 /// Optional.
                 pub key: Option<String>,
                 /// Optional.
+                /// Allowed: `Equal`, `Exists`.
+                #[tf(one_of = ["Equal", "Exists"])]
                 pub operator: Option<String>,
                 /// Optional.
                 pub toleration_seconds: Option<String>,
@@ -395,16 +417,26 @@ pub mod spec {
                 /// Optional.
                 pub match_label_keys: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub max_skew: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub min_domains: Option<Number>,
                 /// Optional.
+                /// Allowed: `Honor`, `Ignore`.
+                #[tf(one_of = ["Honor", "Ignore"])]
                 pub node_affinity_policy: Option<String>,
                 /// Optional.
+                /// Allowed: `Honor`, `Ignore`.
+                #[tf(one_of = ["Honor", "Ignore"])]
                 pub node_taints_policy: Option<String>,
                 /// Optional.
                 pub topology_key: Option<String>,
                 /// Optional.
+                /// Allowed: `DoNotSchedule`, `ScheduleAnyway`.
+                #[tf(one_of = ["DoNotSchedule", "ScheduleAnyway"])]
                 pub when_unsatisfiable: Option<String>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -669,10 +701,14 @@ pub mod deeply_nested {
         /// Optional.
         pub host_ip: Option<String>,
         /// Optional.
+        /// Allowed: a number from 1 to 65535.
+        #[tf(range = 1..=65535)]
         pub host_port: Option<Number>,
         /// Optional.
         pub name: Option<String>,
         /// Optional.
+        /// Allowed: `TCP`, `UDP`.
+        #[tf(one_of = ["TCP", "UDP"])]
         pub protocol: Option<String>,
     }
 
@@ -740,6 +776,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub name: String,
         /// Optional.
+        /// Allowed: `Bidirectional`, `HostToContainer`, `None`.
+        #[tf(one_of = ["Bidirectional", "HostToContainer", "None"])]
         pub mount_propagation: Option<String>,
         /// Optional.
         pub read_only: Option<bool>,
@@ -784,6 +822,8 @@ pub mod deeply_nested {
         /// Optional.
         pub localhost_profile: Option<String>,
         /// Optional.
+        /// Allowed: `Localhost`, `RuntimeDefault`, `Unconfined`.
+        #[tf(one_of = ["Localhost", "RuntimeDefault", "Unconfined"])]
         pub r#type: Option<String>,
     }
 
@@ -958,6 +998,11 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct EmptyDir {
         /// Optional.
+        /// Allowed: `HugePages`, `HugePages-1Gi`, `HugePages-2Mi`, `Memory`; also `""`.
+        #[tf(
+            one_of = ["HugePages", "HugePages-1Gi", "HugePages-2Mi", "Memory"],
+            also = [""]
+        )]
         pub medium: Option<String>,
         /// Optional.
         pub size_limit: Option<String>,
@@ -1072,6 +1117,15 @@ pub mod deeply_nested {
         /// Optional.
         pub path: Option<String>,
         /// Optional.
+        /// Allowed: `BlockDevice`, `CharDevice`, `Directory`, `DirectoryOrCreate`, `File`,
+        /// `FileOrCreate`, `Socket`; also `""`.
+        #[tf(
+            one_of = [
+                "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File",
+                "FileOrCreate", "Socket"
+            ],
+            also = [""]
+        )]
         pub r#type: Option<String>,
     }
 
@@ -1362,6 +1416,8 @@ pub mod deeply_nested {
         /// Optional.
         pub port: Option<String>,
         /// Optional.
+        /// Allowed: `HTTP`, `HTTPS`.
+        #[tf(one_of = ["HTTP", "HTTPS"])]
         pub scheme: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -1555,7 +1611,11 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Spec {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
+        #[tf(
+            required,
+            one_of = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]
+        )]
         pub access_modes: Set<String>,
         /// A required block.
         #[tf(required, block, list)]
@@ -1563,6 +1623,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub storage_class_name: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `Block`, `Filesystem`.
+        #[tf(one_of = ["Block", "Filesystem"])]
         pub volume_mode: Option<String>,
         /// Optional; computed when unset.
         pub volume_name: Option<String>,

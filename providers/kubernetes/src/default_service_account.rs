@@ -47,6 +47,8 @@ pub struct Metadata {
     /// Optional.
     pub labels: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `default`.
+    #[tf(one_of = ["default"])]
     pub name: Option<String>,
     /// Optional.
     pub namespace: Option<String>,

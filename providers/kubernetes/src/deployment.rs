@@ -40,14 +40,20 @@ pub struct Spec {
     #[tf(required, block, list)]
     pub template: spec::Template,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_ready_seconds: Option<Number>,
     /// Optional.
     pub paused: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub progress_deadline_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub replicas: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub revision_history_limit: Option<Number>,
     /// An optional block.
     #[tf(block, list)]

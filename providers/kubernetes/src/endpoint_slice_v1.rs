@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct EndpointSliceV1 {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `FQDN`, `IPv4`, `IPv6`.
+    #[tf(required, one_of = ["FQDN", "IPv4", "IPv6"])]
     pub address_type: String,
     /// 1 to 1000 blocks.
     #[tf(required, block, max_items = 1000)]
@@ -94,6 +95,8 @@ pub struct Port {
     /// Optional.
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: `SCTP`, `TCP`, `UDP`.
+    #[tf(one_of = ["SCTP", "TCP", "UDP"])]
     pub protocol: Option<String>,
 }
 

@@ -20,18 +20,30 @@ pub struct Env {
     #[tf(required, block)]
     pub env: Vec<Env_>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CronJob`, `DaemonSet`, `Deployment`, `Pod`, `ReplicaSet`, `StatefulSet`,
+    /// `replicationcontroller`, in any case.
+    #[tf(
+        required,
+        one_of = [
+            "CronJob", "DaemonSet", "Deployment", "Pod", "ReplicaSet", "StatefulSet",
+            "replicationcontroller"
+        ],
+        ignore_case
+    )]
     pub kind: String,
     /// A required block.
     #[tf(required, block, list)]
     pub metadata: Metadata,
     /// Optional.
+    /// Exactly one is needed of `container`, `init_container`.
+    #[tf(exactly_one_of = [container, init_container])]
     pub container: Option<String>,
     /// Optional.
     pub field_manager: Option<String>,
     /// Optional.
     pub force: Option<bool>,
     /// Optional.
+    /// Exactly one is needed of `container`, `init_container`.
     pub init_container: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -58,14 +58,19 @@ pub struct Metadata {
 #[non_exhaustive]
 pub struct Spec {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_replicas: Number,
     /// A required block.
     #[tf(required, block, list)]
     pub scale_target_ref: spec::ScaleTargetRef,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_replicas: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub target_cpu_utilization_percentage: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -111,7 +116,11 @@ pub mod spec {
     #[non_exhaustive]
     pub struct Metric {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ContainerResource`, `External`, `Object`, `Pods`, `Resource`.
+        #[tf(
+            required,
+            one_of = ["ContainerResource", "External", "Object", "Pods", "Resource"]
+        )]
         pub r#type: String,
         /// An optional block.
         #[tf(block, list)]
@@ -166,13 +175,15 @@ pub mod spec {
             #[non_exhaustive]
             pub struct Policy {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number.
+                #[tf(required, whole)]
                 pub period_seconds: Number,
                 /// Required.
                 #[tf(required)]
                 pub r#type: String,
                 /// Required.
-                #[tf(required)]
+                /// Allowed: a whole number.
+                #[tf(required, whole)]
                 pub value: Number,
             }
         }
@@ -258,6 +269,8 @@ pub mod spec {
                 #[tf(required)]
                 pub r#type: String,
                 /// Optional.
+                /// Allowed: a whole number.
+                #[tf(whole)]
                 pub average_utilization: Option<Number>,
                 /// Optional.
                 pub average_value: Option<String>,

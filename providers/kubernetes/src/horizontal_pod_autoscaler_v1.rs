@@ -32,14 +32,19 @@ pub struct HorizontalPodAutoscalerV1 {
 #[non_exhaustive]
 pub struct Spec {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max_replicas: Number,
     /// A required block.
     #[tf(required, block, list)]
     pub scale_target_ref: spec::ScaleTargetRef,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_replicas: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub target_cpu_utilization_percentage: Option<Number>,
 }
 

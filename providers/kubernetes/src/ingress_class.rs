@@ -34,10 +34,13 @@ pub struct Metadata {
     /// Optional.
     pub annotations: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `name`.
+    #[tf(conflicts_with = [name])]
     pub generate_name: Option<String>,
     /// Optional.
     pub labels: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `generate_name`.
     pub name: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -80,6 +83,8 @@ pub mod spec {
         /// Optional.
         pub namespace: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `Cluster`, `Namespace`.
+        #[tf(one_of = ["Cluster", "Namespace"])]
         pub scope: Option<String>,
     }
 }

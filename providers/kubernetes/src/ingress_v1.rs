@@ -161,6 +161,8 @@ pub mod spec {
                 /// Optional.
                 pub path: Option<String>,
                 /// Optional.
+                /// Allowed: `Exact`, `ImplementationSpecific`, `Prefix`.
+                #[tf(one_of = ["Exact", "ImplementationSpecific", "Prefix"])]
                 pub path_type: Option<String>,
                 /// An optional block.
                 #[tf(block, list)]

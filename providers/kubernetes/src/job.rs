@@ -66,20 +66,34 @@ pub struct Spec {
     #[tf(required, block, list)]
     pub template: spec::Template,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub active_deadline_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub backoff_limit: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub backoff_limit_per_index: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `Indexed`, `NonIndexed`.
+    #[tf(one_of = ["Indexed", "NonIndexed"])]
     pub completion_mode: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub completions: Option<Number>,
     /// Optional.
     pub manual_selector: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_failed_indexes: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub parallelism: Option<Number>,
     /// Optional.
     pub ttl_seconds_after_finished: Option<String>,
@@ -147,6 +161,8 @@ pub mod spec {
             /// Optional.
             pub automount_service_account_token: Option<bool>,
             /// Optional.
+            /// Allowed: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`.
+            #[tf(one_of = ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"])]
             pub dns_policy: Option<String>,
             /// Optional.
             pub enable_service_links: Option<bool>,
@@ -165,6 +181,8 @@ pub mod spec {
             /// Optional.
             pub priority_class_name: Option<String>,
             /// Optional.
+            /// Allowed: `Always`, `Never`, `OnFailure`.
+            #[tf(one_of = ["Always", "Never", "OnFailure"])]
             pub restart_policy: Option<String>,
             /// Optional.
             pub runtime_class_name: Option<String>,
@@ -250,16 +268,26 @@ pub mod spec {
                 /// Optional.
                 pub match_label_keys: Option<Set<String>>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub max_skew: Option<Number>,
                 /// Optional.
+                /// Allowed: a whole number of at least 1.
+                #[tf(range = 1.., whole)]
                 pub min_domains: Option<Number>,
                 /// Optional.
+                /// Allowed: `Honor`, `Ignore`.
+                #[tf(one_of = ["Honor", "Ignore"])]
                 pub node_affinity_policy: Option<String>,
                 /// Optional.
+                /// Allowed: `Honor`, `Ignore`.
+                #[tf(one_of = ["Honor", "Ignore"])]
                 pub node_taints_policy: Option<String>,
                 /// Optional.
                 pub topology_key: Option<String>,
                 /// Optional.
+                /// Allowed: `DoNotSchedule`, `ScheduleAnyway`.
+                #[tf(one_of = ["DoNotSchedule", "ScheduleAnyway"])]
                 pub when_unsatisfiable: Option<String>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -540,7 +568,11 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Spec {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
+        #[tf(
+            required,
+            one_of = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]
+        )]
         pub access_modes: Set<String>,
         /// A required block.
         #[tf(required, block, list)]
@@ -548,6 +580,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub storage_class_name: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `Block`, `Filesystem`.
+        #[tf(one_of = ["Block", "Filesystem"])]
         pub volume_mode: Option<String>,
         /// Optional; computed when unset.
         pub volume_name: Option<String>,

@@ -34,10 +34,13 @@ pub struct Metadata {
     /// Optional.
     pub annotations: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `name`.
+    #[tf(conflicts_with = [name])]
     pub generate_name: Option<String>,
     /// Optional.
     pub labels: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `generate_name`.
     pub name: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -64,14 +67,24 @@ pub struct Webhook {
     /// Optional.
     pub admission_review_versions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Fail`, `Ignore`.
+    #[tf(one_of = ["Fail", "Ignore"])]
     pub failure_policy: Option<String>,
     /// Optional.
+    /// Allowed: `Equivalent`, `Exact`.
+    #[tf(one_of = ["Equivalent", "Exact"])]
     pub match_policy: Option<String>,
     /// Optional.
+    /// Allowed: `IfNeeded`, `Never`.
+    #[tf(one_of = ["IfNeeded", "Never"])]
     pub reinvocation_policy: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `NoneOnDryRun`, `Some`, `Unknown`.
+    #[tf(one_of = ["None", "NoneOnDryRun", "Some", "Unknown"])]
     pub side_effects: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 30.
+    #[tf(range = 1..=30, whole)]
     pub timeout_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -126,7 +139,8 @@ pub mod webhook {
         #[tf(required)]
         pub api_versions: Vec<String>,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `*`, `CONNECT`, `CREATE`, `DELETE`, `UPDATE`.
+        #[tf(required, one_of = ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"])]
         pub operations: Vec<String>,
         /// Required.
         #[tf(required)]
@@ -161,6 +175,8 @@ pub mod webhook {
             /// Optional.
             pub path: Option<String>,
             /// Optional.
+            /// Allowed: a whole number.
+            #[tf(whole)]
             pub port: Option<Number>,
         }
     }

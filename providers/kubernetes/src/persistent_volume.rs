@@ -57,7 +57,11 @@ pub struct Metadata {
 #[non_exhaustive]
 pub struct Spec {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
+    #[tf(
+        required,
+        one_of = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]
+    )]
     pub access_modes: Set<String>,
     /// Required.
     #[tf(required)]
@@ -68,10 +72,14 @@ pub struct Spec {
     /// Optional.
     pub mount_options: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `Delete`, `Recycle`, `Retain`.
+    #[tf(one_of = ["Delete", "Recycle", "Retain"])]
     pub persistent_volume_reclaim_policy: Option<String>,
     /// Optional.
     pub storage_class_name: Option<String>,
     /// Optional.
+    /// Allowed: `Block`, `Filesystem`.
+    #[tf(one_of = ["Block", "Filesystem"])]
     pub volume_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]
@@ -383,6 +391,15 @@ pub mod spec {
             /// Optional.
             pub path: Option<String>,
             /// Optional.
+            /// Allowed: `BlockDevice`, `CharDevice`, `Directory`, `DirectoryOrCreate`, `File`,
+            /// `FileOrCreate`, `Socket`; also `""`.
+            #[tf(
+                one_of = [
+                    "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File",
+                    "FileOrCreate", "Socket"
+                ],
+                also = [""]
+            )]
             pub r#type: Option<String>,
         }
 

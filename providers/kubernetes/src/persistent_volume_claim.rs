@@ -37,7 +37,11 @@ pub struct PersistentVolumeClaim {
 #[non_exhaustive]
 pub struct Spec {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
+    #[tf(
+        required,
+        one_of = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]
+    )]
     pub access_modes: Set<String>,
     /// A required block.
     #[tf(required, block, list)]
@@ -45,6 +49,8 @@ pub struct Spec {
     /// Optional; computed when unset.
     pub storage_class_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Block`, `Filesystem`.
+    #[tf(one_of = ["Block", "Filesystem"])]
     pub volume_mode: Option<String>,
     /// Optional; computed when unset.
     pub volume_name: Option<String>,

@@ -22,6 +22,8 @@ pub struct Pod {
     #[tf(required, block, list)]
     pub spec: Spec,
     /// Optional.
+    /// Allowed: `Failed`, `Pending`, `Running`, `Succeeded`, `Unknown`.
+    #[tf(one_of = ["Failed", "Pending", "Running", "Succeeded", "Unknown"])]
     pub target_state: Option<Vec<String>>,
     /// An optional block.
     #[tf(block)]
@@ -37,10 +39,14 @@ pub struct Pod {
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub active_deadline_seconds: Option<Number>,
     /// Optional.
     pub automount_service_account_token: Option<bool>,
     /// Optional.
+    /// Allowed: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`.
+    #[tf(one_of = ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"])]
     pub dns_policy: Option<String>,
     /// Optional.
     pub enable_service_links: Option<bool>,
@@ -59,6 +65,8 @@ pub struct Spec {
     /// Optional.
     pub priority_class_name: Option<String>,
     /// Optional.
+    /// Allowed: `Always`, `Never`, `OnFailure`.
+    #[tf(one_of = ["Always", "Never", "OnFailure"])]
     pub restart_policy: Option<String>,
     /// Optional.
     pub runtime_class_name: Option<String>,
@@ -71,6 +79,8 @@ pub struct Spec {
     /// Optional.
     pub subdomain: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub termination_grace_period_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]
@@ -153,6 +163,8 @@ pub mod spec {
         /// Optional; computed when unset.
         pub image_pull_policy: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `Always`.
+        #[tf(one_of = ["Always"])]
         pub restart_policy: Option<String>,
         /// Optional.
         pub stdin: Option<bool>,
@@ -161,6 +173,8 @@ pub mod spec {
         /// Optional.
         pub termination_message_path: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `FallbackToLogsOnError`, `File`.
+        #[tf(one_of = ["FallbackToLogsOnError", "File"])]
         pub termination_message_policy: Option<String>,
         /// Optional.
         pub tty: Option<bool>,
@@ -256,6 +270,8 @@ pub mod spec {
         /// Optional.
         pub fs_group: Option<String>,
         /// Optional.
+        /// Allowed: `Always`, `OnRootMismatch`.
+        #[tf(one_of = ["Always", "OnRootMismatch"])]
         pub fs_group_change_policy: Option<String>,
         /// Optional.
         pub run_as_group: Option<String>,
@@ -264,6 +280,8 @@ pub mod spec {
         /// Optional.
         pub run_as_user: Option<String>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub supplemental_groups: Option<Set<Number>>,
         /// An optional block.
         #[tf(block, list)]
@@ -285,10 +303,14 @@ pub mod spec {
     #[non_exhaustive]
     pub struct Toleration {
         /// Optional.
+        /// Allowed: `NoExecute`, `NoSchedule`, `PreferNoSchedule`.
+        #[tf(one_of = ["NoExecute", "NoSchedule", "PreferNoSchedule"])]
         pub effect: Option<String>,
         /// Optional.
         pub key: Option<String>,
         /// Optional.
+        /// Allowed: `Equal`, `Exists`.
+        #[tf(one_of = ["Equal", "Exists"])]
         pub operator: Option<String>,
         /// Optional.
         pub toleration_seconds: Option<String>,
@@ -304,16 +326,26 @@ pub mod spec {
         /// Optional.
         pub match_label_keys: Option<Set<String>>,
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub max_skew: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number of at least 1.
+        #[tf(range = 1.., whole)]
         pub min_domains: Option<Number>,
         /// Optional.
+        /// Allowed: `Honor`, `Ignore`.
+        #[tf(one_of = ["Honor", "Ignore"])]
         pub node_affinity_policy: Option<String>,
         /// Optional.
+        /// Allowed: `Honor`, `Ignore`.
+        #[tf(one_of = ["Honor", "Ignore"])]
         pub node_taints_policy: Option<String>,
         /// Optional.
         pub topology_key: Option<String>,
         /// Optional.
+        /// Allowed: `DoNotSchedule`, `ScheduleAnyway`.
+        #[tf(one_of = ["DoNotSchedule", "ScheduleAnyway"])]
         pub when_unsatisfiable: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -617,10 +649,14 @@ pub mod spec {
             /// Optional.
             pub host_ip: Option<String>,
             /// Optional.
+            /// Allowed: a number from 1 to 65535.
+            #[tf(range = 1..=65535)]
             pub host_port: Option<Number>,
             /// Optional.
             pub name: Option<String>,
             /// Optional.
+            /// Allowed: `TCP`, `UDP`.
+            #[tf(one_of = ["TCP", "UDP"])]
             pub protocol: Option<String>,
         }
 
@@ -688,6 +724,8 @@ pub mod spec {
             #[tf(required)]
             pub name: String,
             /// Optional.
+            /// Allowed: `Bidirectional`, `HostToContainer`, `None`.
+            #[tf(one_of = ["Bidirectional", "HostToContainer", "None"])]
             pub mount_propagation: Option<String>,
             /// Optional.
             pub read_only: Option<bool>,
@@ -819,6 +857,8 @@ pub mod spec {
                 /// Optional.
                 pub port: Option<String>,
                 /// Optional.
+                /// Allowed: `HTTP`, `HTTPS`.
+                #[tf(one_of = ["HTTP", "HTTPS"])]
                 pub scheme: Option<String>,
                 /// Any number of blocks.
                 #[tf(block)]
@@ -901,6 +941,8 @@ pub mod spec {
             /// Optional.
             pub localhost_profile: Option<String>,
             /// Optional.
+            /// Allowed: `Localhost`, `RuntimeDefault`, `Unconfined`.
+            #[tf(one_of = ["Localhost", "RuntimeDefault", "Unconfined"])]
             pub r#type: Option<String>,
         }
 
@@ -1015,6 +1057,11 @@ pub mod spec {
         #[non_exhaustive]
         pub struct EmptyDir {
             /// Optional.
+            /// Allowed: `HugePages`, `HugePages-1Gi`, `HugePages-2Mi`, `Memory`; also `""`.
+            #[tf(
+                one_of = ["HugePages", "HugePages-1Gi", "HugePages-2Mi", "Memory"],
+                also = [""]
+            )]
             pub medium: Option<String>,
             /// Optional.
             pub size_limit: Option<String>,
@@ -1363,7 +1410,11 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Spec {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
+        #[tf(
+            required,
+            one_of = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]
+        )]
         pub access_modes: Set<String>,
         /// A required block.
         #[tf(required, block, list)]
@@ -1371,6 +1422,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub storage_class_name: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: `Block`, `Filesystem`.
+        #[tf(one_of = ["Block", "Filesystem"])]
         pub volume_mode: Option<String>,
         /// Optional; computed when unset.
         pub volume_name: Option<String>,

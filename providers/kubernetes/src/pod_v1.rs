@@ -20,6 +20,8 @@ pub struct PodV1 {
     #[tf(required, block, list)]
     pub spec: Spec,
     /// Optional.
+    /// Allowed: `Failed`, `Pending`, `Running`, `Succeeded`, `Unknown`.
+    #[tf(one_of = ["Failed", "Pending", "Running", "Succeeded", "Unknown"])]
     pub target_state: Option<Vec<String>>,
     /// An optional block.
     #[tf(block)]

@@ -19,13 +19,16 @@ pub struct PriorityClass {
     #[tf(required, block, list)]
     pub metadata: Metadata,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub value: Number,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
     pub global_default: Option<bool>,
     /// Optional.
+    /// Allowed: `Never`, `PreemptLowerPriority`.
+    #[tf(one_of = ["Never", "PreemptLowerPriority"])]
     pub preemption_policy: Option<String>,
     /// Read-only.
     #[tf(computed)]
@@ -40,10 +43,13 @@ pub struct Metadata {
     /// Optional.
     pub annotations: Option<Map<String>>,
     /// Optional.
+    /// Conflicts with `name`.
+    #[tf(conflicts_with = [name])]
     pub generate_name: Option<String>,
     /// Optional.
     pub labels: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `generate_name`.
     pub name: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -19,13 +19,16 @@ pub struct PriorityClassV1 {
     #[tf(required, block, list)]
     pub metadata: Metadata,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub value: Number,
     /// Optional.
     pub description: Option<String>,
     /// Optional.
     pub global_default: Option<bool>,
     /// Optional.
+    /// Allowed: `Never`, `PreemptLowerPriority`.
+    #[tf(one_of = ["Never", "PreemptLowerPriority"])]
     pub preemption_policy: Option<String>,
     /// Read-only.
     #[tf(computed)]

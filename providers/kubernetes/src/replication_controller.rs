@@ -41,8 +41,12 @@ pub struct Spec {
     #[tf(required, block, list)]
     pub template: spec::Template,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_ready_seconds: Option<Number>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub replicas: Option<Number>,
 }
 
@@ -81,6 +85,8 @@ pub mod spec {
             /// Optional.
             pub automount_service_account_token: Option<bool>,
             /// Optional; computed when unset.
+            /// Allowed: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`.
+            #[tf(one_of = ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"])]
             pub dns_policy: Option<String>,
             /// Optional.
             pub enable_service_links: Option<bool>,
@@ -99,6 +105,8 @@ pub mod spec {
             /// Optional; computed when unset.
             pub priority_class_name: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: `Always`, `Never`, `OnFailure`.
+            #[tf(one_of = ["Always", "Never", "OnFailure"])]
             pub restart_policy: Option<String>,
             /// Optional; computed when unset.
             pub runtime_class_name: Option<String>,

@@ -37,6 +37,14 @@ pub struct Spec {
     /// Optional.
     pub hard: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `BestEffort`, `NotBestEffort`, `NotTerminating`, `PriorityClass`,
+    /// `Terminating`.
+    #[tf(
+        one_of = [
+            "BestEffort", "NotBestEffort", "NotTerminating", "PriorityClass",
+            "Terminating"
+        ]
+    )]
     pub scopes: Option<Set<String>>,
     /// An optional block.
     #[tf(block, list)]
@@ -71,10 +79,19 @@ pub mod spec {
         #[non_exhaustive]
         pub struct MatchExpression {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `DoesNotExist`, `Exists`, `In`, `NotIn`.
+            #[tf(required, one_of = ["DoesNotExist", "Exists", "In", "NotIn"])]
             pub operator: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `BestEffort`, `NotBestEffort`, `NotTerminating`, `PriorityClass`,
+            /// `Terminating`.
+            #[tf(
+                required,
+                one_of = [
+                    "BestEffort", "NotBestEffort", "NotTerminating", "PriorityClass",
+                    "Terminating"
+                ]
+            )]
             pub scope_name: String,
             /// Optional.
             pub values: Option<Set<String>>,

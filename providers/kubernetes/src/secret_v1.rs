@@ -19,20 +19,28 @@ pub struct SecretV1 {
     #[tf(required, block, list)]
     pub metadata: Metadata,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `binary_data_wo`.
+    #[tf(sensitive, conflicts_with = [binary_data_wo])]
     pub binary_data: Option<Map<String>>,
     /// Optional. Write-only: never stored in state.
+    /// Conflicts with `binary_data`.
     #[tf(write_only)]
     pub binary_data_wo: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub binary_data_wo_revision: Option<Number>,
     /// Optional; computed when unset. Sensitive.
-    #[tf(sensitive)]
+    /// Conflicts with `data_wo`.
+    #[tf(sensitive, conflicts_with = [data_wo])]
     pub data: Option<Map<String>>,
     /// Optional. Write-only: never stored in state.
+    /// Conflicts with `data`.
     #[tf(write_only)]
     pub data_wo: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number of at least 1.
+    #[tf(range = 1.., whole)]
     pub data_wo_revision: Option<Number>,
     /// Optional.
     pub immutable: Option<bool>,

@@ -50,28 +50,44 @@ pub struct Spec {
     /// Optional.
     pub external_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `Cluster`, `Local`.
+    #[tf(one_of = ["Cluster", "Local"])]
     pub external_traffic_policy: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(range = 1..=65535, whole)]
     pub health_check_node_port: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `Cluster`, `Local`.
+    #[tf(one_of = ["Cluster", "Local"])]
     pub internal_traffic_policy: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `IPv4`, `IPv6`.
+    #[tf(one_of = ["IPv4", "IPv6"])]
     pub ip_families: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `PreferDualStack`, `RequireDualStack`, `SingleStack`.
+    #[tf(one_of = ["PreferDualStack", "RequireDualStack", "SingleStack"])]
     pub ip_family_policy: Option<String>,
     /// Optional.
     pub load_balancer_class: Option<String>,
     /// Optional.
     pub load_balancer_ip: Option<String>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub load_balancer_source_ranges: Option<Set<String>>,
     /// Optional.
     pub publish_not_ready_addresses: Option<bool>,
     /// Optional.
     pub selector: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `ClientIP`, `None`.
+    #[tf(one_of = ["ClientIP", "None"])]
     pub session_affinity: Option<String>,
     /// Optional.
+    /// Allowed: `ClusterIP`, `ExternalName`, `LoadBalancer`, `NodePort`.
+    #[tf(one_of = ["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"])]
     pub r#type: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -106,15 +122,20 @@ pub mod spec {
     #[non_exhaustive]
     pub struct Port {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 65535.
+        #[tf(required, range = 1..=65535, whole)]
         pub port: Number,
         /// Optional.
         pub app_protocol: Option<String>,
         /// Optional.
         pub name: Option<String>,
         /// Optional; computed when unset.
+        /// Allowed: a whole number from 0 to 65535.
+        #[tf(range = 0..=65535, whole)]
         pub node_port: Option<Number>,
         /// Optional.
+        /// Allowed: `SCTP`, `TCP`, `UDP`.
+        #[tf(one_of = ["SCTP", "TCP", "UDP"])]
         pub protocol: Option<String>,
         /// Optional; computed when unset.
         pub target_port: Option<String>,
@@ -140,6 +161,8 @@ pub mod spec {
         #[non_exhaustive]
         pub struct ClientIp {
             /// Optional; computed when unset.
+            /// Allowed: a whole number from 1 to 86400.
+            #[tf(range = 1..=86400, whole)]
             pub timeout_seconds: Option<Number>,
         }
     }

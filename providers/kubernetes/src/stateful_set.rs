@@ -46,12 +46,18 @@ pub struct Spec {
     #[tf(required, block, list)]
     pub template: spec::Template,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_ready_seconds: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: `OrderedReady`, `Parallel`.
+    #[tf(one_of = ["OrderedReady", "Parallel"])]
     pub pod_management_policy: Option<String>,
     /// Optional; computed when unset.
     pub replicas: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub revision_history_limit: Option<Number>,
     /// Any number of blocks.
     #[tf(block)]
@@ -91,8 +97,12 @@ pub mod spec {
     #[non_exhaustive]
     pub struct PersistentVolumeClaimRetentionPolicy {
         /// Optional.
+        /// Allowed: `Delete`, `Retain`.
+        #[tf(one_of = ["Delete", "Retain"])]
         pub when_deleted: Option<String>,
         /// Optional.
+        /// Allowed: `Delete`, `Retain`.
+        #[tf(one_of = ["Delete", "Retain"])]
         pub when_scaled: Option<String>,
     }
 
@@ -102,6 +112,8 @@ pub mod spec {
     #[non_exhaustive]
     pub struct UpdateStrategy {
         /// Optional.
+        /// Allowed: `OnDelete`, `RollingUpdate`.
+        #[tf(one_of = ["OnDelete", "RollingUpdate"])]
         pub r#type: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
@@ -140,6 +152,8 @@ pub mod spec {
             /// Optional.
             pub automount_service_account_token: Option<bool>,
             /// Optional.
+            /// Allowed: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`.
+            #[tf(one_of = ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"])]
             pub dns_policy: Option<String>,
             /// Optional.
             pub enable_service_links: Option<bool>,
@@ -158,6 +172,8 @@ pub mod spec {
             /// Optional.
             pub priority_class_name: Option<String>,
             /// Optional.
+            /// Allowed: `Always`, `Never`, `OnFailure`.
+            #[tf(one_of = ["Always", "Never", "OnFailure"])]
             pub restart_policy: Option<String>,
             /// Optional.
             pub runtime_class_name: Option<String>,
@@ -398,6 +414,8 @@ pub mod spec {
         #[non_exhaustive]
         pub struct RollingUpdate {
             /// Optional.
+            /// Allowed: a whole number.
+            #[tf(whole)]
             pub partition: Option<Number>,
         }
     }
@@ -412,7 +430,11 @@ pub mod spec {
         #[non_exhaustive]
         pub struct Spec {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
+            #[tf(
+                required,
+                one_of = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]
+            )]
             pub access_modes: Set<String>,
             /// A required block.
             #[tf(required, block, list)]
@@ -420,6 +442,8 @@ pub mod spec {
             /// Optional; computed when unset.
             pub storage_class_name: Option<String>,
             /// Optional; computed when unset.
+            /// Allowed: `Block`, `Filesystem`.
+            #[tf(one_of = ["Block", "Filesystem"])]
             pub volume_mode: Option<String>,
             /// Optional; computed when unset.
             pub volume_name: Option<String>,

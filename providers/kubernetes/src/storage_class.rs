@@ -28,8 +28,12 @@ pub struct StorageClass {
     /// Optional.
     pub parameters: Option<Map<String>>,
     /// Optional.
+    /// Allowed: `Delete`, `Recycle`, `Retain`.
+    #[tf(one_of = ["Delete", "Recycle", "Retain"])]
     pub reclaim_policy: Option<String>,
     /// Optional.
+    /// Allowed: `Immediate`, `WaitForFirstConsumer`.
+    #[tf(one_of = ["Immediate", "WaitForFirstConsumer"])]
     pub volume_binding_mode: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -37,6 +37,8 @@ pub struct Spec {
     /// Optional; computed when unset.
     pub audiences: Option<Vec<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub expiration_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]

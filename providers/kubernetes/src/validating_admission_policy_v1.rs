@@ -37,7 +37,8 @@ pub struct Spec {
     #[tf(required, object)]
     pub audit_annotations: Vec<spec::AuditAnnotations>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Fail`, `Ignore`.
+    #[tf(required, one_of = ["Fail", "Ignore"])]
     pub failure_policy: String,
     /// Required.
     #[tf(required, object)]
@@ -106,6 +107,8 @@ pub mod spec {
         #[tf(object)]
         pub exclude_resource_rules: Option<Vec<match_constraints::ExcludeResourceRules>>,
         /// Optional.
+        /// Allowed: `Equivalent`, `Exact`.
+        #[tf(one_of = ["Equivalent", "Exact"])]
         pub match_policy: Option<String>,
         /// Optional.
         #[tf(object)]

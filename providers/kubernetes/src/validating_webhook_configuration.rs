@@ -40,12 +40,20 @@ pub struct Webhook {
     /// Optional.
     pub admission_review_versions: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `Fail`, `Ignore`.
+    #[tf(one_of = ["Fail", "Ignore"])]
     pub failure_policy: Option<String>,
     /// Optional.
+    /// Allowed: `Equivalent`, `Exact`.
+    #[tf(one_of = ["Equivalent", "Exact"])]
     pub match_policy: Option<String>,
     /// Optional.
+    /// Allowed: `None`, `NoneOnDryRun`, `Some`, `Unknown`.
+    #[tf(one_of = ["None", "NoneOnDryRun", "Some", "Unknown"])]
     pub side_effects: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 1 to 30.
+    #[tf(range = 1..=30, whole)]
     pub timeout_seconds: Option<Number>,
     /// An optional block.
     #[tf(block, list)]

@@ -13,17 +13,22 @@ pub struct File {
     #[tf(required)]
     pub filename: String,
     /// Optional.
+    /// Exactly one is needed of `content`, `content_base64`, `sensitive_content`, `source`.
+    #[tf(exactly_one_of = [content, content_base64, sensitive_content, source])]
     pub content: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `content`, `content_base64`, `sensitive_content`, `source`.
     pub content_base64: Option<String>,
     /// Optional; computed when unset.
     pub directory_permission: Option<String>,
     /// Optional; computed when unset.
     pub file_permission: Option<String>,
     /// Optional. Sensitive. Deprecated.
+    /// Exactly one is needed of `content`, `content_base64`, `sensitive_content`, `source`.
     #[tf(sensitive, deprecated)]
     pub sensitive_content: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `content`, `content_base64`, `sensitive_content`, `source`.
     pub source: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -17,9 +17,11 @@ pub struct SensitiveFile {
     #[tf(required)]
     pub filename: String,
     /// Optional. Sensitive.
-    #[tf(sensitive)]
+    /// Exactly one is needed of `content`, `content_base64`, `source`.
+    #[tf(sensitive, exactly_one_of = [content, content_base64, source])]
     pub content: Option<String>,
     /// Optional. Sensitive.
+    /// Exactly one is needed of `content`, `content_base64`, `source`.
     #[tf(sensitive)]
     pub content_base64: Option<String>,
     /// Optional; computed when unset.
@@ -27,6 +29,7 @@ pub struct SensitiveFile {
     /// Optional; computed when unset.
     pub file_permission: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `content`, `content_base64`, `source`.
     pub source: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -12,7 +12,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Bytes {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub length: Number,
     /// Optional.
     pub keepers: Option<Map<String>>,

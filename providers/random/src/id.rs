@@ -12,7 +12,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Id {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub byte_length: Number,
     /// Optional.
     pub keepers: Option<Map<String>>,

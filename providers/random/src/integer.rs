@@ -12,10 +12,12 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Integer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub max: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub min: Number,
     /// Optional.
     pub keepers: Option<Map<String>>,

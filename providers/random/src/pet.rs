@@ -14,6 +14,8 @@ pub struct Pet {
     /// Optional.
     pub keepers: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub length: Option<Number>,
     /// Optional.
     pub prefix: Option<String>,

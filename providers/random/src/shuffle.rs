@@ -17,6 +17,8 @@ pub struct Shuffle {
     /// Optional.
     pub keepers: Option<Map<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub result_count: Option<Number>,
     /// Optional.
     pub seed: Option<String>,

@@ -12,19 +12,28 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct RandomString {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number of at least 1.
+    #[tf(required, range = 1.., whole)]
     pub length: Number,
     /// Optional.
     pub keepers: Option<Map<String>>,
     /// Optional; computed when unset.
     pub lower: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_lower: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_numeric: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_special: Option<Number>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub min_upper: Option<Number>,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]

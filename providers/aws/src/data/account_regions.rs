@@ -16,6 +16,8 @@ pub struct AccountRegions {
     /// Optional; computed when unset.
     pub account_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DISABLED`, `DISABLING`, `ENABLED`, `ENABLED_BY_DEFAULT`, `ENABLING`.
+    #[tf(one_of = ["DISABLED", "DISABLING", "ENABLED", "ENABLED_BY_DEFAULT", "ENABLING"])]
     pub region_opt_status_contains: Option<Vec<String>>,
     /// Read-only.
     #[tf(computed, object)]

@@ -20,6 +20,14 @@ pub struct AcmCertificate {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `EC_prime256v1`, `EC_secp384r1`, `EC_secp521r1`, `RSA_1024`, `RSA_2048`,
+    /// `RSA_3072`, `RSA_4096`.
+    #[tf(
+        one_of = [
+            "EC_prime256v1", "EC_secp384r1", "EC_secp521r1", "RSA_1024", "RSA_2048",
+            "RSA_3072", "RSA_4096"
+        ]
+    )]
     pub key_types: Option<Set<String>>,
     /// Optional.
     pub most_recent: Option<bool>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct AcmpcaCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub certificate_authority_arn: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

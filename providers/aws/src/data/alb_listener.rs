@@ -16,12 +16,18 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct AlbListener {
     /// Optional; computed when unset.
+    /// Conflicts with `load_balancer_arn`, `port`.
+    #[tf(conflicts_with = [load_balancer_arn, port])]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `arn`.
     pub load_balancer_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `arn`.
+    #[tf(whole)]
     pub port: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ApiGatewayExport {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `oas30`, `swagger`.
+    #[tf(required, one_of = ["oas30", "swagger"])]
     pub export_type: String,
     /// Required.
     #[tf(required)]
@@ -25,6 +26,8 @@ pub struct ApiGatewayExport {
     #[tf(required)]
     pub stage_name: String,
     /// Optional.
+    /// Allowed: `application/json`, `application/yaml`.
+    #[tf(one_of = ["application/json", "application/yaml"])]
     pub accepts: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

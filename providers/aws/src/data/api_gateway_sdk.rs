@@ -19,7 +19,11 @@ pub struct ApiGatewaySdk {
     #[tf(required)]
     pub rest_api_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `android`, `java`, `javascript`, `objectivec`, `ruby`, `swift`.
+    #[tf(
+        required,
+        one_of = ["android", "java", "javascript", "objectivec", "ruby", "swift"]
+    )]
     pub sdk_type: String,
     /// Required.
     #[tf(required)]

@@ -17,12 +17,16 @@ pub struct Apigatewayv2Export {
     #[tf(required)]
     pub api_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `JSON`, `YAML`.
+    #[tf(required, one_of = ["JSON", "YAML"])]
     pub output_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `OAS30`.
+    #[tf(required, one_of = ["OAS30"])]
     pub specification: String,
     /// Optional.
+    /// Allowed: `1.0`.
+    #[tf(one_of = ["1.0"])]
     pub export_version: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

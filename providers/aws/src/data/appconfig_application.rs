@@ -16,6 +16,8 @@ pub struct AppconfigApplication {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

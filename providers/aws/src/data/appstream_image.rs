@@ -16,6 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppstreamImage {
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub arn: Option<String>,
     /// Optional.
     pub most_recent: Option<bool>,
@@ -26,6 +28,8 @@ pub struct AppstreamImage {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `PRIVATE`, `PUBLIC`, `SHARED`; also `""`.
+    #[tf(one_of = ["PRIVATE", "PUBLIC", "SHARED"], also = [""])]
     pub r#type: Option<String>,
     /// Read-only.
     #[tf(computed, object)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ArcregionswitchRoute53HealthChecks {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub plan_arn: String,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]

@@ -10,7 +10,8 @@
 #[non_exhaustive]
 pub struct Arn {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub arn: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -19,7 +19,8 @@ pub struct AuditmanagerControl {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Core`, `Custom`, `Standard`; also `""`.
+    #[tf(required, one_of = ["Core", "Custom", "Standard"], also = [""])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct AuditmanagerFramework {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Custom`, `Standard`; also `""`.
+    #[tf(required, one_of = ["Custom", "Standard"], also = [""])]
     pub framework_type: String,
     /// Required.
     #[tf(required)]

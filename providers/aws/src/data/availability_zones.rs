@@ -26,6 +26,8 @@ pub struct AvailabilityZones {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `available`, `constrained`, `impaired`, `information`, `unavailable`.
+    #[tf(one_of = ["available", "constrained", "impaired", "information", "unavailable"])]
     pub state: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]

@@ -16,14 +16,20 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct BatchJobDefinition {
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub arn: Option<String>,
     /// Optional.
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub revision: Option<Number>,
     /// Optional.
+    /// Allowed: `ACTIVE`, `INACTIVE`.
+    #[tf(one_of = ["ACTIVE", "INACTIVE"])]
     pub status: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -16,10 +16,19 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct BedrockFoundationModels {
     /// Optional.
+    /// Allowed: `CONTINUED_PRE_TRAINING`, `DISTILLATION`, `FINE_TUNING`; also `""`.
+    #[tf(
+        one_of = ["CONTINUED_PRE_TRAINING", "DISTILLATION", "FINE_TUNING"],
+        also = [""]
+    )]
     pub by_customization_type: Option<String>,
     /// Optional.
+    /// Allowed: `ON_DEMAND`, `PROVISIONED`; also `""`.
+    #[tf(one_of = ["ON_DEMAND", "PROVISIONED"], also = [""])]
     pub by_inference_type: Option<String>,
     /// Optional.
+    /// Allowed: `EMBEDDING`, `IMAGE`, `TEXT`; also `""`.
+    #[tf(one_of = ["EMBEDDING", "IMAGE", "TEXT"], also = [""])]
     pub by_output_modality: Option<String>,
     /// Optional.
     pub by_provider: Option<String>,

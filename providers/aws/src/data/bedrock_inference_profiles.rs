@@ -16,6 +16,8 @@ pub struct BedrockInferenceProfiles {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `APPLICATION`, `SYSTEM_DEFINED`; also `""`.
+    #[tf(one_of = ["APPLICATION", "SYSTEM_DEFINED"], also = [""])]
     pub r#type: Option<String>,
     /// Read-only.
     #[tf(computed, object)]

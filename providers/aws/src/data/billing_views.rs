@@ -14,6 +14,14 @@
 #[non_exhaustive]
 pub struct BillingViews {
     /// Optional.
+    /// Allowed: `BILLING_GROUP`, `BILLING_TRANSFER`, `BILLING_TRANSFER_SHOWBACK`, `CUSTOM`,
+    /// `PRIMARY`.
+    #[tf(
+        one_of = [
+            "BILLING_GROUP", "BILLING_TRANSFER", "BILLING_TRANSFER_SHOWBACK",
+            "CUSTOM", "PRIMARY"
+        ]
+    )]
     pub billing_view_types: Option<Vec<String>>,
     /// Read-only.
     #[tf(computed, object)]

@@ -17,13 +17,19 @@ pub struct CeTags {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    /// Conflicts with `sort_by`.
+    #[tf(length = 1..=1024, conflicts_with = [sort_by])]
     pub search_string: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 1024 characters.
+    #[tf(length = 1..=1024)]
     pub tag_key: Option<String>,
     /// An optional block.
     #[tf(block, list)]
     pub filter: Option<Filter>,
     /// Any number of blocks.
+    /// Conflicts with `search_string`.
     #[tf(block)]
     pub sort_by: Vec<SortBy>,
     /// Read-only.
@@ -37,10 +43,12 @@ pub struct CeTags {
 #[non_exhaustive]
 pub struct TimePeriod {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 40 characters.
+    #[tf(required, length = ..=40)]
     pub end: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 40 characters.
+    #[tf(required, length = ..=40)]
     pub start: String,
 }
 
@@ -75,8 +83,19 @@ pub struct Filter {
 #[non_exhaustive]
 pub struct SortBy {
     /// Optional.
+    /// Allowed: `AMORTIZED_COST`, `BLENDED_COST`, `NET_AMORTIZED_COST`, `NET_UNBLENDED_COST`,
+    /// `NORMALIZED_USAGE_AMOUNT`, `UNBLENDED_COST`, `USAGE_QUANTITY`.
+    #[tf(
+        one_of = [
+            "AMORTIZED_COST", "BLENDED_COST", "NET_AMORTIZED_COST",
+            "NET_UNBLENDED_COST", "NORMALIZED_USAGE_AMOUNT", "UNBLENDED_COST",
+            "USAGE_QUANTITY"
+        ]
+    )]
     pub key: Option<String>,
     /// Optional.
+    /// Allowed: `ASCENDING`, `DESCENDING`.
+    #[tf(one_of = ["ASCENDING", "DESCENDING"])]
     pub sort_order: Option<String>,
 }
 

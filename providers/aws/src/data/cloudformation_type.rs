@@ -20,6 +20,8 @@ pub struct CloudformationType {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `HOOK`, `MODULE`, `RESOURCE`.
+    #[tf(one_of = ["HOOK", "MODULE", "RESOURCE"])]
     pub r#type: Option<String>,
     /// Optional; computed when unset.
     pub type_name: Option<String>,

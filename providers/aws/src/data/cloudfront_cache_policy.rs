@@ -16,8 +16,11 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct CloudfrontCachePolicy {
     /// Optional.
+    /// Exactly one is needed of `id`, `name`.
+    #[tf(exactly_one_of = [id, name])]
     pub id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `id`, `name`.
     pub name: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -19,7 +19,8 @@ pub struct CloudfrontFunction {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DEVELOPMENT`, `LIVE`.
+    #[tf(required, one_of = ["DEVELOPMENT", "LIVE"])]
     pub stage: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -14,8 +14,11 @@
 #[non_exhaustive]
 pub struct CloudfrontOriginRequestPolicy {
     /// Optional.
+    /// Exactly one is needed of `id`, `name`.
+    #[tf(exactly_one_of = [id, name])]
     pub id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `id`, `name`.
     pub name: Option<String>,
     /// Read-only.
     #[tf(computed)]

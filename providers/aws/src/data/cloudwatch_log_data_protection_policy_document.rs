@@ -135,10 +135,12 @@ pub mod configuration {
     #[non_exhaustive]
     pub struct CustomDataIdentifier {
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 128 characters.
+        #[tf(required, length = 1..=128)]
         pub name: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: 1 to 200 characters.
+        #[tf(required, length = 1..=200)]
         pub regex: String,
     }
 }

@@ -21,6 +21,8 @@ pub struct CodeartifactAuthorizationToken {
     /// Optional; computed when unset.
     pub domain_owner: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 900 to 43200; also `0`.
+    #[tf(range = 900..=43200, whole, also = ["0"])]
     pub duration_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub id: Option<String>,

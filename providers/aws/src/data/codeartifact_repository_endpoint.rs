@@ -17,7 +17,11 @@ pub struct CodeartifactRepositoryEndpoint {
     #[tf(required)]
     pub domain: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `cargo`, `generic`, `maven`, `npm`, `nuget`, `pypi`, `ruby`, `swift`.
+    #[tf(
+        required,
+        one_of = ["cargo", "generic", "maven", "npm", "nuget", "pypi", "ruby", "swift"]
+    )]
     pub format: String,
     /// Required.
     #[tf(required)]

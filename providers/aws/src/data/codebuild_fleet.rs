@@ -16,7 +16,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct CodebuildFleet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 128 characters.
+    #[tf(required, length = 2..=128)]
     pub name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

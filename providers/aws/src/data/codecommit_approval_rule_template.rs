@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct CodecommitApprovalRuleTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub name: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct CodecommitRepository {
     /// Required.
-    #[tf(required)]
+    /// Allowed: at most 100 characters.
+    #[tf(required, length = ..=100)]
     pub repository_name: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -19,10 +19,13 @@ pub struct ConnectContactFlow {
     #[tf(required)]
     pub instance_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `contact_flow_id`, `name`.
+    #[tf(exactly_one_of = [contact_flow_id, name])]
     pub contact_flow_id: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `contact_flow_id`, `name`.
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,10 +19,13 @@ pub struct ConnectContactFlowModule {
     #[tf(required)]
     pub instance_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `contact_flow_module_id`, `name`.
+    #[tf(exactly_one_of = [contact_flow_module_id, name])]
     pub contact_flow_module_id: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `contact_flow_module_id`, `name`.
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

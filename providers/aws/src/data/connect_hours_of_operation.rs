@@ -19,10 +19,13 @@ pub struct ConnectHoursOfOperation {
     #[tf(required)]
     pub instance_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `hours_of_operation_id`, `name`.
+    #[tf(exactly_one_of = [hours_of_operation_id, name])]
     pub hours_of_operation_id: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `hours_of_operation_id`, `name`.
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

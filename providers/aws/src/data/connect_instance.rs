@@ -18,8 +18,11 @@ pub struct ConnectInstance {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `instance_alias`, `instance_id`.
+    #[tf(exactly_one_of = [instance_alias, instance_id])]
     pub instance_alias: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `instance_alias`, `instance_id`.
     pub instance_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

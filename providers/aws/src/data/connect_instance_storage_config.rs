@@ -14,13 +14,29 @@
 #[non_exhaustive]
 pub struct ConnectInstanceStorageConfig {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub association_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AGENT_EVENTS`, `ATTACHMENTS`, `CALL_RECORDINGS`, `CHAT_TRANSCRIPTS`,
+    /// `CONTACT_EVALUATIONS`, `CONTACT_TRACE_RECORDS`, `EMAIL_MESSAGES`, `MEDIA_STREAMS`,
+    /// `REAL_TIME_CONTACT_ANALYSIS_CHAT_SEGMENTS`, `REAL_TIME_CONTACT_ANALYSIS_SEGMENTS`,
+    /// `REAL_TIME_CONTACT_ANALYSIS_VOICE_SEGMENTS`, `SCHEDULED_REPORTS`, `SCREEN_RECORDINGS`.
+    #[tf(
+        required,
+        one_of = [
+            "AGENT_EVENTS", "ATTACHMENTS", "CALL_RECORDINGS", "CHAT_TRANSCRIPTS",
+            "CONTACT_EVALUATIONS", "CONTACT_TRACE_RECORDS", "EMAIL_MESSAGES",
+            "MEDIA_STREAMS", "REAL_TIME_CONTACT_ANALYSIS_CHAT_SEGMENTS",
+            "REAL_TIME_CONTACT_ANALYSIS_SEGMENTS",
+            "REAL_TIME_CONTACT_ANALYSIS_VOICE_SEGMENTS", "SCHEDULED_REPORTS",
+            "SCREEN_RECORDINGS"
+        ]
+    )]
     pub resource_type: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

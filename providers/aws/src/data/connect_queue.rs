@@ -16,13 +16,17 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct ConnectQueue {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `queue_id`.
+    #[tf(exactly_one_of = [name, queue_id])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `queue_id`.
     pub queue_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,17 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ConnectQuickConnect {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `quick_connect_id`.
+    #[tf(exactly_one_of = [name, quick_connect_id])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `quick_connect_id`.
     pub quick_connect_id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

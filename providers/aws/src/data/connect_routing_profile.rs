@@ -16,15 +16,19 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct ConnectRoutingProfile {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `routing_profile_id`.
+    #[tf(exactly_one_of = [name, routing_profile_id])]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `routing_profile_id`.
     pub routing_profile_id: Option<String>,
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,

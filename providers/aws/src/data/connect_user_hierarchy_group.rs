@@ -16,13 +16,17 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ConnectUserHierarchyGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `hierarchy_group_id`, `name`.
+    #[tf(exactly_one_of = [hierarchy_group_id, name])]
     pub hierarchy_group_id: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `hierarchy_group_id`, `name`.
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

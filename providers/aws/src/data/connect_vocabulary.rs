@@ -16,17 +16,21 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ConnectVocabulary {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub instance_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `vocabulary_id`.
+    #[tf(exactly_one_of = [name, vocabulary_id])]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `vocabulary_id`.
     pub vocabulary_id: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ControltowerControls {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub target_identifier: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

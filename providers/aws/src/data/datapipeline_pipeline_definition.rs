@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct DatapipelinePipelineDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 1024 characters.
+    #[tf(required, length = 1..=1024)]
     pub pipeline_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -18,6 +18,16 @@ pub struct DbEventCategories {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `blue-green-deployment`, `custom-engine-version`, `db-cluster`,
+    /// `db-cluster-snapshot`, `db-instance`, `db-parameter-group`, `db-proxy`,
+    /// `db-security-group`, `db-shard-group`, `db-snapshot`, `zero-etl`.
+    #[tf(
+        one_of = [
+            "blue-green-deployment", "custom-engine-version", "db-cluster",
+            "db-cluster-snapshot", "db-instance", "db-parameter-group", "db-proxy",
+            "db-security-group", "db-shard-group", "db-snapshot", "zero-etl"
+        ]
+    )]
     pub source_type: Option<String>,
     /// Read-only.
     #[tf(computed)]

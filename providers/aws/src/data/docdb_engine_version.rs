@@ -22,10 +22,13 @@ pub struct DocdbEngineVersion {
     /// Optional; computed when unset.
     pub parameter_group_family: Option<String>,
     /// Optional.
+    /// Conflicts with `version`.
+    #[tf(conflicts_with = [version])]
     pub preferred_versions: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `preferred_versions`.
     pub version: Option<String>,
     /// Read-only.
     #[tf(computed)]

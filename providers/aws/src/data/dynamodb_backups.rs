@@ -16,6 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct DynamodbBackups {
     /// Optional.
+    /// Allowed: `ALL`, `AWS_BACKUP`, `SYSTEM`, `USER`; also `""`.
+    #[tf(one_of = ["ALL", "AWS_BACKUP", "SYSTEM", "USER"], also = [""])]
     pub backup_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,10 +16,12 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct Ec2CapacityBlockOffering {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub capacity_duration_hours: Number,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub instance_count: Number,
     /// Required.
     #[tf(required)]

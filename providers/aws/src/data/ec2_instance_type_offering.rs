@@ -16,6 +16,8 @@ pub struct Ec2InstanceTypeOffering {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `availability-zone`, `availability-zone-id`, `outpost`, `region`.
+    #[tf(one_of = ["availability-zone", "availability-zone-id", "outpost", "region"])]
     pub location_type: Option<String>,
     /// Optional.
     pub preferred_instance_types: Option<Vec<String>>,

@@ -17,10 +17,15 @@ pub struct EcrImage {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `most_recent`.
+    #[tf(conflicts_with = [most_recent])]
     pub image_digest: Option<String>,
     /// Optional.
+    /// Conflicts with `most_recent`.
+    #[tf(conflicts_with = [most_recent])]
     pub image_tag: Option<String>,
     /// Optional.
+    /// Conflicts with `image_digest`, `image_tag`.
     pub most_recent: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -29,7 +29,8 @@ pub struct EcrLifecyclePolicyDocument {
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: a number of at least 1.
+    #[tf(required, range = 1..)]
     pub priority: Number,
     /// Optional.
     pub description: Option<String>,
@@ -51,9 +52,12 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Action {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `expire`, `transition`.
+        #[tf(required, one_of = ["expire", "transition"])]
         pub r#type: String,
         /// Optional.
+        /// Allowed: `archive`.
+        #[tf(one_of = ["archive"])]
         pub target_storage_class: Option<String>,
     }
 
@@ -63,17 +67,29 @@ pub mod rule {
     #[non_exhaustive]
     pub struct Selection {
         /// Required.
-        #[tf(required)]
+        /// Allowed: a number of at least 1.
+        #[tf(required, range = 1..)]
         pub count_number: Number,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `imageCountMoreThan`, `sinceImagePulled`, `sinceImagePushed`,
+        /// `sinceImageTransitioned`.
+        #[tf(
+            required,
+            one_of = [
+                "imageCountMoreThan", "sinceImagePulled", "sinceImagePushed",
+                "sinceImageTransitioned"
+            ]
+        )]
         pub count_type: String,
         /// Required.
-        #[tf(required)]
+        /// Allowed: `any`, `tagged`, `untagged`.
+        #[tf(required, one_of = ["any", "tagged", "untagged"])]
         pub tag_status: String,
         /// Optional.
         pub count_unit: Option<String>,
         /// Optional.
+        /// Allowed: `archive`, `standard`.
+        #[tf(one_of = ["archive", "standard"])]
         pub storage_class: Option<String>,
         /// Optional.
         pub tag_pattern_list: Option<Vec<String>>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct EcrPullThroughCacheRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 30 characters.
+    #[tf(required, length = 2..=30)]
     pub ecr_repository_prefix: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

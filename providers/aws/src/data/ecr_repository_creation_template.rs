@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct EcrRepositoryCreationTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 256 characters.
+    #[tf(required, length = 2..=256)]
     pub prefix: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct EcrpublicImages {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 2 to 205 characters.
+    #[tf(required, length = 2..=205)]
     pub repository_name: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

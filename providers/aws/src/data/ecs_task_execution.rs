@@ -24,6 +24,8 @@ pub struct EcsTaskExecution {
     /// Optional.
     pub client_token: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 10.
+    #[tf(range = 0..=10, whole)]
     pub desired_count: Option<Number>,
     /// Optional.
     pub enable_ecs_managed_tags: Option<bool>,
@@ -34,10 +36,14 @@ pub struct EcsTaskExecution {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `EC2`, `EXTERNAL`, `FARGATE`, `MANAGED_INSTANCES`.
+    #[tf(one_of = ["EC2", "EXTERNAL", "FARGATE", "MANAGED_INSTANCES"])]
     pub launch_type: Option<String>,
     /// Optional.
     pub platform_version: Option<String>,
     /// Optional.
+    /// Allowed: `NONE`, `SERVICE`, `TASK_DEFINITION`.
+    #[tf(one_of = ["NONE", "SERVICE", "TASK_DEFINITION"])]
     pub propagate_tags: Option<String>,
     /// Optional.
     pub reference_id: Option<String>,
@@ -127,10 +133,16 @@ pub mod overrides {
         /// Optional.
         pub command: Option<Vec<String>>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub cpu: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub memory: Option<Number>,
         /// Optional.
+        /// Allowed: a whole number.
+        #[tf(whole)]
         pub memory_reservation: Option<Number>,
         /// Any number of blocks.
         #[tf(block, set)]
@@ -161,7 +173,8 @@ pub mod overrides {
         #[non_exhaustive]
         pub struct ResourceRequirements {
             /// Required.
-            #[tf(required)]
+            /// Allowed: `GPU`, `InferenceAccelerator`.
+            #[tf(required, one_of = ["GPU", "InferenceAccelerator"])]
             pub r#type: String,
             /// Required.
             #[tf(required)]

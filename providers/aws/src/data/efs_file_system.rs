@@ -16,6 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct EfsFileSystem {
     /// Optional; computed when unset.
+    /// Allowed: at most 64 characters.
+    #[tf(length = ..=64)]
     pub creation_token: Option<String>,
     /// Optional; computed when unset.
     pub file_system_id: Option<String>,

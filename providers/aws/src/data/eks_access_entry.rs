@@ -19,7 +19,8 @@ pub struct EksAccessEntry {
     #[tf(required)]
     pub cluster_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub principal_arn: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

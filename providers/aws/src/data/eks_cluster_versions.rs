@@ -24,6 +24,11 @@ pub struct EksClusterVersions {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `EXTENDED_SUPPORT`, `STANDARD_SUPPORT`, `UNSUPPORTED`; also `""`.
+    #[tf(
+        one_of = ["EXTENDED_SUPPORT", "STANDARD_SUPPORT", "UNSUPPORTED"],
+        also = [""]
+    )]
     pub version_status: Option<String>,
     /// Read-only.
     #[tf(computed, object)]

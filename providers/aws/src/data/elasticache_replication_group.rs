@@ -16,7 +16,8 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct ElasticacheReplicationGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 40 characters.
+    #[tf(required, length = 1..=40)]
     pub replication_group_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

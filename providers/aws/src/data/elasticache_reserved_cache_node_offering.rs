@@ -22,10 +22,19 @@ pub struct ElasticacheReservedCacheNodeOffering {
     #[tf(required)]
     pub duration: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All Upfront`, `Heavy Utilization`, `Light Utilization`, `Medium Utilization`,
+    /// `No Upfront`, `Partial Upfront`.
+    #[tf(
+        required,
+        one_of = [
+            "All Upfront", "Heavy Utilization", "Light Utilization",
+            "Medium Utilization", "No Upfront", "Partial Upfront"
+        ]
+    )]
     pub offering_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `memcached`, `redis`, `valkey`.
+    #[tf(required, one_of = ["memcached", "redis", "valkey"])]
     pub product_description: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -44,6 +44,8 @@ pub struct ElasticacheUser {
 #[non_exhaustive]
 pub struct AuthenticationMode {
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub password_count: Option<Number>,
     /// Optional.
     pub r#type: Option<String>,

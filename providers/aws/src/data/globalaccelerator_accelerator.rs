@@ -16,6 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct GlobalacceleratorAccelerator {
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub name: Option<String>,

@@ -19,17 +19,23 @@ pub struct GlueCatalogTable {
     #[tf(required)]
     pub database_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub name: String,
     /// Optional; computed when unset.
     pub catalog_id: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Conflicts with `transaction_id`.
+    #[tf(conflicts_with = [transaction_id])]
     pub query_as_of_time: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    /// Conflicts with `query_as_of_time`.
+    #[tf(whole)]
     pub transaction_id: Option<Number>,
     /// Read-only.
     #[tf(computed)]

@@ -24,6 +24,8 @@ pub struct GlueScript {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `PYTHON`, `SCALA`.
+    #[tf(one_of = ["PYTHON", "SCALA"])]
     pub language: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
@@ -65,6 +67,8 @@ pub struct DagNode {
     #[tf(required)]
     pub node_type: String,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub line_number: Option<Number>,
 }
 

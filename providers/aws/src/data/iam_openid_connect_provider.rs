@@ -16,12 +16,16 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct IamOpenidConnectProvider {
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `arn`, `url`.
+    #[tf(format = "arn", also = [""], exactly_one_of = [arn, url])]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `arn`, `url`.
     pub url: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -12,12 +12,17 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct IamPolicy {
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `name`, `path_prefix`.
+    #[tf(format = "arn", also = [""], conflicts_with = [name, path_prefix])]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `arn`.
     pub name: Option<String>,
     /// Optional.
+    /// Conflicts with `arn`.
     pub path_prefix: Option<String>,
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,

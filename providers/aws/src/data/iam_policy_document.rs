@@ -21,6 +21,8 @@ pub struct IamPolicyDocument {
     #[tf(deprecated)]
     pub override_json: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub override_policy_documents: Option<Vec<String>>,
     /// Optional.
     pub policy_id: Option<String>,
@@ -28,8 +30,12 @@ pub struct IamPolicyDocument {
     #[tf(deprecated)]
     pub source_json: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub source_policy_documents: Option<Vec<String>>,
     /// Optional.
+    /// Allowed: `2008-10-17`, `2012-10-17`.
+    #[tf(one_of = ["2008-10-17", "2012-10-17"])]
     pub version: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -50,6 +56,8 @@ pub struct Statement {
     /// Optional.
     pub actions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `Allow`, `Deny`.
+    #[tf(one_of = ["Allow", "Deny"])]
     pub effect: Option<String>,
     /// Optional.
     pub not_actions: Option<Set<String>>,

@@ -19,21 +19,32 @@ pub struct IamPrincipalPolicySimulation {
     #[tf(required)]
     pub action_names: Set<String>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub policy_source_arn: String,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub additional_policies_json: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub caller_arn: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub permissions_boundary_policies_json: Option<Set<String>>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub resource_arns: Option<Set<String>>,
     /// Optional.
     pub resource_handling_option: Option<String>,
     /// Optional.
     pub resource_owner_account_id: Option<String>,
     /// Optional.
+    /// Allowed: JSON; also `""`.
+    #[tf(format = "json", also = [""])]
     pub resource_policy_json: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]

@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct IamRolePolicies {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub role_name: String,
     /// Read-only.
     #[tf(computed)]

@@ -18,8 +18,14 @@ pub struct IamServerCertificate {
     /// Optional.
     pub latest: Option<bool>,
     /// Optional; computed when unset.
+    /// Allowed: at most 128 characters.
+    /// Conflicts with `name_prefix`.
+    #[tf(length = ..=128, conflicts_with = [name_prefix])]
     pub name: Option<String>,
     /// Optional.
+    /// Allowed: at most 102 characters.
+    /// Conflicts with `name`.
+    #[tf(length = ..=102)]
     pub name_prefix: Option<String>,
     /// Optional.
     pub path_prefix: Option<String>,

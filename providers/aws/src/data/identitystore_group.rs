@@ -14,15 +14,19 @@
 #[non_exhaustive]
 pub struct IdentitystoreGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub identity_store_id: String,
     /// Optional; computed when unset.
+    /// Conflicts with `alternate_identifier`.
+    #[tf(conflicts_with = [alternate_identifier])]
     pub group_id: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// An optional block.
+    /// Conflicts with `group_id`.
     #[tf(block, list)]
     pub alternate_identifier: Option<AlternateIdentifier>,
     /// Read-only.
@@ -42,9 +46,11 @@ pub struct IdentitystoreGroup {
 #[non_exhaustive]
 pub struct AlternateIdentifier {
     /// An optional block.
-    #[tf(block, list)]
+    /// Exactly one is needed of `external_id`, `unique_attribute`.
+    #[tf(block, list, exactly_one_of = [external_id, unique_attribute])]
     pub external_id: Option<alternate_identifier::ExternalId>,
     /// An optional block.
+    /// Exactly one is needed of `external_id`, `unique_attribute`.
     #[tf(block, list)]
     pub unique_attribute: Option<alternate_identifier::UniqueAttribute>,
 }

@@ -14,15 +14,19 @@
 #[non_exhaustive]
 pub struct IdentitystoreUser {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub identity_store_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `alternate_identifier`.
+    #[tf(conflicts_with = [alternate_identifier])]
     pub user_id: Option<String>,
     /// An optional block.
+    /// Conflicts with `user_id`.
     #[tf(block, list)]
     pub alternate_identifier: Option<AlternateIdentifier>,
     /// Read-only.

@@ -18,6 +18,8 @@ pub struct ImagebuilderImageRecipes {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `AWSMarketplace`, `Amazon`, `Self`, `Shared`, `ThirdParty`.
+    #[tf(one_of = ["AWSMarketplace", "Amazon", "Self", "Shared", "ThirdParty"])]
     pub owner: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

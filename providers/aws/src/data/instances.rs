@@ -14,6 +14,13 @@ pub struct Instances {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `pending`, `running`, `shutting-down`, `stopped`, `stopping`, `terminated`.
+    #[tf(
+        one_of = [
+            "pending", "running", "shutting-down", "stopped", "stopping",
+            "terminated"
+        ]
+    )]
     pub instance_state_names: Option<Set<String>>,
     /// Optional; computed when unset.
     pub instance_tags: Option<Map<String>>,

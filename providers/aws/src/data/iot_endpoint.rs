@@ -14,6 +14,8 @@
 #[non_exhaustive]
 pub struct IotEndpoint {
     /// Optional.
+    /// Allowed: `iot:CredentialProvider`, `iot:Data`, `iot:Data-ATS`, `iot:Jobs`.
+    #[tf(one_of = ["iot:CredentialProvider", "iot:Data", "iot:Data-ATS", "iot:Jobs"])]
     pub endpoint_type: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

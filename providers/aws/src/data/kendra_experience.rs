@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct KendraExperience {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 36 characters.
+    #[tf(required, length = 1..=36)]
     pub experience_id: String,
     /// Required.
     #[tf(required)]

@@ -12,7 +12,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct KendraFaq {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub faq_id: String,
     /// Required.
     #[tf(required)]

@@ -19,7 +19,8 @@ pub struct KendraThesaurus {
     #[tf(required)]
     pub index_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub thesaurus_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -16,9 +16,12 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct KinesisStreamConsumer {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub stream_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -14,8 +14,11 @@
 #[non_exhaustive]
 pub struct KmsCustomKeyStore {
     /// Optional; computed when unset.
+    /// Conflicts with `custom_key_store_name`.
+    #[tf(conflicts_with = [custom_key_store_name])]
     pub custom_key_store_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `custom_key_store_id`.
     pub custom_key_store_name: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct LakeformationResource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

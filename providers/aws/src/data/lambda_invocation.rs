@@ -17,7 +17,8 @@ pub struct LambdaInvocation {
     #[tf(required)]
     pub function_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: JSON; also `""`.
+    #[tf(required, format = "json", also = [""])]
     pub input: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -16,18 +16,48 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct LambdaLayerVersion {
     /// Optional.
+    /// Allowed: `arm64`, `x86_64`.
+    /// Conflicts with `version`.
+    #[tf(one_of = ["arm64", "x86_64"], conflicts_with = [version])]
     pub compatible_architecture: Option<String>,
     /// Optional.
+    /// Allowed: `dotnet10`, `dotnet6`, `dotnet8`, `dotnetcore1.0`, `dotnetcore2.0`,
+    /// `dotnetcore2.1`, `dotnetcore3.1`, `go1.x`, `java11`, `java17`, `java21`, `java25`,
+    /// `java8`, `java8.al2`, `nodejs`, `nodejs10.x`, `nodejs12.x`, `nodejs14.x`, `nodejs16.x`,
+    /// `nodejs18.x` and 26 more.
+    /// Conflicts with `version`.
+    #[tf(
+        one_of = [
+            "dotnet10", "dotnet6", "dotnet8", "dotnetcore1.0", "dotnetcore2.0",
+            "dotnetcore2.1", "dotnetcore3.1", "go1.x", "java11", "java17", "java21",
+            "java25", "java8", "java8.al2", "nodejs", "nodejs10.x", "nodejs12.x",
+            "nodejs14.x", "nodejs16.x", "nodejs18.x", "nodejs20.x", "nodejs22.x",
+            "nodejs24.x", "nodejs4.3", "nodejs4.3-edge", "nodejs6.10", "nodejs8.10",
+            "provided", "provided.al2", "provided.al2023", "python2.7", "python3.10",
+            "python3.11", "python3.12", "python3.13", "python3.14", "python3.6",
+            "python3.7", "python3.8", "python3.9", "ruby2.5", "ruby2.7", "ruby3.2",
+            "ruby3.3", "ruby3.4", "ruby4.0"
+        ],
+        conflicts_with = [version]
+    )]
     pub compatible_runtime: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `layer_version_arn`.
+    #[tf(conflicts_with = [layer_version_arn])]
     pub layer_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    /// Conflicts with `layer_name`, `version`.
+    #[tf(format = "arn", also = [""], conflicts_with = [version])]
     pub layer_version_arn: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    /// Conflicts with `compatible_architecture`, `compatible_runtime`, `layer_version_arn`.
+    #[tf(whole)]
     pub version: Option<Number>,
     /// Read-only.
     #[tf(computed)]

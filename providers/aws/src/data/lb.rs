@@ -12,6 +12,8 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct Lb {
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -16,6 +16,8 @@ pub struct LbHostedZoneId {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `application`, `network`.
+    #[tf(one_of = ["application", "network"])]
     pub load_balancer_type: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,10 +16,16 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct LbListenerRule {
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub listener_arn: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub priority: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

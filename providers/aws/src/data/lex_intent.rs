@@ -17,6 +17,8 @@ pub struct LexIntent {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub version: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct LocationRouteCalculator {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub calculator_name: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct LocationTrackerAssociations {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub tracker_name: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

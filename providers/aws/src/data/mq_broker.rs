@@ -12,8 +12,11 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct MqBroker {
     /// Optional; computed when unset.
+    /// Conflicts with `broker_name`.
+    #[tf(conflicts_with = [broker_name])]
     pub broker_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `broker_id`.
     pub broker_name: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -14,6 +14,8 @@
 #[non_exhaustive]
 pub struct MqBrokerEngineTypes {
     /// Optional.
+    /// Allowed: `ACTIVEMQ`, `RABBITMQ`.
+    #[tf(one_of = ["ACTIVEMQ", "RABBITMQ"])]
     pub engine_type: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

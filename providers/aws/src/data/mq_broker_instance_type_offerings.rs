@@ -16,6 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct MqBrokerInstanceTypeOfferings {
     /// Optional.
+    /// Allowed: `ACTIVEMQ`, `RABBITMQ`.
+    #[tf(one_of = ["ACTIVEMQ", "RABBITMQ"])]
     pub engine_type: Option<String>,
     /// Optional.
     pub host_instance_type: Option<String>,
@@ -24,6 +26,8 @@ pub struct MqBrokerInstanceTypeOfferings {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `EBS`, `EFS`.
+    #[tf(one_of = ["EBS", "EFS"])]
     pub storage_type: Option<String>,
     /// Read-only.
     #[tf(computed, object)]

@@ -16,7 +16,8 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct MskBrokerNodes {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub cluster_arn: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

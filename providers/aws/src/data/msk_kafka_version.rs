@@ -16,10 +16,13 @@ pub struct MskKafkaVersion {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `preferred_versions`, `version`.
+    #[tf(exactly_one_of = [preferred_versions, version])]
     pub preferred_versions: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `preferred_versions`, `version`.
     pub version: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -12,7 +12,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct MskTopic {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub cluster_arn: String,
     /// Required.
     #[tf(required)]

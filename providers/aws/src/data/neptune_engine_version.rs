@@ -18,6 +18,8 @@ pub struct NeptuneEngineVersion {
     /// Optional.
     pub default_only: Option<bool>,
     /// Optional.
+    /// Allowed: `neptune`.
+    #[tf(one_of = ["neptune"])]
     pub engine: Option<String>,
     /// Optional.
     pub has_major_target: Option<bool>,

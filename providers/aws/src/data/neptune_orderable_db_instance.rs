@@ -22,10 +22,13 @@ pub struct NeptuneOrderableDbInstance {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `preferred_instance_classes`.
+    #[tf(conflicts_with = [preferred_instance_classes])]
     pub instance_class: Option<String>,
     /// Optional.
     pub license_model: Option<String>,
     /// Optional.
+    /// Conflicts with `instance_class`.
     pub preferred_instance_classes: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

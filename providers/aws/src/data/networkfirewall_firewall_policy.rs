@@ -16,6 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct NetworkfirewallFirewallPolicy {
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    #[tf(format = "arn", also = [""])]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -24,6 +24,8 @@ pub struct NetworkmanagerCoreNetworkPolicyDocument {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `2021.12`, `2025.11`.
+    #[tf(one_of = ["2021.12", "2025.11"])]
     pub version: Option<String>,
     /// Any number of blocks.
     #[tf(block)]
@@ -100,9 +102,12 @@ pub struct AttachmentPolicies {
     #[tf(required, block)]
     pub conditions: Vec<attachment_policies::Conditions>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(required, range = 1..=65535, whole)]
     pub rule_number: Number,
     /// Optional.
+    /// Allowed: `and`, `or`.
+    #[tf(one_of = ["and", "or"])]
     pub condition_logic: Option<String>,
     /// Optional.
     pub description: Option<String>,
@@ -120,7 +125,8 @@ pub struct AttachmentRoutingPolicyRules {
     #[tf(required, block)]
     pub conditions: Vec<attachment_routing_policy_rules::Conditions>,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 65535.
+    #[tf(required, range = 1..=65535, whole)]
     pub rule_number: Number,
     /// Optional.
     pub description: Option<String>,
@@ -149,13 +155,16 @@ pub struct NetworkFunctionGroups {
 #[non_exhaustive]
 pub struct RoutingPolicies {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `inbound`, `outbound`.
+    #[tf(required, one_of = ["inbound", "outbound"])]
     pub routing_policy_direction: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 100 characters.
+    #[tf(required, length = 1..=100)]
     pub routing_policy_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number from 1 to 9999.
+    #[tf(required, range = 1..=9999, whole)]
     pub routing_policy_number: Number,
     /// 1 or more blocks.
     #[tf(required, block)]
@@ -170,7 +179,14 @@ pub struct RoutingPolicies {
 #[non_exhaustive]
 pub struct SegmentActions {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `associate-routing-policy`, `create-route`, `send-to`, `send-via`, `share`.
+    #[tf(
+        required,
+        one_of = [
+            "associate-routing-policy", "create-route", "send-to", "send-via",
+            "share"
+        ]
+    )]
     pub action: String,
     /// Required.
     #[tf(required)]
@@ -178,10 +194,14 @@ pub struct SegmentActions {
     /// Optional.
     pub description: Option<String>,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub destination_cidr_blocks: Option<Set<String>>,
     /// Optional.
     pub destinations: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `attachment-route`, `dual-hop`, `single-hop`.
+    #[tf(one_of = ["attachment-route", "dual-hop", "single-hop"])]
     pub mode: Option<String>,
     /// Optional.
     pub routing_policy_names: Option<Set<String>>,
@@ -227,6 +247,8 @@ pub mod attachment_policies {
         /// Optional.
         pub add_to_network_function_group: Option<String>,
         /// Optional.
+        /// Allowed: `constant`, `tag`.
+        #[tf(one_of = ["constant", "tag"])]
         pub association_method: Option<String>,
         /// Optional.
         pub require_acceptance: Option<bool>,
@@ -242,11 +264,21 @@ pub mod attachment_policies {
     #[non_exhaustive]
     pub struct Conditions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `account-id`, `any`, `attachment-type`, `region`, `resource-id`, `tag-exists`,
+        /// `tag-name`, `tag-value`.
+        #[tf(
+            required,
+            one_of = [
+                "account-id", "any", "attachment-type", "region", "resource-id",
+                "tag-exists", "tag-name", "tag-value"
+            ]
+        )]
         pub r#type: String,
         /// Optional.
         pub key: Option<String>,
         /// Optional.
+        /// Allowed: `begins-with`, `contains`, `equals`, `not-equals`.
+        #[tf(one_of = ["begins-with", "contains", "equals", "not-equals"])]
         pub operator: Option<String>,
         /// Optional.
         pub value: Option<String>,
@@ -273,7 +305,15 @@ pub mod attachment_routing_policy_rules {
     #[non_exhaustive]
     pub struct Conditions {
         /// Required.
-        #[tf(required)]
+        /// Allowed: `routing-policy-label`, `asn-in-as-path`, `community-in-list`, `med-equals`,
+        /// `prefix-equals`, `prefix-in-cidr`, `prefix-in-prefix-list`.
+        #[tf(
+            required,
+            one_of = [
+                "routing-policy-label", "asn-in-as-path", "community-in-list",
+                "med-equals", "prefix-equals", "prefix-in-cidr", "prefix-in-prefix-list"
+            ]
+        )]
         pub r#type: String,
         /// Required.
         #[tf(required)]
@@ -294,7 +334,8 @@ pub mod routing_policies {
         #[tf(required, block, list)]
         pub rule_definition: routing_policy_rules::RuleDefinition,
         /// Required.
-        #[tf(required)]
+        /// Allowed: a whole number from 1 to 9999.
+        #[tf(required, range = 1..=9999, whole)]
         pub rule_number: Number,
     }
 
@@ -309,6 +350,8 @@ pub mod routing_policies {
             #[tf(required, block, list)]
             pub action: rule_definition::Action,
             /// Optional.
+            /// Allowed: `and`, `or`.
+            #[tf(one_of = ["and", "or"])]
             pub condition_logic: Option<String>,
             /// Any number of blocks.
             #[tf(block)]
@@ -323,7 +366,16 @@ pub mod routing_policies {
             #[non_exhaustive]
             pub struct Action {
                 /// Required.
-                #[tf(required)]
+                /// Allowed: `add-community`, `allow`, `drop`, `prepend-asn-list`, `remove-asn-list`,
+                /// `remove-community`, `replace-asn-list`, `set-local-preference`, `set-med`, `summarize`.
+                #[tf(
+                    required,
+                    one_of = [
+                        "add-community", "allow", "drop", "prepend-asn-list", "remove-asn-list",
+                        "remove-community", "replace-asn-list", "set-local-preference", "set-med",
+                        "summarize"
+                    ]
+                )]
                 pub r#type: String,
                 /// Optional.
                 pub value: Option<String>,

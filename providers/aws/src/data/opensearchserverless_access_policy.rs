@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct OpensearchserverlessAccessPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 32 characters.
+    #[tf(required, length = 3..=32)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `data`.
+    #[tf(required, one_of = ["data"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct OpensearchserverlessLifecyclePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 32 characters.
+    #[tf(required, length = 3..=32)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `retention`.
+    #[tf(required, one_of = ["retention"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct OpensearchserverlessSecurityPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 32 characters.
+    #[tf(required, length = 3..=32)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `encryption`, `network`.
+    #[tf(required, one_of = ["encryption", "network"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

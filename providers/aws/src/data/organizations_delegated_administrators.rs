@@ -18,6 +18,8 @@ pub struct OrganizationsDelegatedAdministrators {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: 1 to 128 characters.
+    #[tf(length = 1..=128)]
     pub service_principal: Option<String>,
     /// Read-only.
     #[tf(computed, object)]

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct OutpostsAsset {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Required.
     #[tf(required)]

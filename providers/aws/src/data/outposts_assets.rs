@@ -16,15 +16,20 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct OutpostsAssets {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Optional.
+    /// Allowed: 1 to 50 characters.
+    #[tf(length = 1..=50)]
     pub host_id_filter: Option<Set<String>>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `ACTIVE`, `INSTALLING`, `ISOLATED`, `RETIRING`.
+    #[tf(one_of = ["ACTIVE", "INSTALLING", "ISOLATED", "RETIRING"])]
     pub status_id_filter: Option<Set<String>>,
     /// Read-only.
     #[tf(computed)]

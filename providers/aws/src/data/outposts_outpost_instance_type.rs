@@ -14,13 +14,17 @@
 #[non_exhaustive]
 pub struct OutpostsOutpostInstanceType {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub arn: String,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `preferred_instance_types`.
+    #[tf(conflicts_with = [preferred_instance_types])]
     pub instance_type: Option<String>,
     /// Optional.
+    /// Conflicts with `instance_type`.
     pub preferred_instance_types: Option<Vec<String>>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,10 +14,29 @@
 #[non_exhaustive]
 pub struct PollyVoices {
     /// Optional.
+    /// Allowed: `generative`, `long-form`, `neural`, `standard`; also `""`.
+    #[tf(
+        one_of = ["generative", "long-form", "neural", "standard"],
+        also = [""]
+    )]
     pub engine: Option<String>,
     /// Optional.
     pub include_additional_language_codes: Option<bool>,
     /// Optional.
+    /// Allowed: `ar-AE`, `arb`, `ca-ES`, `cmn-CN`, `cs-CZ`, `cy-GB`, `da-DK`, `de-AT`, `de-CH`,
+    /// `de-DE`, `en-AU`, `en-GB`, `en-GB-WLS`, `en-IE`, `en-IN`, `en-NZ`, `en-SG`, `en-US`,
+    /// `en-ZA`, `es-ES` and 22 more; also `""`.
+    #[tf(
+        one_of = [
+            "ar-AE", "arb", "ca-ES", "cmn-CN", "cs-CZ", "cy-GB", "da-DK", "de-AT",
+            "de-CH", "de-DE", "en-AU", "en-GB", "en-GB-WLS", "en-IE", "en-IN",
+            "en-NZ", "en-SG", "en-US", "en-ZA", "es-ES", "es-MX", "es-US", "fi-FI",
+            "fr-BE", "fr-CA", "fr-FR", "hi-IN", "is-IS", "it-IT", "ja-JP", "ko-KR",
+            "nb-NO", "nl-BE", "nl-NL", "pl-PL", "pt-BR", "pt-PT", "ro-RO", "ru-RU",
+            "sv-SE", "tr-TR", "yue-CN"
+        ],
+        also = [""]
+    )]
     pub language_code: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct QldbLedger {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 32 characters.
+    #[tf(required, length = 1..=32)]
     pub name: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

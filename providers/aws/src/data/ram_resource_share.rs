@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct RamResourceShare {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `OTHER-ACCOUNTS`, `SELF`.
+    #[tf(required, one_of = ["OTHER-ACCOUNTS", "SELF"])]
     pub resource_owner: String,
     /// Optional; computed when unset.
     pub id: Option<String>,
@@ -25,6 +26,8 @@ pub struct RamResourceShare {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `ACTIVE`, `DELETED`, `DELETING`, `FAILED`, `PENDING`.
+    #[tf(one_of = ["ACTIVE", "DELETED", "DELETING", "FAILED", "PENDING"])]
     pub resource_share_status: Option<String>,
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,

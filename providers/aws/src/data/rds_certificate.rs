@@ -14,10 +14,13 @@
 #[non_exhaustive]
 pub struct RdsCertificate {
     /// Optional.
+    /// Conflicts with `latest_valid_till`.
+    #[tf(conflicts_with = [latest_valid_till])]
     pub default_for_new_launches: Option<bool>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Conflicts with `default_for_new_launches`.
     pub latest_valid_till: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -19,13 +19,15 @@ pub struct RdsReservedInstanceOffering {
     #[tf(required)]
     pub db_instance_class: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: a whole number.
+    #[tf(required, whole)]
     pub duration: Number,
     /// Required.
     #[tf(required)]
     pub multi_az: bool,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `All Upfront`, `No Upfront`, `Partial Upfront`.
+    #[tf(required, one_of = ["All Upfront", "No Upfront", "Partial Upfront"])]
     pub offering_type: String,
     /// Required.
     #[tf(required)]

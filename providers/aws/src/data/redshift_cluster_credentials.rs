@@ -28,6 +28,8 @@ pub struct RedshiftClusterCredentials {
     /// Optional.
     pub db_name: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 900 to 3600.
+    #[tf(range = 900..=3600, whole)]
     pub duration_seconds: Option<Number>,
     /// Optional; computed when unset.
     pub id: Option<String>,

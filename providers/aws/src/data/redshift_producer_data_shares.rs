@@ -14,11 +14,21 @@
 #[non_exhaustive]
 pub struct RedshiftProducerDataShares {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub producer_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `ACTIVE`, `AUTHORIZED`, `DEAUTHORIZED`, `PENDING_AUTHORIZATION`, `REJECTED`;
+    /// also `""`.
+    #[tf(
+        one_of = [
+            "ACTIVE", "AUTHORIZED", "DEAUTHORIZED", "PENDING_AUTHORIZATION",
+            "REJECTED"
+        ],
+        also = [""]
+    )]
     pub status: Option<String>,
     /// Read-only.
     #[tf(computed, object)]

@@ -21,6 +21,8 @@ pub struct Resourceexplorer2Search {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub view_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

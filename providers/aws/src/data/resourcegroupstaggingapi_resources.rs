@@ -24,10 +24,14 @@ pub struct ResourcegroupstaggingapiResources {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Conflicts with `resource_type_filters`, `tag_filter`.
+    #[tf(conflicts_with = [resource_type_filters, tag_filter])]
     pub resource_arn_list: Option<Set<String>>,
     /// Optional.
+    /// Conflicts with `resource_arn_list`.
     pub resource_type_filters: Option<Set<String>>,
     /// Up to 50 blocks.
+    /// Conflicts with `resource_arn_list`.
     #[tf(block, max_items = 50)]
     pub tag_filter: Vec<TagFilter>,
     /// Read-only.

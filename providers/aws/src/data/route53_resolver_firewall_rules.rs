@@ -23,6 +23,8 @@ pub struct Route53ResolverFirewallRules {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub priority: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

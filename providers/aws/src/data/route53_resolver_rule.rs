@@ -16,18 +16,30 @@ use iac_core::{Map, Number, Set};
 #[non_exhaustive]
 pub struct Route53ResolverRule {
     /// Optional; computed when unset.
+    /// Allowed: 1 to 256 characters.
+    /// Conflicts with `resolver_rule_id`.
+    #[tf(length = 1..=256, conflicts_with = [resolver_rule_id])]
     pub domain_name: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `resolver_rule_id`.
+    #[tf(conflicts_with = [resolver_rule_id])]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `resolver_rule_id`.
+    #[tf(conflicts_with = [resolver_rule_id])]
     pub resolver_endpoint_id: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `domain_name`, `name`, `resolver_endpoint_id`, `rule_type`.
+    #[tf(conflicts_with = [rule_type])]
     pub resolver_rule_id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: `DELEGATE`, `FORWARD`, `RECURSIVE`, `SYSTEM`.
+    /// Conflicts with `resolver_rule_id`.
+    #[tf(one_of = ["DELEGATE", "FORWARD", "RECURSIVE", "SYSTEM"])]
     pub rule_type: Option<String>,
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,

@@ -26,8 +26,12 @@ pub struct Route53ResolverRules {
     /// Optional.
     pub resolver_endpoint_id: Option<String>,
     /// Optional.
+    /// Allowed: `DELEGATE`, `FORWARD`, `RECURSIVE`, `SYSTEM`.
+    #[tf(one_of = ["DELEGATE", "FORWARD", "RECURSIVE", "SYSTEM"])]
     pub rule_type: Option<String>,
     /// Optional.
+    /// Allowed: `NOT_SHARED`, `SHARED_BY_ME`, `SHARED_WITH_ME`.
+    #[tf(one_of = ["NOT_SHARED", "SHARED_BY_ME", "SHARED_WITH_ME"])]
     pub share_status: Option<String>,
     /// Read-only.
     #[tf(computed)]

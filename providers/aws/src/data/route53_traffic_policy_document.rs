@@ -22,6 +22,8 @@ pub struct Route53TrafficPolicyDocument {
     /// Optional.
     pub start_rule: Option<String>,
     /// Optional.
+    /// Allowed: `2015-10-01`.
+    #[tf(one_of = ["2015-10-01"])]
     pub version: Option<String>,
     /// Any number of blocks.
     #[tf(block, set)]
@@ -45,6 +47,14 @@ pub struct Endpoint {
     /// Optional.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `application-load-balancer`, `cloudfront`, `elastic-beanstalk`,
+    /// `elastic-load-balancer`, `network-load-balancer`, `s3-website`, `value`.
+    #[tf(
+        one_of = [
+            "application-load-balancer", "cloudfront", "elastic-beanstalk",
+            "elastic-load-balancer", "network-load-balancer", "s3-website", "value"
+        ]
+    )]
     pub r#type: Option<String>,
     /// Optional.
     pub value: Option<String>,

@@ -27,6 +27,8 @@ pub struct S3BucketObjects {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_keys: Option<Number>,
     /// Optional.
     pub prefix: Option<String>,

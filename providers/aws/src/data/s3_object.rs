@@ -18,6 +18,8 @@ pub struct S3Object {
     #[tf(required)]
     pub key: String,
     /// Optional.
+    /// Allowed: `ENABLED`.
+    #[tf(one_of = ["ENABLED"])]
     pub checksum_mode: Option<String>,
     /// Optional.
     pub download_body: Option<String>,

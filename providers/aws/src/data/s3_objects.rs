@@ -17,18 +17,24 @@ pub struct S3Objects {
     /// Optional.
     pub delimiter: Option<String>,
     /// Optional.
+    /// Allowed: `url`.
+    #[tf(one_of = ["url"])]
     pub encoding_type: Option<String>,
     /// Optional.
     pub fetch_owner: Option<bool>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub max_keys: Option<Number>,
     /// Optional.
     pub prefix: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: `requester`.
+    #[tf(one_of = ["requester"])]
     pub request_payer: Option<String>,
     /// Optional.
     pub start_after: Option<String>,

@@ -16,10 +16,14 @@ use iac_core::{Number, Set};
 #[non_exhaustive]
 pub struct SavingsplansOfferings {
     /// Optional.
+    /// Allowed: `CNY`, `EUR`, `USD`.
+    #[tf(one_of = ["CNY", "EUR", "USD"])]
     pub currencies: Option<Set<String>>,
     /// Optional.
     pub descriptions: Option<Set<String>>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub durations: Option<Set<Number>>,
     /// Optional.
     pub offering_ids: Option<Set<String>>,
@@ -28,8 +32,21 @@ pub struct SavingsplansOfferings {
     /// Optional.
     pub payment_options: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `Compute`, `Database`, `EC2Instance`, `SageMaker`.
+    #[tf(one_of = ["Compute", "Database", "EC2Instance", "SageMaker"])]
     pub plan_types: Option<Set<String>>,
     /// Optional.
+    /// Allowed: `DMS`, `DSQL`, `DocDB`, `DynamoDB`, `EC2`, `ElastiCache`, `Fargate`,
+    /// `Keyspaces`, `Lambda`, `Neptune`, `OpenSearch`, `RDS`, `SageMaker`, `Timestream`; also
+    /// `""`.
+    #[tf(
+        one_of = [
+            "DMS", "DSQL", "DocDB", "DynamoDB", "EC2", "ElastiCache", "Fargate",
+            "Keyspaces", "Lambda", "Neptune", "OpenSearch", "RDS", "SageMaker",
+            "Timestream"
+        ],
+        also = [""]
+    )]
     pub product_type: Option<String>,
     /// Optional.
     pub service_codes: Option<Set<String>>,
@@ -49,7 +66,8 @@ pub struct SavingsplansOfferings {
 #[non_exhaustive]
 pub struct Filter {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `instanceFamily`, `region`; also `""`.
+    #[tf(required, one_of = ["instanceFamily", "region"], also = [""])]
     pub name: String,
     /// Required.
     #[tf(required)]

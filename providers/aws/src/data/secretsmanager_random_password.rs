@@ -30,6 +30,8 @@ pub struct SecretsmanagerRandomPassword {
     /// Optional.
     pub include_space: Option<bool>,
     /// Optional.
+    /// Allowed: a whole number.
+    #[tf(whole)]
     pub password_length: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

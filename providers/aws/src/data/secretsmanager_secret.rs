@@ -16,10 +16,14 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SecretsmanagerSecret {
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `arn`, `name`.
+    #[tf(format = "arn", also = [""], exactly_one_of = [arn, name])]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `arn`, `name`.
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

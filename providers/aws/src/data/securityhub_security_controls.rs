@@ -16,6 +16,8 @@ pub struct SecurityhubSecurityControls {
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN.
+    #[tf(format = "arn")]
     pub standards_arn: Option<String>,
     /// Read-only.
     #[tf(computed, object)]

@@ -19,7 +19,8 @@ pub struct ServiceDiscoveryDnsNamespace {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `DNS_PRIVATE`, `DNS_PUBLIC`.
+    #[tf(required, one_of = ["DNS_PRIVATE", "DNS_PUBLIC"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -17,6 +17,8 @@ pub struct ServicecatalogConstraint {
     #[tf(required)]
     pub id: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional; computed when unset.
     pub description: Option<String>,

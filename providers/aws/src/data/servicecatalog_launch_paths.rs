@@ -19,6 +19,8 @@ pub struct ServicecatalogLaunchPaths {
     #[tf(required)]
     pub product_id: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

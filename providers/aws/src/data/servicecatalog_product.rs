@@ -19,6 +19,8 @@ pub struct ServicecatalogProduct {
     #[tf(required)]
     pub id: String,
     /// Optional.
+    /// Allowed: `en`, `jp`, `zh`.
+    #[tf(one_of = ["en", "jp", "zh"])]
     pub accept_language: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,8 +16,11 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct ServicecatalogappregistryAttributeGroupAssociations {
     /// Optional.
+    /// Exactly one is needed of `id`, `name`.
+    #[tf(exactly_one_of = [id, name])]
     pub id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `id`, `name`.
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -21,8 +21,11 @@ pub struct ServicequotasServiceQuota {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `quota_code`, `quota_name`.
+    #[tf(exactly_one_of = [quota_code, quota_name])]
     pub quota_code: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `quota_code`, `quota_name`.
     pub quota_name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,8 +16,11 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct ServicequotasTemplates {
     /// Optional.
+    /// Exactly one is needed of `aws_region`, `region`.
+    #[tf(exactly_one_of = [aws_region, region])]
     pub aws_region: Option<String>,
     /// Optional. Deprecated.
+    /// Exactly one is needed of `aws_region`, `region`.
     #[tf(deprecated)]
     pub region: Option<String>,
     /// Read-only.

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct Sesv2ConfigurationSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 64 characters.
+    #[tf(required, length = 1..=64)]
     pub configuration_set_name: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -14,10 +14,13 @@
 #[non_exhaustive]
 pub struct SfnActivity {
     /// Optional; computed when unset.
+    /// Exactly one is needed of `arn`, `name`.
+    #[tf(exactly_one_of = [arn, name])]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `arn`, `name`.
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,8 +14,11 @@
 #[non_exhaustive]
 pub struct ShieldProtection {
     /// Optional; computed when unset.
+    /// Exactly one is needed of `protection_id`, `resource_arn`.
+    #[tf(exactly_one_of = [protection_id, resource_arn])]
     pub protection_id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `protection_id`, `resource_arn`.
     pub resource_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -17,6 +17,8 @@ pub struct SsmDocument {
     #[tf(required)]
     pub name: String,
     /// Optional.
+    /// Allowed: `JSON`, `TEXT`, `YAML`.
+    #[tf(one_of = ["JSON", "TEXT", "YAML"])]
     pub document_format: Option<String>,
     /// Optional.
     pub document_version: Option<String>,

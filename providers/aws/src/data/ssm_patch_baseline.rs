@@ -16,15 +16,29 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct SsmPatchBaseline {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 255 characters.
+    #[tf(required, length = 1..=255)]
     pub owner: String,
     /// Optional.
     pub default_baseline: Option<bool>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: at most 255 characters.
+    #[tf(length = ..=255)]
     pub name_prefix: Option<String>,
     /// Optional.
+    /// Allowed: `ALMA_LINUX`, `AMAZON_LINUX`, `AMAZON_LINUX_2`, `AMAZON_LINUX_2022`,
+    /// `AMAZON_LINUX_2023`, `CENTOS`, `DEBIAN`, `MACOS`, `ORACLE_LINUX`, `RASPBIAN`,
+    /// `REDHAT_ENTERPRISE_LINUX`, `ROCKY_LINUX`, `SUSE`, `UBUNTU`, `WINDOWS`.
+    #[tf(
+        one_of = [
+            "ALMA_LINUX", "AMAZON_LINUX", "AMAZON_LINUX_2", "AMAZON_LINUX_2022",
+            "AMAZON_LINUX_2023", "CENTOS", "DEBIAN", "MACOS", "ORACLE_LINUX",
+            "RASPBIAN", "REDHAT_ENTERPRISE_LINUX", "ROCKY_LINUX", "SUSE", "UBUNTU",
+            "WINDOWS"
+        ]
+    )]
     pub operating_system: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,13 +16,20 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct SsoadminPermissionSet {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub instance_arn: String,
     /// Optional; computed when unset.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `arn`, `name`.
+    #[tf(format = "arn", also = [""], exactly_one_of = [arn, name])]
     pub arn: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: 1 to 32 characters.
+    /// Exactly one is needed of `arn`, `name`.
+    #[tf(length = 1..=32)]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SsoadminPermissionSets {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN.
+    #[tf(required, format = "arn")]
     pub instance_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct StoragegatewayLocalDisk {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub gateway_arn: String,
     /// Optional; computed when unset.
     pub disk_node: Option<String>,

@@ -17,10 +17,13 @@ pub struct SyntheticsRuntimeVersion {
     #[tf(required)]
     pub prefix: String,
     /// Optional.
+    /// Exactly one is needed of `latest`, `version`.
+    #[tf(exactly_one_of = [latest, version])]
     pub latest: Option<bool>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `latest`, `version`.
     pub version: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -18,12 +18,17 @@ pub struct VpcEndpointService {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Conflicts with `service_name`.
+    #[tf(conflicts_with = [service_name])]
     pub service: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `service`.
     pub service_name: Option<String>,
     /// Optional.
     pub service_regions: Option<Set<String>>,
     /// Optional; computed when unset.
+    /// Allowed: `Gateway`, `GatewayLoadBalancer`, `Interface`.
+    #[tf(one_of = ["Gateway", "GatewayLoadBalancer", "Interface"])]
     pub service_type: Option<String>,
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,

@@ -19,10 +19,14 @@ pub struct VpcIpamPreviewNextCidr {
     #[tf(required)]
     pub ipam_pool_id: String,
     /// Optional.
+    /// Allowed: a CIDR block.
+    #[tf(format = "cidr")]
     pub disallowed_cidrs: Option<Set<String>>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: a whole number from 0 to 32.
+    #[tf(range = 0..=32, whole)]
     pub netmask_length: Option<Number>,
     /// Optional; computed when unset.
     pub region: Option<String>,

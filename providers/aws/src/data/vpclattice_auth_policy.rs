@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct VpclatticeAuthPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_identifier: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

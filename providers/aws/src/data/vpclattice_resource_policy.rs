@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct VpclatticeResourcePolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: an ARN; also `""`.
+    #[tf(required, format = "arn", also = [""])]
     pub resource_arn: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

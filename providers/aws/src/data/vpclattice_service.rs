@@ -18,10 +18,13 @@ pub struct VpclatticeService {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `service_identifier`.
+    #[tf(exactly_one_of = [name, service_identifier])]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `service_identifier`.
     pub service_identifier: Option<String>,
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,

@@ -19,7 +19,8 @@ pub struct Wafv2ManagedRuleGroup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUDFRONT`, `REGIONAL`; also `""`.
+    #[tf(required, one_of = ["CLOUDFRONT", "REGIONAL"], also = [""])]
     pub scope: String,
     /// Required.
     #[tf(required)]

@@ -19,7 +19,8 @@ pub struct Wafv2RegexPatternSet {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUDFRONT`, `REGIONAL`.
+    #[tf(required, one_of = ["CLOUDFRONT", "REGIONAL"])]
     pub scope: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -14,15 +14,21 @@
 #[non_exhaustive]
 pub struct Wafv2WebAcl {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `CLOUDFRONT`, `REGIONAL`.
+    #[tf(required, one_of = ["CLOUDFRONT", "REGIONAL"])]
     pub scope: String,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `name`, `resource_arn`.
+    #[tf(exactly_one_of = [name, resource_arn])]
     pub name: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,
     /// Optional.
+    /// Allowed: an ARN; also `""`.
+    /// Exactly one is needed of `name`, `resource_arn`.
+    #[tf(format = "arn", also = [""])]
     pub resource_arn: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -14,12 +14,16 @@
 #[non_exhaustive]
 pub struct WorkspacesBundle {
     /// Optional.
+    /// Conflicts with `name`, `owner`.
+    #[tf(conflicts_with = [name, owner])]
     pub bundle_id: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Conflicts with `bundle_id`.
     pub name: Option<String>,
     /// Optional.
+    /// Conflicts with `bundle_id`.
     pub owner: Option<String>,
     /// Optional; computed when unset.
     pub region: Option<String>,

@@ -16,6 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct WorkspacesWorkspace {
     /// Optional; computed when unset.
+    /// Conflicts with `workspace_id`.
+    #[tf(conflicts_with = [workspace_id])]
     pub directory_id: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
@@ -24,8 +26,11 @@ pub struct WorkspacesWorkspace {
     /// Optional; computed when unset.
     pub tags: Option<Map<String>>,
     /// Optional; computed when unset.
+    /// Conflicts with `workspace_id`.
+    #[tf(conflicts_with = [workspace_id])]
     pub user_name: Option<String>,
     /// Optional; computed when unset.
+    /// Conflicts with `directory_id`, `user_name`.
     pub workspace_id: Option<String>,
     /// Read-only.
     #[tf(computed)]

@@ -16,6 +16,13 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct AdvisorRecommendations {
     /// Optional.
+    /// Allowed: `Cost`, `HighAvailability`, `OperationalExcellence`, `Performance`, `Security`.
+    #[tf(
+        one_of = [
+            "Cost", "HighAvailability", "OperationalExcellence", "Performance",
+            "Security"
+        ]
+    )]
     pub filter_by_category: Option<Set<String>>,
     /// Optional.
     pub filter_by_recommendation_type_guids: Option<Set<String>>,

@@ -22,6 +22,8 @@ pub struct ApiManagement {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ApiManagement/service`.
+    #[tf(identifies = "Microsoft.ApiManagement/service")]
     pub id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

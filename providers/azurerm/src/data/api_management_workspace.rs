@@ -14,12 +14,15 @@
 #[non_exhaustive]
 pub struct ApiManagementWorkspace {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ApiManagement/service`.
+    #[tf(required, identifies = "Microsoft.ApiManagement/service")]
     pub api_management_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ApiManagement/service/workspaces`.
+    #[tf(identifies = "Microsoft.ApiManagement/service/workspaces")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

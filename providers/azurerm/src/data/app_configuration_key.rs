@@ -16,7 +16,11 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct AppConfigurationKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.AppConfiguration/configurationStores`.
+    #[tf(
+        required,
+        identifies = "Microsoft.AppConfiguration/configurationStores"
+    )]
     pub configuration_store_id: String,
     /// Required.
     #[tf(required)]

@@ -22,6 +22,8 @@ pub struct AppService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Web/sites`.
+    #[tf(identifies = "Microsoft.Web/sites")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

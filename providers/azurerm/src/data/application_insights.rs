@@ -22,6 +22,8 @@ pub struct ApplicationInsights {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Insights/components`.
+    #[tf(identifies = "Microsoft.Insights/components")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct ApplicationSecurityGroup {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/applicationSecurityGroups`.
+    #[tf(identifies = "Microsoft.Network/applicationSecurityGroups")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

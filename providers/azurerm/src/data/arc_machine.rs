@@ -22,6 +22,8 @@ pub struct ArcMachine {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.HybridCompute/machines`.
+    #[tf(identifies = "Microsoft.HybridCompute/machines")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

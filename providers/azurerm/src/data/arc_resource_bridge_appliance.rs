@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ArcResourceBridgeAppliance {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 1 to 260 characters.
+    #[tf(required, length = 1..=260)]
     pub name: String,
     /// Required.
     #[tf(required)]

@@ -20,6 +20,8 @@ pub struct AutomationAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Automation/automationAccounts`.
+    #[tf(identifies = "Microsoft.Automation/automationAccounts")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct AutomationVariables {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Automation/automationAccounts`.
+    #[tf(required, identifies = "Microsoft.Automation/automationAccounts")]
     pub automation_account_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

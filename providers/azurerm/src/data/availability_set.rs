@@ -22,6 +22,8 @@ pub struct AvailabilitySet {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/availabilitySets`.
+    #[tf(identifies = "Microsoft.Compute/availabilitySets")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -25,6 +25,8 @@ pub struct BatchPool {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Batch/batchAccounts/pools`.
+    #[tf(identifies = "Microsoft.Batch/batchAccounts/pools")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct CognitiveAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.CognitiveServices/accounts`.
+    #[tf(identifies = "Microsoft.CognitiveServices/accounts")]
     pub id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -22,6 +22,8 @@ pub struct CommunicationService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Communication/communicationServices`.
+    #[tf(identifies = "Microsoft.Communication/communicationServices")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

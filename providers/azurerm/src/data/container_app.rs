@@ -22,6 +22,8 @@ pub struct ContainerApp {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.App/containerApps`.
+    #[tf(identifies = "Microsoft.App/containerApps")]
     pub id: Option<String>,
     /// Optional.
     pub read_secrets: Option<bool>,

@@ -22,6 +22,8 @@ pub struct ContainerAppEnvironment {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(identifies = "Microsoft.App/managedEnvironments")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

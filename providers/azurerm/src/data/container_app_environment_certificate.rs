@@ -16,12 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct ContainerAppEnvironmentCertificate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(required, identifies = "Microsoft.App/managedEnvironments")]
     pub container_app_environment_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments/certificates`.
+    #[tf(identifies = "Microsoft.App/managedEnvironments/certificates")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ContainerAppEnvironmentStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.App/managedEnvironments`.
+    #[tf(required, identifies = "Microsoft.App/managedEnvironments")]
     pub container_app_environment_id: String,
     /// Required.
     #[tf(required)]

@@ -22,6 +22,8 @@ pub struct ContainerRegistry {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries`.
+    #[tf(identifies = "Microsoft.ContainerRegistry/registries")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ContainerRegistryCacheRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries`.
+    #[tf(required, identifies = "Microsoft.ContainerRegistry/registries")]
     pub container_registry_id: String,
     /// Required.
     #[tf(required)]

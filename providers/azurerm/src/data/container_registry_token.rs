@@ -23,6 +23,8 @@ pub struct ContainerRegistryToken {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ContainerRegistry/registries/tokens`.
+    #[tf(identifies = "Microsoft.ContainerRegistry/registries/tokens")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct CosmosdbAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts`.
+    #[tf(identifies = "Microsoft.DocumentDB/databaseAccounts")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

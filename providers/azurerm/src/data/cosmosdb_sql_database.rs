@@ -25,6 +25,8 @@ pub struct CosmosdbSqlDatabase {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.DocumentDB/databaseAccounts/sqlDatabases`.
+    #[tf(identifies = "Microsoft.DocumentDB/databaseAccounts/sqlDatabases")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

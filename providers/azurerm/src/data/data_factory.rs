@@ -22,6 +22,8 @@ pub struct DataFactory {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(identifies = "Microsoft.DataFactory/factories")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

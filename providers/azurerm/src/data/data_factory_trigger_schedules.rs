@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DataFactoryTriggerSchedules {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataFactory/factories`.
+    #[tf(required, identifies = "Microsoft.DataFactory/factories")]
     pub data_factory_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

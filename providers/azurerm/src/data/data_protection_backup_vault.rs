@@ -22,6 +22,8 @@ pub struct DataProtectionBackupVault {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.DataProtection/backupVaults`.
+    #[tf(identifies = "Microsoft.DataProtection/backupVaults")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -14,12 +14,15 @@
 #[non_exhaustive]
 pub struct DataShare {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataShare/accounts`.
+    #[tf(required, identifies = "Microsoft.DataShare/accounts")]
     pub account_id: String,
     /// Required.
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.DataShare/accounts/shares`.
+    #[tf(identifies = "Microsoft.DataShare/accounts/shares")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

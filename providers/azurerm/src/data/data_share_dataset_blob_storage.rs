@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DataShareDatasetBlobStorage {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataShare/accounts/shares`.
+    #[tf(required, identifies = "Microsoft.DataShare/accounts/shares")]
     pub data_share_id: String,
     /// Required.
     #[tf(required)]

@@ -17,7 +17,8 @@ pub struct DataShareDatasetDataLakeGen2 {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DataShare/accounts/shares`.
+    #[tf(required, identifies = "Microsoft.DataShare/accounts/shares")]
     pub share_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -14,10 +14,12 @@
 #[non_exhaustive]
 pub struct DatabricksWorkspacePrivateEndpointConnection {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/privateEndpoints`.
+    #[tf(required, identifies = "Microsoft.Network/privateEndpoints")]
     pub private_endpoint_id: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Databricks/workspaces`.
+    #[tf(required, identifies = "Microsoft.Databricks/workspaces")]
     pub workspace_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

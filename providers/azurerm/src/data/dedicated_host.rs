@@ -25,6 +25,8 @@ pub struct DedicatedHost {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/hostGroups/hosts`.
+    #[tf(identifies = "Microsoft.Compute/hostGroups/hosts")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct DedicatedHostGroup {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/hostGroups`.
+    #[tf(identifies = "Microsoft.Compute/hostGroups")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

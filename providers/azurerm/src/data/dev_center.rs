@@ -22,6 +22,8 @@ pub struct DevCenter {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.DevCenter/devCenters`.
+    #[tf(identifies = "Microsoft.DevCenter/devCenters")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

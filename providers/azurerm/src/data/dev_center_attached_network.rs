@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct DevCenterAttachedNetwork {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/devCenters`.
+    #[tf(required, identifies = "Microsoft.DevCenter/devCenters")]
     pub dev_center_id: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct DevCenterDevBoxDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/devCenters`.
+    #[tf(required, identifies = "Microsoft.DevCenter/devCenters")]
     pub dev_center_id: String,
     /// Required.
     #[tf(required)]

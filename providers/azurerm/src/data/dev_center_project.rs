@@ -22,6 +22,8 @@ pub struct DevCenterProject {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.DevCenter/projects`.
+    #[tf(identifies = "Microsoft.DevCenter/projects")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::{Map, Set};
 #[non_exhaustive]
 pub struct DevCenterProjectEnvironmentType {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/projects`.
+    #[tf(required, identifies = "Microsoft.DevCenter/projects")]
     pub dev_center_project_id: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct DevCenterProjectPool {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.DevCenter/projects`.
+    #[tf(required, identifies = "Microsoft.DevCenter/projects")]
     pub dev_center_project_id: String,
     /// Required.
     #[tf(required)]

@@ -22,6 +22,8 @@ pub struct DiskAccess {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/diskAccesses`.
+    #[tf(identifies = "Microsoft.Compute/diskAccesses")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

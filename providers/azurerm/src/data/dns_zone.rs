@@ -19,6 +19,8 @@ pub struct DnsZone {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/dnsZones`.
+    #[tf(identifies = "Microsoft.Network/dnsZones")]
     pub id: Option<String>,
     /// Optional; computed when unset.
     pub resource_group_name: Option<String>,

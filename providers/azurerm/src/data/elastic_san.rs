@@ -22,6 +22,8 @@ pub struct ElasticSan {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ElasticSan/elasticSans`.
+    #[tf(identifies = "Microsoft.ElasticSan/elasticSans")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

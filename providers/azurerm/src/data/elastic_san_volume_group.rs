@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct ElasticSanVolumeGroup {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ElasticSan/elasticSans`.
+    #[tf(required, identifies = "Microsoft.ElasticSan/elasticSans")]
     pub elastic_san_id: String,
     /// Required.
     #[tf(required)]

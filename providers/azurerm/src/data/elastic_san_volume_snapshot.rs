@@ -19,7 +19,8 @@ pub struct ElasticSanVolumeSnapshot {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ElasticSan/elasticSans/volumeGroups`.
+    #[tf(required, identifies = "Microsoft.ElasticSan/elasticSans/volumeGroups")]
     pub volume_group_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -22,6 +22,8 @@ pub struct EventgridTopic {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.EventGrid/topics`.
+    #[tf(identifies = "Microsoft.EventGrid/topics")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -25,6 +25,8 @@ pub struct Eventhub {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces/eventhubs`.
+    #[tf(identifies = "Microsoft.EventHub/namespaces/eventhubs")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

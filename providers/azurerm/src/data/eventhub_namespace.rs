@@ -22,6 +22,8 @@ pub struct EventhubNamespace {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.EventHub/namespaces`.
+    #[tf(identifies = "Microsoft.EventHub/namespaces")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct ExpressRouteCircuit {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/expressRouteCircuits`.
+    #[tf(identifies = "Microsoft.Network/expressRouteCircuits")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

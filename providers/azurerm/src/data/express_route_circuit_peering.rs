@@ -19,12 +19,18 @@ pub struct ExpressRouteCircuitPeering {
     #[tf(required)]
     pub express_route_circuit_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: `AzurePrivatePeering`, `AzurePublicPeering`, `MicrosoftPeering`.
+    #[tf(
+        required,
+        one_of = ["AzurePrivatePeering", "AzurePublicPeering", "MicrosoftPeering"]
+    )]
     pub peering_type: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/expressRouteCircuits/peerings`.
+    #[tf(identifies = "Microsoft.Network/expressRouteCircuits/peerings")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

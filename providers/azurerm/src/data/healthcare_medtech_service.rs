@@ -17,7 +17,8 @@ pub struct HealthcareMedtechService {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.HealthcareApis/workspaces`.
+    #[tf(required, identifies = "Microsoft.HealthcareApis/workspaces")]
     pub workspace_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

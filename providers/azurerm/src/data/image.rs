@@ -21,8 +21,11 @@ pub struct Image {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `name`, `name_regex`.
+    #[tf(exactly_one_of = [name, name_regex])]
     pub name: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `name`, `name_regex`.
     pub name_regex: Option<String>,
     /// Optional.
     pub sort_descending: Option<bool>,

@@ -22,6 +22,8 @@ pub struct IpGroup {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/ipGroups`.
+    #[tf(identifies = "Microsoft.Network/ipGroups")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

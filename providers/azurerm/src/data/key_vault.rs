@@ -22,6 +22,8 @@ pub struct KeyVault {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(identifies = "Microsoft.KeyVault/vaults")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

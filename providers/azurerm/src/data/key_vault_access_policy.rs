@@ -14,7 +14,18 @@
 #[non_exhaustive]
 pub struct KeyVaultAccessPolicy {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Certificate Management`, `Key & Certificate Management`,
+    /// `Key & Secret Management`, `Key Management`, `Key, Secret, & Certificate Management`,
+    /// `Secret & Certificate Management`, `Secret Management`.
+    #[tf(
+        required,
+        one_of = [
+            "Certificate Management", "Key & Certificate Management",
+            "Key & Secret Management", "Key Management",
+            "Key, Secret, & Certificate Management",
+            "Secret & Certificate Management", "Secret Management"
+        ]
+    )]
     pub name: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

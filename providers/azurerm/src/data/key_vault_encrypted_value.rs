@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct KeyVaultEncryptedValue {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `RSA-OAEP`, `RSA-OAEP-256`, `RSA1_5`.
+    #[tf(required, one_of = ["RSA-OAEP", "RSA-OAEP-256", "RSA1_5"])]
     pub algorithm: String,
     /// Required.
     #[tf(required)]

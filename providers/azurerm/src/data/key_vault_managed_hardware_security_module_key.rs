@@ -16,7 +16,8 @@ use iac_core::{Map, Number};
 #[non_exhaustive]
 pub struct KeyVaultManagedHardwareSecurityModuleKey {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/managedHSMs`.
+    #[tf(required, identifies = "Microsoft.KeyVault/managedHSMs")]
     pub managed_hsm_id: String,
     /// Required.
     #[tf(required)]

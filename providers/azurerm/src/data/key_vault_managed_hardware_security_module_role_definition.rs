@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct KeyVaultManagedHardwareSecurityModuleRoleDefinition {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/managedHSMs`.
+    #[tf(required, identifies = "Microsoft.KeyVault/managedHSMs")]
     pub managed_hsm_id: String,
     /// Required.
     #[tf(required)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct KeyVaultSecrets {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.KeyVault/vaults`.
+    #[tf(required, identifies = "Microsoft.KeyVault/vaults")]
     pub key_vault_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -22,6 +22,8 @@ pub struct KubernetesCluster {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ContainerService/managedClusters`.
+    #[tf(identifies = "Microsoft.ContainerService/managedClusters")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct KubernetesFleetManager {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ContainerService/fleets`.
+    #[tf(identifies = "Microsoft.ContainerService/fleets")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

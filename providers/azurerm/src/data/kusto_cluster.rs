@@ -22,6 +22,8 @@ pub struct KustoCluster {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Kusto/clusters`.
+    #[tf(identifies = "Microsoft.Kusto/clusters")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

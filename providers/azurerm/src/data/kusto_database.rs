@@ -25,6 +25,8 @@ pub struct KustoDatabase {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Kusto/clusters/databases`.
+    #[tf(identifies = "Microsoft.Kusto/clusters/databases")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct LbRule {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/loadBalancers`.
+    #[tf(required, identifies = "Microsoft.Network/loadBalancers")]
     pub loadbalancer_id: String,
     /// Required.
     #[tf(required)]

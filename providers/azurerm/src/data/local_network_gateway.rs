@@ -22,6 +22,8 @@ pub struct LocalNetworkGateway {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/localNetworkGateways`.
+    #[tf(identifies = "Microsoft.Network/localNetworkGateways")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

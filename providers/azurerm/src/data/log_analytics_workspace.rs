@@ -22,6 +22,8 @@ pub struct LogAnalyticsWorkspace {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(identifies = "Microsoft.OperationalInsights/workspaces")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

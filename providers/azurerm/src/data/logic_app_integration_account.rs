@@ -22,6 +22,8 @@ pub struct LogicAppIntegrationAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Logic/integrationAccounts`.
+    #[tf(identifies = "Microsoft.Logic/integrationAccounts")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

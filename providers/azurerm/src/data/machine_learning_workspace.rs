@@ -22,6 +22,8 @@ pub struct MachineLearningWorkspace {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.MachineLearningServices/workspaces`.
+    #[tf(identifies = "Microsoft.MachineLearningServices/workspaces")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct MaintenanceConfiguration {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Maintenance/maintenanceConfigurations`.
+    #[tf(identifies = "Microsoft.Maintenance/maintenanceConfigurations")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

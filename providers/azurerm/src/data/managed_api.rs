@@ -22,6 +22,8 @@ pub struct ManagedApi {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Web/locations/managedApis`.
+    #[tf(identifies = "Microsoft.Web/locations/managedApis")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

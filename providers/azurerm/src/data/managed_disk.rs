@@ -22,6 +22,8 @@ pub struct ManagedDisk {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/disks`.
+    #[tf(identifies = "Microsoft.Compute/disks")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct ManagedRedis {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Cache/redisEnterprise`.
+    #[tf(identifies = "Microsoft.Cache/redisEnterprise")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

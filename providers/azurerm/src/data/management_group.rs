@@ -14,10 +14,15 @@
 #[non_exhaustive]
 pub struct ManagementGroup {
     /// Optional; computed when unset.
+    /// Exactly one is needed of `display_name`, `name`.
+    #[tf(exactly_one_of = [display_name, name])]
     pub display_name: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Management/managementGroups`.
+    #[tf(identifies = "Microsoft.Management/managementGroups")]
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `display_name`, `name`.
     pub name: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct MapsAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Maps/accounts`.
+    #[tf(identifies = "Microsoft.Maps/accounts")]
     pub id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

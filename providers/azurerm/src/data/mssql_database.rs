@@ -22,6 +22,8 @@ pub struct MssqlDatabase {
     #[tf(required)]
     pub server_id: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Sql/servers/databases`.
+    #[tf(identifies = "Microsoft.Sql/servers/databases")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

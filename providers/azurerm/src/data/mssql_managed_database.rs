@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct MssqlManagedDatabase {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Sql/managedInstances`.
+    #[tf(required, identifies = "Microsoft.Sql/managedInstances")]
     pub managed_instance_id: String,
     /// Required.
     #[tf(required)]

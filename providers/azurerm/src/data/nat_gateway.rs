@@ -22,6 +22,8 @@ pub struct NatGateway {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/natGateways`.
+    #[tf(identifies = "Microsoft.Network/natGateways")]
     pub id: Option<String>,
     /// Optional; computed when unset.
     pub public_ip_address_ids: Option<Vec<String>>,

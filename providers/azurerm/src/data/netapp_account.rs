@@ -22,6 +22,8 @@ pub struct NetappAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.NetApp/netAppAccounts`.
+    #[tf(identifies = "Microsoft.NetApp/netAppAccounts")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block, list)]

@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct NetappAccountEncryption {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.NetApp/netAppAccounts`.
+    #[tf(required, identifies = "Microsoft.NetApp/netAppAccounts")]
     pub netapp_account_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -19,7 +19,11 @@ pub struct NetappVolumeQuotaRule {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.NetApp/netAppAccounts/capacityPools/volumes`.
+    #[tf(
+        required,
+        identifies = "Microsoft.NetApp/netAppAccounts/capacityPools/volumes"
+    )]
     pub volume_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -22,6 +22,8 @@ pub struct NetworkInterface {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/networkInterfaces`.
+    #[tf(identifies = "Microsoft.Network/networkInterfaces")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

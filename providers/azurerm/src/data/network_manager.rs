@@ -22,6 +22,8 @@ pub struct NetworkManager {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/networkManagers`.
+    #[tf(identifies = "Microsoft.Network/networkManagers")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,7 +17,8 @@ pub struct NetworkManagerConnectivityConfiguration {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkManagers`.
+    #[tf(required, identifies = "Microsoft.Network/networkManagers")]
     pub network_manager_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -22,6 +22,8 @@ pub struct NetworkSecurityGroup {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityGroups`.
+    #[tf(identifies = "Microsoft.Network/networkSecurityGroups")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

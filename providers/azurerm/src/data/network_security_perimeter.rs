@@ -22,6 +22,8 @@ pub struct NetworkSecurityPerimeter {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityPerimeters`.
+    #[tf(identifies = "Microsoft.Network/networkSecurityPerimeters")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,9 +17,12 @@ pub struct NetworkSecurityPerimeterProfile {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityPerimeters`.
+    #[tf(required, identifies = "Microsoft.Network/networkSecurityPerimeters")]
     pub network_security_perimeter_id: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/networkSecurityPerimeters/profiles`.
+    #[tf(identifies = "Microsoft.Network/networkSecurityPerimeters/profiles")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

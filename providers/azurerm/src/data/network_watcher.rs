@@ -22,6 +22,8 @@ pub struct NetworkWatcher {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/networkWatchers`.
+    #[tf(identifies = "Microsoft.Network/networkWatchers")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Set;
 #[non_exhaustive]
 pub struct NginxConfiguration {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Nginx.NginxPlus/nginxDeployments`.
+    #[tf(required, identifies = "Nginx.NginxPlus/nginxDeployments")]
     pub nginx_deployment_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -22,6 +22,8 @@ pub struct NginxDeployment {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Nginx.NginxPlus/nginxDeployments`.
+    #[tf(identifies = "Nginx.NginxPlus/nginxDeployments")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct OracleAutonomousDatabaseBackups {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Oracle.Database/autonomousDatabases`.
+    #[tf(required, identifies = "Oracle.Database/autonomousDatabases")]
     pub autonomous_database_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

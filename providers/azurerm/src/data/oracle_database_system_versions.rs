@@ -19,12 +19,20 @@ pub struct OracleDatabaseSystemVersions {
     /// Optional.
     pub database_software_image_supported: Option<bool>,
     /// Optional.
+    /// Allowed: `VM.Standard.x86`.
+    /// Conflicts with `shape_family`.
+    #[tf(one_of = ["VM.Standard.x86"], conflicts_with = [shape_family])]
     pub database_system_shape: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `EXADATA`, `EXADB_XS`, `SINGLENODE`, `VIRTUALMACHINE`.
+    /// Conflicts with `database_system_shape`.
+    #[tf(one_of = ["EXADATA", "EXADB_XS", "SINGLENODE", "VIRTUALMACHINE"])]
     pub shape_family: Option<String>,
     /// Optional.
+    /// Allowed: `LVM`.
+    #[tf(one_of = ["LVM"])]
     pub storage_management: Option<String>,
     /// Optional.
     pub upgrade_supported: Option<bool>,

@@ -16,7 +16,8 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct OracleDbNodes {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Oracle.Database/cloudVmClusters`.
+    #[tf(required, identifies = "Oracle.Database/cloudVmClusters")]
     pub cloud_vm_cluster_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -19,6 +19,8 @@ pub struct OracleGiVersions {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: `ExaDbXS`, `Exadata.X11M`, `Exadata.X9M`.
+    #[tf(one_of = ["ExaDbXS", "Exadata.X11M", "Exadata.X9M"])]
     pub shape: Option<String>,
     /// Optional.
     pub zone: Option<String>,

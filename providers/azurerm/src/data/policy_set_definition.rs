@@ -16,12 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct PolicySetDefinition {
     /// Optional; computed when unset.
+    /// Exactly one is needed of `display_name`, `name`.
+    #[tf(exactly_one_of = [display_name, name])]
     pub display_name: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
     pub management_group_name: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `display_name`, `name`.
     pub name: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -21,10 +21,13 @@ pub struct PortalDashboard {
     /// Optional; computed when unset.
     pub dashboard_properties: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `display_name`, `name`.
+    #[tf(exactly_one_of = [display_name, name])]
     pub display_name: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `display_name`, `name`.
     pub name: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct PrivateDnsResolver {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/dnsResolvers`.
+    #[tf(identifies = "Microsoft.Network/dnsResolvers")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

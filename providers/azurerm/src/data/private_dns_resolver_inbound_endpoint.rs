@@ -19,7 +19,8 @@ pub struct PrivateDnsResolverInboundEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/dnsResolvers`.
+    #[tf(required, identifies = "Microsoft.Network/dnsResolvers")]
     pub private_dns_resolver_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -19,9 +19,12 @@ pub struct PrivateDnsResolverOutboundEndpoint {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/dnsResolvers`.
+    #[tf(required, identifies = "Microsoft.Network/dnsResolvers")]
     pub private_dns_resolver_id: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/dnsResolvers/outboundEndpoints`.
+    #[tf(identifies = "Microsoft.Network/dnsResolvers/outboundEndpoints")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct PrivateDnsResolverVirtualNetworkLink {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/dnsForwardingRulesets`.
+    #[tf(required, identifies = "Microsoft.Network/dnsForwardingRulesets")]
     pub dns_forwarding_ruleset_id: String,
     /// Required.
     #[tf(required)]

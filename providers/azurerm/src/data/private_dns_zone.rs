@@ -19,6 +19,8 @@ pub struct PrivateDnsZone {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/privateDnsZones`.
+    #[tf(identifies = "Microsoft.Network/privateDnsZones")]
     pub id: Option<String>,
     /// Optional; computed when unset.
     pub resource_group_name: Option<String>,

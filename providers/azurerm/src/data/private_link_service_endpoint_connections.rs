@@ -17,7 +17,8 @@ pub struct PrivateLinkServiceEndpointConnections {
     #[tf(required)]
     pub resource_group_name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/privateLinkServices`.
+    #[tf(required, identifies = "Microsoft.Network/privateLinkServices")]
     pub service_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

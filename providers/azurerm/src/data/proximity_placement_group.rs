@@ -22,6 +22,8 @@ pub struct ProximityPlacementGroup {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/proximityPlacementGroups`.
+    #[tf(identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

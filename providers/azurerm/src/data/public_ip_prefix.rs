@@ -22,6 +22,8 @@ pub struct PublicIpPrefix {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/publicIPPrefixes`.
+    #[tf(identifies = "Microsoft.Network/publicIPPrefixes")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,8 +17,12 @@ pub struct PublicIps {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional.
+    /// Allowed: `Dynamic`, `Static`.
+    #[tf(one_of = ["Dynamic", "Static"])]
     pub allocation_type: Option<String>,
     /// Optional.
+    /// Allowed: `Attached`, `Unattached`.
+    #[tf(one_of = ["Attached", "Unattached"])]
     pub attachment_status: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,

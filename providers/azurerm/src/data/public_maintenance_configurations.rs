@@ -18,8 +18,17 @@ pub struct PublicMaintenanceConfigurations {
     /// Optional.
     pub location: Option<String>,
     /// Optional.
+    /// Allowed: `Friday-Sunday`, `Monday-Thursday`.
+    #[tf(one_of = ["Friday-Sunday", "Monday-Thursday"])]
     pub recur_every: Option<String>,
     /// Optional.
+    /// Allowed: `Extension`, `Host`, `InGuestPatch`, `OSImage`, `SQLDB`, `SQLManagedInstance`.
+    #[tf(
+        one_of = [
+            "Extension", "Host", "InGuestPatch", "OSImage", "SQLDB",
+            "SQLManagedInstance"
+        ]
+    )]
     pub scope: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct RedisCache {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Cache/redis`.
+    #[tf(identifies = "Microsoft.Cache/redis")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

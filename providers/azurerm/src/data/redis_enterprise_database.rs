@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct RedisEnterpriseDatabase {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Cache/redisEnterprise`.
+    #[tf(required, identifies = "Microsoft.Cache/redisEnterprise")]
     pub cluster_id: String,
     /// Required.
     #[tf(required)]

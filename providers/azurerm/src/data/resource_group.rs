@@ -19,6 +19,8 @@ pub struct ResourceGroup {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Resources/resourceGroups`.
+    #[tf(identifies = "Microsoft.Resources/resourceGroups")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -18,8 +18,11 @@ pub struct RoleDefinition {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `role_definition_id`.
+    #[tf(exactly_one_of = [name, role_definition_id])]
     pub name: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `name`, `role_definition_id`.
     pub role_definition_id: Option<String>,
     /// Optional.
     pub scope: Option<String>,

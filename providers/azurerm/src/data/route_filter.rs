@@ -22,6 +22,8 @@ pub struct RouteFilter {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/routeFilters`.
+    #[tf(identifies = "Microsoft.Network/routeFilters")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct SearchService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Search/searchServices`.
+    #[tf(identifies = "Microsoft.Search/searchServices")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

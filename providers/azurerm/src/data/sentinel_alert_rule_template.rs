@@ -16,13 +16,17 @@ use iac_core::Number;
 #[non_exhaustive]
 pub struct SentinelAlertRuleTemplate {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.OperationalInsights/workspaces`.
+    #[tf(required, identifies = "Microsoft.OperationalInsights/workspaces")]
     pub log_analytics_workspace_id: String,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `display_name`, `name`.
+    #[tf(exactly_one_of = [display_name, name])]
     pub display_name: Option<String>,
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Exactly one is needed of `display_name`, `name`.
     pub name: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct ServicePlan {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Web/serverFarms`.
+    #[tf(identifies = "Microsoft.Web/serverFarms")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

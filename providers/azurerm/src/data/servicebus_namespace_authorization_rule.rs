@@ -19,6 +19,8 @@ pub struct ServicebusNamespaceAuthorizationRule {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces`.
+    #[tf(identifies = "Microsoft.ServiceBus/namespaces")]
     pub namespace_id: Option<String>,
     /// Optional. Deprecated.
     #[tf(deprecated)]

@@ -21,6 +21,8 @@ pub struct ServicebusNamespaceDisasterRecoveryConfig {
     /// Optional; computed when unset.
     pub id: Option<String>,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces`.
+    #[tf(identifies = "Microsoft.ServiceBus/namespaces")]
     pub namespace_id: Option<String>,
     /// Optional; computed when unset. Deprecated.
     #[tf(deprecated)]

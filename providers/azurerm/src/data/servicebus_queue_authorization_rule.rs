@@ -21,6 +21,8 @@ pub struct ServicebusQueueAuthorizationRule {
     /// Optional.
     pub namespace_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces/queues`.
+    #[tf(identifies = "Microsoft.ServiceBus/namespaces/queues")]
     pub queue_id: Option<String>,
     /// Optional.
     pub queue_name: Option<String>,

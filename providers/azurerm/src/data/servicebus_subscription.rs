@@ -27,6 +27,8 @@ pub struct ServicebusSubscription {
     #[tf(deprecated)]
     pub resource_group_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces/topics`.
+    #[tf(identifies = "Microsoft.ServiceBus/namespaces/topics")]
     pub topic_id: Option<String>,
     /// Optional. Deprecated.
     #[tf(deprecated)]

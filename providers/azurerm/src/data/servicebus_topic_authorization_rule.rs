@@ -25,6 +25,8 @@ pub struct ServicebusTopicAuthorizationRule {
     /// Optional.
     pub resource_group_name: Option<String>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.ServiceBus/namespaces/topics`.
+    #[tf(identifies = "Microsoft.ServiceBus/namespaces/topics")]
     pub topic_id: Option<String>,
     /// Optional.
     pub topic_name: Option<String>,

@@ -22,6 +22,8 @@ pub struct SignalrService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.SignalRService/signalR`.
+    #[tf(identifies = "Microsoft.SignalRService/signalR")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

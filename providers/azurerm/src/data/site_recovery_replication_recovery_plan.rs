@@ -19,7 +19,8 @@ pub struct SiteRecoveryReplicationRecoveryPlan {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.RecoveryServices/vaults`.
+    #[tf(required, identifies = "Microsoft.RecoveryServices/vaults")]
     pub recovery_vault_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

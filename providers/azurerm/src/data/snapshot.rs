@@ -22,6 +22,8 @@ pub struct Snapshot {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ContainerService/snapshots`.
+    #[tf(identifies = "Microsoft.ContainerService/snapshots")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

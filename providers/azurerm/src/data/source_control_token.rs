@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct SourceControlToken {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Bitbucket`, `Dropbox`, `GitHub`, `OneDrive`.
+    #[tf(required, one_of = ["Bitbucket", "Dropbox", "GitHub", "OneDrive"])]
     pub r#type: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

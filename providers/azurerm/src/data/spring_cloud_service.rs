@@ -22,6 +22,8 @@ pub struct SpringCloudService {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.AppPlatform/spring`.
+    #[tf(identifies = "Microsoft.AppPlatform/spring")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

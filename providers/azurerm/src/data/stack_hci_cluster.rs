@@ -22,6 +22,8 @@ pub struct StackHciCluster {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.AzureStackHCI/clusters`.
+    #[tf(identifies = "Microsoft.AzureStackHCI/clusters")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct StaticWebApp {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Web/staticSites`.
+    #[tf(identifies = "Microsoft.Web/staticSites")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct StorageAccount {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts")]
     pub id: Option<String>,
     /// Optional.
     pub min_tls_version: Option<String>,

@@ -19,12 +19,21 @@ pub struct StorageContainer {
     #[tf(required)]
     pub name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts/blobServices/containers`.
+    #[tf(identifies = "Microsoft.Storage/storageAccounts/blobServices/containers")]
     pub id: Option<String>,
     /// Optional; computed when unset.
     pub metadata: Option<Map<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    /// Exactly one is needed of `storage_account_id`, `storage_account_name`.
+    #[tf(
+        identifies = "Microsoft.Storage/storageAccounts",
+        exactly_one_of = [storage_account_id, storage_account_name]
+    )]
     pub storage_account_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `storage_account_id`, `storage_account_name`.
     pub storage_account_name: Option<String>,
     /// An optional block.
     #[tf(block)]

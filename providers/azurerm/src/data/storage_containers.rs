@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct StorageContainers {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    #[tf(required, identifies = "Microsoft.Storage/storageAccounts")]
     pub storage_account_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

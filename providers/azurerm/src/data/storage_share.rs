@@ -23,8 +23,15 @@ pub struct StorageShare {
     /// Optional; computed when unset.
     pub metadata: Option<Map<String>>,
     /// Optional.
+    /// Allowed: the id of a `Microsoft.Storage/storageAccounts`.
+    /// Exactly one is needed of `storage_account_id`, `storage_account_name`.
+    #[tf(
+        identifies = "Microsoft.Storage/storageAccounts",
+        exactly_one_of = [storage_account_id, storage_account_name]
+    )]
     pub storage_account_id: Option<String>,
     /// Optional.
+    /// Exactly one is needed of `storage_account_id`, `storage_account_name`.
     pub storage_account_name: Option<String>,
     /// Any number of blocks.
     #[tf(block)]

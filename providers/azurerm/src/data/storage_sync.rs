@@ -22,6 +22,8 @@ pub struct StorageSync {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.StorageSync/storageSyncServices`.
+    #[tf(identifies = "Microsoft.StorageSync/storageSyncServices")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

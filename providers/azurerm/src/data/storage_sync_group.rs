@@ -17,9 +17,12 @@ pub struct StorageSyncGroup {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.StorageSync/storageSyncServices`.
+    #[tf(required, identifies = "Microsoft.StorageSync/storageSyncServices")]
     pub storage_sync_id: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.StorageSync/storageSyncServices/syncGroups`.
+    #[tf(identifies = "Microsoft.StorageSync/storageSyncServices/syncGroups")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct StreamAnalyticsJob {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.StreamAnalytics/streamingJobs`.
+    #[tf(identifies = "Microsoft.StreamAnalytics/streamingJobs")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

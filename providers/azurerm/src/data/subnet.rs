@@ -23,6 +23,8 @@ pub struct Subnet {
     #[tf(required)]
     pub virtual_network_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks/subnets`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

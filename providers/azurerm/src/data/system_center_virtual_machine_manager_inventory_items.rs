@@ -14,10 +14,15 @@
 #[non_exhaustive]
 pub struct SystemCenterVirtualMachineManagerInventoryItems {
     /// Required.
-    #[tf(required)]
+    /// Allowed: `Cloud`, `VirtualMachine`, `VirtualMachineTemplate`, `VirtualNetwork`.
+    #[tf(
+        required,
+        one_of = ["Cloud", "VirtualMachine", "VirtualMachineTemplate", "VirtualNetwork"]
+    )]
     pub inventory_type: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.ScVmm/vmmServers`.
+    #[tf(required, identifies = "Microsoft.ScVmm/vmmServers")]
     pub system_center_virtual_machine_manager_server_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

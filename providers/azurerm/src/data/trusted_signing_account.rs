@@ -16,7 +16,8 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct TrustedSigningAccount {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 24 characters.
+    #[tf(required, length = 3..=24)]
     pub name: String,
     /// Required.
     #[tf(required)]

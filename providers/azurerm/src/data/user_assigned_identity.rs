@@ -16,12 +16,15 @@ use iac_core::Map;
 #[non_exhaustive]
 pub struct UserAssignedIdentity {
     /// Required.
-    #[tf(required)]
+    /// Allowed: 3 to 128 characters.
+    #[tf(required, length = 3..=128)]
     pub name: String,
     /// Required.
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.ManagedIdentity/userAssignedIdentities`.
+    #[tf(identifies = "Microsoft.ManagedIdentity/userAssignedIdentities")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct VirtualHub {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualHubs`.
+    #[tf(identifies = "Microsoft.Network/virtualHubs")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -20,6 +20,8 @@ pub struct VirtualMachine {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachines`.
+    #[tf(identifies = "Microsoft.Compute/virtualMachines")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -20,6 +20,8 @@ pub struct VirtualMachineScaleSet {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Compute/virtualMachineScaleSets`.
+    #[tf(identifies = "Microsoft.Compute/virtualMachineScaleSets")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

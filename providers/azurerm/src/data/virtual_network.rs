@@ -22,6 +22,8 @@ pub struct VirtualNetwork {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworks")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -22,6 +22,8 @@ pub struct VirtualNetworkGateway {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworkGateways`.
+    #[tf(identifies = "Microsoft.Network/virtualNetworkGateways")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

@@ -17,7 +17,8 @@ pub struct VirtualNetworkPeering {
     #[tf(required)]
     pub name: String,
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.Network/virtualNetworks`.
+    #[tf(required, identifies = "Microsoft.Network/virtualNetworks")]
     pub virtual_network_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -22,6 +22,8 @@ pub struct VirtualWan {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/virtualWans`.
+    #[tf(identifies = "Microsoft.Network/virtualWans")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

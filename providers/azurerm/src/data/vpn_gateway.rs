@@ -22,6 +22,8 @@ pub struct VpnGateway {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/vpnGateways`.
+    #[tf(identifies = "Microsoft.Network/vpnGateways")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

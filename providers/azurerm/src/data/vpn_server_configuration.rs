@@ -22,6 +22,8 @@ pub struct VpnServerConfiguration {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.Network/vpnServerConfigurations`.
+    #[tf(identifies = "Microsoft.Network/vpnServerConfigurations")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

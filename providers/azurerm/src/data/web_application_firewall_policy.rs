@@ -22,6 +22,9 @@ pub struct WebApplicationFirewallPolicy {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a
+    /// `Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies`.
+    #[tf(identifies = "Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies")]
     pub id: Option<String>,
     /// Optional.
     pub tags: Option<Map<String>>,

@@ -22,6 +22,8 @@ pub struct WebPubsub {
     #[tf(required)]
     pub resource_group_name: String,
     /// Optional; computed when unset.
+    /// Allowed: the id of a `Microsoft.SignalRService/webPubSub`.
+    #[tf(identifies = "Microsoft.SignalRService/webPubSub")]
     pub id: Option<String>,
     /// An optional block.
     #[tf(block)]

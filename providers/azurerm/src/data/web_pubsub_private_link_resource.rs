@@ -14,7 +14,8 @@
 #[non_exhaustive]
 pub struct WebPubsubPrivateLinkResource {
     /// Required.
-    #[tf(required)]
+    /// Allowed: the id of a `Microsoft.SignalRService/webPubSub`.
+    #[tf(required, identifies = "Microsoft.SignalRService/webPubSub")]
     pub web_pubsub_id: String,
     /// Optional; computed when unset.
     pub id: Option<String>,

@@ -45,7 +45,10 @@ pub struct MatchResources {
     /// `excludeResourceRules`
     #[tf(object)]
     pub exclude_resource_rules: Option<Vec<NamedRuleWithOperations>>,
-    /// `matchPolicy`: `Equivalent`, `Exact`
+    /// `matchPolicy`
+    ///
+    /// Allowed: `Equivalent`, `Exact`; also `""`.
+    #[tf(one_of = ["Equivalent", "Exact"], also = [""])]
     pub match_policy: Option<String>,
     /// `namespaceSelector`
     #[tf(object)]
@@ -69,12 +72,18 @@ pub struct MutatingWebhook {
     /// `clientConfig`
     #[tf(object)]
     pub client_config: WebhookClientConfig,
-    /// `failurePolicy`: `Fail`, `Ignore`
+    /// `failurePolicy`
+    ///
+    /// Allowed: `Fail`, `Ignore`; also `""`.
+    #[tf(one_of = ["Fail", "Ignore"], also = [""])]
     pub failure_policy: Option<String>,
     /// `matchConditions`
     #[tf(object)]
     pub match_conditions: Option<Vec<MatchCondition>>,
-    /// `matchPolicy`: `Equivalent`, `Exact`
+    /// `matchPolicy`
+    ///
+    /// Allowed: `Equivalent`, `Exact`; also `""`.
+    #[tf(one_of = ["Equivalent", "Exact"], also = [""])]
     pub match_policy: Option<String>,
     /// `name`
     pub name: String,
@@ -89,7 +98,10 @@ pub struct MutatingWebhook {
     /// `rules`
     #[tf(object)]
     pub rules: Option<Vec<RuleWithOperations>>,
-    /// `sideEffects`: `None`, `NoneOnDryRun`, `Some`, `Unknown`
+    /// `sideEffects`
+    ///
+    /// Allowed: `None`, `NoneOnDryRun`, `Some`, `Unknown`.
+    #[tf(one_of = ["None", "NoneOnDryRun", "Some", "Unknown"])]
     pub side_effects: String,
     /// `timeoutSeconds`
     pub timeout_seconds: Option<i32>,
@@ -127,6 +139,9 @@ pub struct NamedRuleWithOperations {
     /// `apiVersions`
     pub api_versions: Option<Vec<String>>,
     /// `operations`
+    ///
+    /// Allowed: `*`, `CONNECT`, `CREATE`, `DELETE`, `UPDATE`.
+    #[tf(one_of = ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"])]
     pub operations: Option<Vec<String>>,
     /// `resourceNames`
     pub resource_names: Option<Vec<String>>,
@@ -173,6 +188,9 @@ pub struct RuleWithOperations {
     /// `apiVersions`
     pub api_versions: Option<Vec<String>>,
     /// `operations`
+    ///
+    /// Allowed: `*`, `CONNECT`, `CREATE`, `DELETE`, `UPDATE`.
+    #[tf(one_of = ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"])]
     pub operations: Option<Vec<String>>,
     /// `resources`
     pub resources: Option<Vec<String>>,
@@ -265,6 +283,9 @@ pub struct ValidatingAdmissionPolicyBindingSpec {
     /// `policyName`
     pub policy_name: Option<String>,
     /// `validationActions`
+    ///
+    /// Allowed: `Audit`, `Deny`, `Warn`.
+    #[tf(one_of = ["Audit", "Deny", "Warn"])]
     pub validation_actions: Option<Vec<String>>,
 }
 
@@ -276,7 +297,10 @@ pub struct ValidatingAdmissionPolicySpec {
     /// `auditAnnotations`
     #[tf(object)]
     pub audit_annotations: Option<Vec<AuditAnnotation>>,
-    /// `failurePolicy`: `Fail`, `Ignore`
+    /// `failurePolicy`
+    ///
+    /// Allowed: `Fail`, `Ignore`; also `""`.
+    #[tf(one_of = ["Fail", "Ignore"], also = [""])]
     pub failure_policy: Option<String>,
     /// `matchConditions`
     #[tf(object)]
@@ -322,12 +346,18 @@ pub struct ValidatingWebhook {
     /// `clientConfig`
     #[tf(object)]
     pub client_config: WebhookClientConfig,
-    /// `failurePolicy`: `Fail`, `Ignore`
+    /// `failurePolicy`
+    ///
+    /// Allowed: `Fail`, `Ignore`; also `""`.
+    #[tf(one_of = ["Fail", "Ignore"], also = [""])]
     pub failure_policy: Option<String>,
     /// `matchConditions`
     #[tf(object)]
     pub match_conditions: Option<Vec<MatchCondition>>,
-    /// `matchPolicy`: `Equivalent`, `Exact`
+    /// `matchPolicy`
+    ///
+    /// Allowed: `Equivalent`, `Exact`; also `""`.
+    #[tf(one_of = ["Equivalent", "Exact"], also = [""])]
     pub match_policy: Option<String>,
     /// `name`
     pub name: String,
@@ -340,7 +370,10 @@ pub struct ValidatingWebhook {
     /// `rules`
     #[tf(object)]
     pub rules: Option<Vec<RuleWithOperations>>,
-    /// `sideEffects`: `None`, `NoneOnDryRun`, `Some`, `Unknown`
+    /// `sideEffects`
+    ///
+    /// Allowed: `None`, `NoneOnDryRun`, `Some`, `Unknown`.
+    #[tf(one_of = ["None", "NoneOnDryRun", "Some", "Unknown"])]
     pub side_effects: String,
     /// `timeoutSeconds`
     pub timeout_seconds: Option<i32>,

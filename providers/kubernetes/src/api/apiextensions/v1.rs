@@ -362,7 +362,17 @@ pub struct ValidationRule {
     pub message_expression: Option<String>,
     /// `optionalOldSelf`
     pub optional_old_self: Option<bool>,
-    /// `reason`: `FieldValueDuplicate`, `FieldValueForbidden`, `FieldValueInvalid`, `FieldValueRequired`
+    /// `reason`
+    ///
+    /// Allowed: `FieldValueDuplicate`, `FieldValueForbidden`, `FieldValueInvalid`,
+    /// `FieldValueRequired`; also `""`.
+    #[tf(
+        one_of = [
+            "FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid",
+            "FieldValueRequired"
+        ],
+        also = [""]
+    )]
     pub reason: Option<String>,
     /// `rule`
     pub rule: String,

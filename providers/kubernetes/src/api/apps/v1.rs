@@ -137,7 +137,10 @@ pub struct DaemonSetUpdateStrategy {
     /// `rollingUpdate`
     #[tf(object)]
     pub rolling_update: Option<RollingUpdateDaemonSet>,
-    /// `type`: `OnDelete`, `RollingUpdate`
+    /// `type`
+    ///
+    /// Allowed: `OnDelete`, `RollingUpdate`; also `""`.
+    #[tf(one_of = ["OnDelete", "RollingUpdate"], also = [""])]
     pub r#type: Option<String>,
 }
 
@@ -258,7 +261,10 @@ pub struct DeploymentStrategy {
     /// `rollingUpdate`
     #[tf(object)]
     pub rolling_update: Option<RollingUpdateDeployment>,
-    /// `type`: `Recreate`, `RollingUpdate`
+    /// `type`
+    ///
+    /// Allowed: `Recreate`, `RollingUpdate`; also `""`.
+    #[tf(one_of = ["Recreate", "RollingUpdate"], also = [""])]
     pub r#type: Option<String>,
 }
 
@@ -466,7 +472,10 @@ pub struct StatefulSetSpec {
     #[tf(object)]
     pub persistent_volume_claim_retention_policy:
         Option<StatefulSetPersistentVolumeClaimRetentionPolicy>,
-    /// `podManagementPolicy`: `OrderedReady`, `Parallel`
+    /// `podManagementPolicy`
+    ///
+    /// Allowed: `OrderedReady`, `Parallel`; also `""`.
+    #[tf(one_of = ["OrderedReady", "Parallel"], also = [""])]
     pub pod_management_policy: Option<String>,
     /// `replicas`
     pub replicas: Option<i32>,
@@ -533,6 +542,9 @@ pub struct StatefulSetUpdateStrategy {
     /// `rollingUpdate`
     #[tf(object)]
     pub rolling_update: Option<RollingUpdateStatefulSetStrategy>,
-    /// `type`: `OnDelete`, `RollingUpdate`
+    /// `type`
+    ///
+    /// Allowed: `OnDelete`, `RollingUpdate`; also `""`.
+    #[tf(one_of = ["OnDelete", "RollingUpdate"], also = [""])]
     pub r#type: Option<String>,
 }

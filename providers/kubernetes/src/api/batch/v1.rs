@@ -31,7 +31,10 @@ pub type CronJobList = iac_core::kubernetes::List<CronJob>;
 #[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CronJobSpec {
-    /// `concurrencyPolicy`: `Allow`, `Forbid`, `Replace`
+    /// `concurrencyPolicy`
+    ///
+    /// Allowed: `Allow`, `Forbid`, `Replace`; also `""`.
+    #[tf(one_of = ["Allow", "Forbid", "Replace"], also = [""])]
     pub concurrency_policy: Option<String>,
     /// `failedJobsHistoryLimit`
     pub failed_jobs_history_limit: Option<i32>,
@@ -126,7 +129,10 @@ pub struct JobSpec {
     pub backoff_limit: Option<i32>,
     /// `backoffLimitPerIndex`
     pub backoff_limit_per_index: Option<i32>,
-    /// `completionMode`: `Indexed`, `NonIndexed`
+    /// `completionMode`
+    ///
+    /// Allowed: `Indexed`, `NonIndexed`; also `""`.
+    #[tf(one_of = ["Indexed", "NonIndexed"], also = [""])]
     pub completion_mode: Option<String>,
     /// `completions`
     pub completions: Option<i32>,
@@ -141,7 +147,10 @@ pub struct JobSpec {
     /// `podFailurePolicy`
     #[tf(object)]
     pub pod_failure_policy: Option<PodFailurePolicy>,
-    /// `podReplacementPolicy`: `Failed`, `TerminatingOrFailed`
+    /// `podReplacementPolicy`
+    ///
+    /// Allowed: `Failed`, `TerminatingOrFailed`; also `""`.
+    #[tf(one_of = ["Failed", "TerminatingOrFailed"], also = [""])]
     pub pod_replacement_policy: Option<String>,
     /// `selector`
     #[tf(object)]
@@ -228,7 +237,10 @@ pub struct PodFailurePolicy {
 pub struct PodFailurePolicyOnExitCodesRequirement {
     /// `containerName`
     pub container_name: Option<String>,
-    /// `operator`: `In`, `NotIn`
+    /// `operator`
+    ///
+    /// Allowed: `In`, `NotIn`.
+    #[tf(one_of = ["In", "NotIn"])]
     pub operator: String,
     /// `values`
     #[tf(required)]
@@ -251,7 +263,10 @@ pub struct PodFailurePolicyOnPodConditionsPattern {
 #[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodFailurePolicyRule {
-    /// `action`: `Count`, `FailIndex`, `FailJob`, `Ignore`
+    /// `action`
+    ///
+    /// Allowed: `Count`, `FailIndex`, `FailJob`, `Ignore`.
+    #[tf(one_of = ["Count", "FailIndex", "FailJob", "Ignore"])]
     pub action: String,
     /// `onExitCodes`
     #[tf(object)]

@@ -71,6 +71,22 @@ pub struct CertificateSigningRequestSpec {
     /// `uid`
     pub uid: Option<String>,
     /// `usages`
+    ///
+    /// Allowed: `any`, `cert sign`, `client auth`, `code signing`, `content commitment`,
+    /// `crl sign`, `data encipherment`, `decipher only`, `digital signature`,
+    /// `email protection`, `encipher only`, `ipsec end system`, `ipsec tunnel`, `ipsec user`,
+    /// `key agreement`, `key encipherment`, `microsoft sgc`, `netscape sgc`, `ocsp signing`,
+    /// `s/mime` and 3 more.
+    #[tf(
+        one_of = [
+            "any", "cert sign", "client auth", "code signing", "content commitment",
+            "crl sign", "data encipherment", "decipher only", "digital signature",
+            "email protection", "encipher only", "ipsec end system", "ipsec tunnel",
+            "ipsec user", "key agreement", "key encipherment", "microsoft sgc",
+            "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing",
+            "timestamping"
+        ]
+    )]
     pub usages: Option<Vec<String>>,
     /// `username`
     pub username: Option<String>,

@@ -43,7 +43,10 @@ pub struct Affinity {
 pub struct AppArmorProfile {
     /// `localhostProfile`
     pub localhost_profile: Option<String>,
-    /// `type`: `Localhost`, `RuntimeDefault`, `Unconfined`
+    /// `type`
+    ///
+    /// Allowed: `Localhost`, `RuntimeDefault`, `Unconfined`.
+    #[tf(one_of = ["Localhost", "RuntimeDefault", "Unconfined"])]
     pub r#type: String,
 }
 
@@ -65,7 +68,10 @@ pub struct AttachedVolume {
 #[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct AzureDiskVolumeSource {
-    /// `cachingMode`: `None`, `ReadOnly`, `ReadWrite`
+    /// `cachingMode`
+    ///
+    /// Allowed: `None`, `ReadOnly`, `ReadWrite`; also `""`.
+    #[tf(one_of = ["None", "ReadOnly", "ReadWrite"], also = [""])]
     pub caching_mode: Option<String>,
     /// `diskName`
     pub disk_name: String,
@@ -74,7 +80,10 @@ pub struct AzureDiskVolumeSource {
     pub disk_uri: String,
     /// `fsType`
     pub fs_type: Option<String>,
-    /// `kind`: `Dedicated`, `Managed`, `Shared`
+    /// `kind`
+    ///
+    /// Allowed: `Dedicated`, `Managed`, `Shared`; also `""`.
+    #[tf(one_of = ["Dedicated", "Managed", "Shared"], also = [""])]
     pub kind: Option<String>,
     /// `readOnly`
     pub read_only: Option<bool>,
@@ -439,7 +448,10 @@ pub struct Container {
     pub env_from: Option<Vec<EnvFromSource>>,
     /// `image`
     pub image: Option<String>,
-    /// `imagePullPolicy`: `Always`, `IfNotPresent`, `Never`
+    /// `imagePullPolicy`
+    ///
+    /// Allowed: `Always`, `IfNotPresent`, `Never`; also `""`.
+    #[tf(one_of = ["Always", "IfNotPresent", "Never"], also = [""])]
     pub image_pull_policy: Option<String>,
     /// `lifecycle`
     #[tf(object)]
@@ -478,7 +490,10 @@ pub struct Container {
     pub stdin_once: Option<bool>,
     /// `terminationMessagePath`
     pub termination_message_path: Option<String>,
-    /// `terminationMessagePolicy`: `FallbackToLogsOnError`, `File`
+    /// `terminationMessagePolicy`
+    ///
+    /// Allowed: `FallbackToLogsOnError`, `File`; also `""`.
+    #[tf(one_of = ["FallbackToLogsOnError", "File"], also = [""])]
     pub termination_message_policy: Option<String>,
     /// `tty`
     pub tty: Option<bool>,
@@ -535,7 +550,10 @@ pub struct ContainerPort {
     pub host_port: Option<i32>,
     /// `name`
     pub name: Option<String>,
-    /// `protocol`: `SCTP`, `TCP`, `UDP`
+    /// `protocol`
+    ///
+    /// Allowed: `SCTP`, `TCP`, `UDP`; also `""`.
+    #[tf(one_of = ["SCTP", "TCP", "UDP"], also = [""])]
     pub protocol: Option<String>,
 }
 
@@ -785,7 +803,10 @@ pub struct EndpointPort {
     pub name: Option<String>,
     /// `port`
     pub port: i32,
-    /// `protocol`: `SCTP`, `TCP`, `UDP`
+    /// `protocol`
+    ///
+    /// Allowed: `SCTP`, `TCP`, `UDP`; also `""`.
+    #[tf(one_of = ["SCTP", "TCP", "UDP"], also = [""])]
     pub protocol: Option<String>,
 }
 
@@ -894,7 +915,10 @@ pub struct EphemeralContainer {
     pub env_from: Option<Vec<EnvFromSource>>,
     /// `image`
     pub image: Option<String>,
-    /// `imagePullPolicy`: `Always`, `IfNotPresent`, `Never`
+    /// `imagePullPolicy`
+    ///
+    /// Allowed: `Always`, `IfNotPresent`, `Never`; also `""`.
+    #[tf(one_of = ["Always", "IfNotPresent", "Never"], also = [""])]
     pub image_pull_policy: Option<String>,
     /// `lifecycle`
     #[tf(object)]
@@ -935,7 +959,10 @@ pub struct EphemeralContainer {
     pub target_container_name: Option<String>,
     /// `terminationMessagePath`
     pub termination_message_path: Option<String>,
-    /// `terminationMessagePolicy`: `FallbackToLogsOnError`, `File`
+    /// `terminationMessagePolicy`
+    ///
+    /// Allowed: `FallbackToLogsOnError`, `File`; also `""`.
+    #[tf(one_of = ["FallbackToLogsOnError", "File"], also = [""])]
     pub termination_message_policy: Option<String>,
     /// `tty`
     pub tty: Option<bool>,
@@ -1203,7 +1230,10 @@ pub struct HTTPGetAction {
     pub path: Option<String>,
     /// `port`
     pub port: iac_core::kubernetes::IntOrString,
-    /// `scheme`: `HTTP`, `HTTPS`
+    /// `scheme`
+    ///
+    /// Allowed: `HTTP`, `HTTPS`; also `""`.
+    #[tf(one_of = ["HTTP", "HTTPS"], also = [""])]
     pub scheme: Option<String>,
 }
 
@@ -1245,7 +1275,16 @@ pub struct HostIP {
 pub struct HostPathVolumeSource {
     /// `path`
     pub path: String,
-    /// `type`: ``, `BlockDevice`, `CharDevice`, `Directory`, `DirectoryOrCreate`, `File`, `FileOrCreate`, `Socket`
+    /// `type`
+    ///
+    /// Allowed: `""`, `BlockDevice`, `CharDevice`, `Directory`, `DirectoryOrCreate`, `File`,
+    /// `FileOrCreate`, `Socket`.
+    #[tf(
+        one_of = [
+            "", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File",
+            "FileOrCreate", "Socket"
+        ]
+    )]
     pub r#type: Option<String>,
 }
 
@@ -1314,7 +1353,10 @@ pub struct ISCSIVolumeSource {
 #[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ImageVolumeSource {
-    /// `pullPolicy`: `Always`, `IfNotPresent`, `Never`
+    /// `pullPolicy`
+    ///
+    /// Allowed: `Always`, `IfNotPresent`, `Never`; also `""`.
+    #[tf(one_of = ["Always", "IfNotPresent", "Never"], also = [""])]
     pub pull_policy: Option<String>,
     /// `reference`
     pub reference: Option<String>,
@@ -1344,7 +1386,28 @@ pub struct Lifecycle {
     /// `preStop`
     #[tf(object)]
     pub pre_stop: Option<LifecycleHandler>,
-    /// `stopSignal`: `SIGABRT`, `SIGALRM`, `SIGBUS`, `SIGCHLD`, `SIGCLD`, `SIGCONT`, `SIGFPE`, `SIGHUP`, `SIGILL`, `SIGINT`, `SIGIO`, `SIGIOT`, `SIGKILL`, `SIGPIPE`, `SIGPOLL`, `SIGPROF`, `SIGPWR`, `SIGQUIT`, `SIGRTMAX`, `SIGRTMAX-1`, `SIGRTMAX-10`, `SIGRTMAX-11`, `SIGRTMAX-12`, `SIGRTMAX-13`, `SIGRTMAX-14`, `SIGRTMAX-2`, `SIGRTMAX-3`, `SIGRTMAX-4`, `SIGRTMAX-5`, `SIGRTMAX-6`, `SIGRTMAX-7`, `SIGRTMAX-8`, `SIGRTMAX-9`, `SIGRTMIN`, `SIGRTMIN+1`, `SIGRTMIN+10`, `SIGRTMIN+11`, `SIGRTMIN+12`, `SIGRTMIN+13`, `SIGRTMIN+14`, `SIGRTMIN+15`, `SIGRTMIN+2`, `SIGRTMIN+3`, `SIGRTMIN+4`, `SIGRTMIN+5`, `SIGRTMIN+6`, `SIGRTMIN+7`, `SIGRTMIN+8`, `SIGRTMIN+9`, `SIGSEGV`, `SIGSTKFLT`, `SIGSTOP`, `SIGSYS`, `SIGTERM`, `SIGTRAP`, `SIGTSTP`, `SIGTTIN`, `SIGTTOU`, `SIGURG`, `SIGUSR1`, `SIGUSR2`, `SIGVTALRM`, `SIGWINCH`, `SIGXCPU`, `SIGXFSZ`
+    /// `stopSignal`
+    ///
+    /// Allowed: `SIGABRT`, `SIGALRM`, `SIGBUS`, `SIGCHLD`, `SIGCLD`, `SIGCONT`, `SIGFPE`,
+    /// `SIGHUP`, `SIGILL`, `SIGINT`, `SIGIO`, `SIGIOT`, `SIGKILL`, `SIGPIPE`, `SIGPOLL`,
+    /// `SIGPROF`, `SIGPWR`, `SIGQUIT`, `SIGRTMAX`, `SIGRTMAX-1` and 45 more; also `""`.
+    #[tf(
+        one_of = [
+            "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE",
+            "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE",
+            "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1",
+            "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14",
+            "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6",
+            "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1",
+            "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14",
+            "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5",
+            "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV",
+            "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP",
+            "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM",
+            "SIGWINCH", "SIGXCPU", "SIGXFSZ"
+        ],
+        also = [""]
+    )]
     pub stop_signal: Option<String>,
 }
 
@@ -1739,7 +1802,10 @@ pub struct NodeSelector {
 pub struct NodeSelectorRequirement {
     /// `key`
     pub key: String,
-    /// `operator`: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`
+    /// `operator`
+    ///
+    /// Allowed: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`.
+    #[tf(one_of = ["DoesNotExist", "Exists", "Gt", "In", "Lt", "NotIn"])]
     pub operator: String,
     /// `values`
     pub values: Option<Vec<String>>,
@@ -1991,6 +2057,9 @@ pub struct PersistentVolumeClaimCondition {
 #[non_exhaustive]
 pub struct PersistentVolumeClaimSpec {
     /// `accessModes`
+    ///
+    /// Allowed: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
+    #[tf(one_of = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"])]
     pub access_modes: Option<Vec<String>>,
     /// `dataSource`
     #[tf(object)]
@@ -2008,7 +2077,10 @@ pub struct PersistentVolumeClaimSpec {
     pub storage_class_name: Option<String>,
     /// `volumeAttributesClassName`
     pub volume_attributes_class_name: Option<String>,
-    /// `volumeMode`: `Block`, `Filesystem`
+    /// `volumeMode`
+    ///
+    /// Allowed: `Block`, `Filesystem`; also `""`.
+    #[tf(one_of = ["Block", "Filesystem"], also = [""])]
     pub volume_mode: Option<String>,
     /// `volumeName`
     pub volume_name: Option<String>,
@@ -2075,6 +2147,9 @@ pub struct PersistentVolumeClaimVolumeSource {
 #[non_exhaustive]
 pub struct PersistentVolumeSpec {
     /// `accessModes`
+    ///
+    /// Allowed: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
+    #[tf(one_of = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"])]
     pub access_modes: Option<Vec<String>>,
     /// `awsElasticBlockStore`
     #[tf(object)]
@@ -2131,7 +2206,10 @@ pub struct PersistentVolumeSpec {
     /// `nodeAffinity`
     #[tf(object)]
     pub node_affinity: Option<VolumeNodeAffinity>,
-    /// `persistentVolumeReclaimPolicy`: `Delete`, `Recycle`, `Retain`
+    /// `persistentVolumeReclaimPolicy`
+    ///
+    /// Allowed: `Delete`, `Recycle`, `Retain`; also `""`.
+    #[tf(one_of = ["Delete", "Recycle", "Retain"], also = [""])]
     pub persistent_volume_reclaim_policy: Option<String>,
     /// `photonPersistentDisk`
     #[tf(object)]
@@ -2155,7 +2233,10 @@ pub struct PersistentVolumeSpec {
     pub storageos: Option<StorageOSPersistentVolumeSource>,
     /// `volumeAttributesClassName`
     pub volume_attributes_class_name: Option<String>,
-    /// `volumeMode`: `Block`, `Filesystem`
+    /// `volumeMode`
+    ///
+    /// Allowed: `Block`, `Filesystem`; also `""`.
+    #[tf(one_of = ["Block", "Filesystem"], also = [""])]
     pub volume_mode: Option<String>,
     /// `vsphereVolume`
     #[tf(object)]
@@ -2421,7 +2502,10 @@ pub struct PodSecurityContext {
     pub app_armor_profile: Option<AppArmorProfile>,
     /// `fsGroup`
     pub fs_group: Option<i64>,
-    /// `fsGroupChangePolicy`: `Always`, `OnRootMismatch`
+    /// `fsGroupChangePolicy`
+    ///
+    /// Allowed: `Always`, `OnRootMismatch`; also `""`.
+    #[tf(one_of = ["Always", "OnRootMismatch"], also = [""])]
     pub fs_group_change_policy: Option<String>,
     /// `runAsGroup`
     pub run_as_group: Option<i64>,
@@ -2439,7 +2523,10 @@ pub struct PodSecurityContext {
     pub seccomp_profile: Option<SeccompProfile>,
     /// `supplementalGroups`
     pub supplemental_groups: Option<Vec<i64>>,
-    /// `supplementalGroupsPolicy`: `Merge`, `Strict`
+    /// `supplementalGroupsPolicy`
+    ///
+    /// Allowed: `Merge`, `Strict`; also `""`.
+    #[tf(one_of = ["Merge", "Strict"], also = [""])]
     pub supplemental_groups_policy: Option<String>,
     /// `sysctls`
     #[tf(object)]
@@ -2467,7 +2554,13 @@ pub struct PodSpec {
     /// `dnsConfig`
     #[tf(object)]
     pub dns_config: Option<PodDNSConfig>,
-    /// `dnsPolicy`: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`
+    /// `dnsPolicy`
+    ///
+    /// Allowed: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`; also `""`.
+    #[tf(
+        one_of = ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"],
+        also = [""]
+    )]
     pub dns_policy: Option<String>,
     /// `enableServiceLinks`
     pub enable_service_links: Option<bool>,
@@ -2506,7 +2599,10 @@ pub struct PodSpec {
     pub os: Option<PodOS>,
     /// `overhead`
     pub overhead: Option<Map<iac_core::kubernetes::Quantity>>,
-    /// `preemptionPolicy`: `Never`, `PreemptLowerPriority`
+    /// `preemptionPolicy`
+    ///
+    /// Allowed: `Never`, `PreemptLowerPriority`; also `""`.
+    #[tf(one_of = ["Never", "PreemptLowerPriority"], also = [""])]
     pub preemption_policy: Option<String>,
     /// `priority`
     pub priority: Option<i32>,
@@ -2521,7 +2617,10 @@ pub struct PodSpec {
     /// `resources`
     #[tf(object)]
     pub resources: Option<ResourceRequirements>,
-    /// `restartPolicy`: `Always`, `Never`, `OnFailure`
+    /// `restartPolicy`
+    ///
+    /// Allowed: `Always`, `Never`, `OnFailure`; also `""`.
+    #[tf(one_of = ["Always", "Never", "OnFailure"], also = [""])]
     pub restart_policy: Option<String>,
     /// `runtimeClassName`
     pub runtime_class_name: Option<String>,
@@ -2964,6 +3063,15 @@ pub struct ResourceQuotaSpec {
     #[tf(object)]
     pub scope_selector: Option<ScopeSelector>,
     /// `scopes`
+    ///
+    /// Allowed: `BestEffort`, `CrossNamespacePodAffinity`, `NotBestEffort`, `NotTerminating`,
+    /// `PriorityClass`, `Terminating`, `VolumeAttributesClass`.
+    #[tf(
+        one_of = [
+            "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort",
+            "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass"
+        ]
+    )]
     pub scopes: Option<Vec<String>>,
 }
 
@@ -3091,9 +3199,21 @@ pub struct ScopeSelector {
 #[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ScopedResourceSelectorRequirement {
-    /// `operator`: `DoesNotExist`, `Exists`, `In`, `NotIn`
+    /// `operator`
+    ///
+    /// Allowed: `DoesNotExist`, `Exists`, `In`, `NotIn`.
+    #[tf(one_of = ["DoesNotExist", "Exists", "In", "NotIn"])]
     pub operator: String,
-    /// `scopeName`: `BestEffort`, `CrossNamespacePodAffinity`, `NotBestEffort`, `NotTerminating`, `PriorityClass`, `Terminating`, `VolumeAttributesClass`
+    /// `scopeName`
+    ///
+    /// Allowed: `BestEffort`, `CrossNamespacePodAffinity`, `NotBestEffort`, `NotTerminating`,
+    /// `PriorityClass`, `Terminating`, `VolumeAttributesClass`.
+    #[tf(
+        one_of = [
+            "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort",
+            "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass"
+        ]
+    )]
     pub scope_name: String,
     /// `values`
     pub values: Option<Vec<String>>,
@@ -3106,7 +3226,10 @@ pub struct ScopedResourceSelectorRequirement {
 pub struct SeccompProfile {
     /// `localhostProfile`
     pub localhost_profile: Option<String>,
-    /// `type`: `Localhost`, `RuntimeDefault`, `Unconfined`
+    /// `type`
+    ///
+    /// Allowed: `Localhost`, `RuntimeDefault`, `Unconfined`.
+    #[tf(one_of = ["Localhost", "RuntimeDefault", "Unconfined"])]
     pub r#type: String,
 }
 
@@ -3219,7 +3342,10 @@ pub struct SecurityContext {
     pub capabilities: Option<Capabilities>,
     /// `privileged`
     pub privileged: Option<bool>,
-    /// `procMount`: `Default`, `Unmasked`
+    /// `procMount`
+    ///
+    /// Allowed: `Default`, `Unmasked`; also `""`.
+    #[tf(one_of = ["Default", "Unmasked"], also = [""])]
     pub proc_mount: Option<String>,
     /// `readOnlyRootFilesystem`
     pub read_only_root_filesystem: Option<bool>,
@@ -3317,7 +3443,10 @@ pub struct ServicePort {
     pub node_port: Option<i32>,
     /// `port`
     pub port: i32,
-    /// `protocol`: `SCTP`, `TCP`, `UDP`
+    /// `protocol`
+    ///
+    /// Allowed: `SCTP`, `TCP`, `UDP`; also `""`.
+    #[tf(one_of = ["SCTP", "TCP", "UDP"], also = [""])]
     pub protocol: Option<String>,
     /// `targetPort`
     pub target_port: Option<iac_core::kubernetes::IntOrString>,
@@ -3341,15 +3470,30 @@ pub struct ServiceSpec {
     pub external_ips: Option<Vec<String>>,
     /// `externalName`
     pub external_name: Option<String>,
-    /// `externalTrafficPolicy`: `Cluster`, `Local`
+    /// `externalTrafficPolicy`
+    ///
+    /// Allowed: `Cluster`, `Local`; also `""`.
+    #[tf(one_of = ["Cluster", "Local"], also = [""])]
     pub external_traffic_policy: Option<String>,
     /// `healthCheckNodePort`
     pub health_check_node_port: Option<i32>,
-    /// `internalTrafficPolicy`: `Cluster`, `Local`
+    /// `internalTrafficPolicy`
+    ///
+    /// Allowed: `Cluster`, `Local`; also `""`.
+    #[tf(one_of = ["Cluster", "Local"], also = [""])]
     pub internal_traffic_policy: Option<String>,
     /// `ipFamilies`
+    ///
+    /// Allowed: `""`, `IPv4`, `IPv6`.
+    #[tf(one_of = ["", "IPv4", "IPv6"])]
     pub ip_families: Option<Vec<String>>,
-    /// `ipFamilyPolicy`: `PreferDualStack`, `RequireDualStack`, `SingleStack`
+    /// `ipFamilyPolicy`
+    ///
+    /// Allowed: `PreferDualStack`, `RequireDualStack`, `SingleStack`; also `""`.
+    #[tf(
+        one_of = ["PreferDualStack", "RequireDualStack", "SingleStack"],
+        also = [""]
+    )]
     pub ip_family_policy: Option<String>,
     /// `loadBalancerClass`
     pub load_balancer_class: Option<String>,
@@ -3365,14 +3509,23 @@ pub struct ServiceSpec {
     pub publish_not_ready_addresses: Option<bool>,
     /// `selector`
     pub selector: Option<Map<String>>,
-    /// `sessionAffinity`: `ClientIP`, `None`
+    /// `sessionAffinity`
+    ///
+    /// Allowed: `ClientIP`, `None`; also `""`.
+    #[tf(one_of = ["ClientIP", "None"], also = [""])]
     pub session_affinity: Option<String>,
     /// `sessionAffinityConfig`
     #[tf(object)]
     pub session_affinity_config: Option<SessionAffinityConfig>,
     /// `trafficDistribution`
     pub traffic_distribution: Option<String>,
-    /// `type`: `ClusterIP`, `ExternalName`, `LoadBalancer`, `NodePort`
+    /// `type`
+    ///
+    /// Allowed: `ClusterIP`, `ExternalName`, `LoadBalancer`, `NodePort`; also `""`.
+    #[tf(
+        one_of = ["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"],
+        also = [""]
+    )]
     pub r#type: Option<String>,
 }
 
@@ -3471,7 +3624,10 @@ pub struct TCPSocketAction {
 #[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Taint {
-    /// `effect`: `NoExecute`, `NoSchedule`, `PreferNoSchedule`
+    /// `effect`
+    ///
+    /// Allowed: `NoExecute`, `NoSchedule`, `PreferNoSchedule`.
+    #[tf(one_of = ["NoExecute", "NoSchedule", "PreferNoSchedule"])]
     pub effect: String,
     /// `key`
     pub key: String,
@@ -3486,11 +3642,17 @@ pub struct Taint {
 #[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Toleration {
-    /// `effect`: `NoExecute`, `NoSchedule`, `PreferNoSchedule`
+    /// `effect`
+    ///
+    /// Allowed: `NoExecute`, `NoSchedule`, `PreferNoSchedule`; also `""`.
+    #[tf(one_of = ["NoExecute", "NoSchedule", "PreferNoSchedule"], also = [""])]
     pub effect: Option<String>,
     /// `key`
     pub key: Option<String>,
-    /// `operator`: `Equal`, `Exists`
+    /// `operator`
+    ///
+    /// Allowed: `Equal`, `Exists`; also `""`.
+    #[tf(one_of = ["Equal", "Exists"], also = [""])]
     pub operator: Option<String>,
     /// `tolerationSeconds`
     pub toleration_seconds: Option<i64>,
@@ -3534,13 +3696,22 @@ pub struct TopologySpreadConstraint {
     pub max_skew: i32,
     /// `minDomains`
     pub min_domains: Option<i32>,
-    /// `nodeAffinityPolicy`: `Honor`, `Ignore`
+    /// `nodeAffinityPolicy`
+    ///
+    /// Allowed: `Honor`, `Ignore`; also `""`.
+    #[tf(one_of = ["Honor", "Ignore"], also = [""])]
     pub node_affinity_policy: Option<String>,
-    /// `nodeTaintsPolicy`: `Honor`, `Ignore`
+    /// `nodeTaintsPolicy`
+    ///
+    /// Allowed: `Honor`, `Ignore`; also `""`.
+    #[tf(one_of = ["Honor", "Ignore"], also = [""])]
     pub node_taints_policy: Option<String>,
     /// `topologyKey`
     pub topology_key: String,
-    /// `whenUnsatisfiable`: `DoNotSchedule`, `ScheduleAnyway`
+    /// `whenUnsatisfiable`
+    ///
+    /// Allowed: `DoNotSchedule`, `ScheduleAnyway`.
+    #[tf(one_of = ["DoNotSchedule", "ScheduleAnyway"])]
     pub when_unsatisfiable: String,
 }
 
@@ -3689,7 +3860,10 @@ pub struct VolumeDevice {
 pub struct VolumeMount {
     /// `mountPath`
     pub mount_path: String,
-    /// `mountPropagation`: `Bidirectional`, `HostToContainer`, `None`
+    /// `mountPropagation`
+    ///
+    /// Allowed: `Bidirectional`, `HostToContainer`, `None`; also `""`.
+    #[tf(one_of = ["Bidirectional", "HostToContainer", "None"], also = [""])]
     pub mount_propagation: Option<String>,
     /// `name`
     pub name: String,

@@ -68,7 +68,10 @@ pub struct EndpointPort {
     pub name: Option<String>,
     /// `port`
     pub port: Option<i32>,
-    /// `protocol`: `SCTP`, `TCP`, `UDP`
+    /// `protocol`
+    ///
+    /// Allowed: `SCTP`, `TCP`, `UDP`; also `""`.
+    #[tf(one_of = ["SCTP", "TCP", "UDP"], also = [""])]
     pub protocol: Option<String>,
 }
 
@@ -86,7 +89,10 @@ pub struct EndpointSlice {
     /// `metadata`
     #[tf(object)]
     pub metadata: iac_core::kubernetes::ObjectMeta,
-    /// `addressType`: `FQDN`, `IPv4`, `IPv6`
+    /// `addressType`
+    ///
+    /// Allowed: `FQDN`, `IPv4`, `IPv6`.
+    #[tf(one_of = ["FQDN", "IPv4", "IPv6"])]
     pub address_type: String,
     /// `endpoints`
     #[tf(required, object)]

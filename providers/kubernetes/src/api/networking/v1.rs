@@ -12,7 +12,10 @@ pub struct HTTPIngressPath {
     pub backend: IngressBackend,
     /// `path`
     pub path: Option<String>,
-    /// `pathType`: `Exact`, `ImplementationSpecific`, `Prefix`
+    /// `pathType`
+    ///
+    /// Allowed: `Exact`, `ImplementationSpecific`, `Prefix`.
+    #[tf(one_of = ["Exact", "ImplementationSpecific", "Prefix"])]
     pub path_type: String,
 }
 
@@ -329,7 +332,10 @@ pub struct NetworkPolicyPort {
     pub end_port: Option<i32>,
     /// `port`
     pub port: Option<iac_core::kubernetes::IntOrString>,
-    /// `protocol`: `SCTP`, `TCP`, `UDP`
+    /// `protocol`
+    ///
+    /// Allowed: `SCTP`, `TCP`, `UDP`; also `""`.
+    #[tf(one_of = ["SCTP", "TCP", "UDP"], also = [""])]
     pub protocol: Option<String>,
 }
 
@@ -348,6 +354,9 @@ pub struct NetworkPolicySpec {
     #[tf(object)]
     pub pod_selector: Option<super::super::meta::v1::LabelSelector>,
     /// `policyTypes`
+    ///
+    /// Allowed: `Egress`, `Ingress`.
+    #[tf(one_of = ["Egress", "Ingress"])]
     pub policy_types: Option<Vec<String>>,
 }
 

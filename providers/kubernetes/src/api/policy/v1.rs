@@ -40,7 +40,10 @@ pub struct PodDisruptionBudgetSpec {
     /// `selector`
     #[tf(object)]
     pub selector: Option<super::super::meta::v1::LabelSelector>,
-    /// `unhealthyPodEvictionPolicy`: `AlwaysAllow`, `IfHealthyBudget`
+    /// `unhealthyPodEvictionPolicy`
+    ///
+    /// Allowed: `AlwaysAllow`, `IfHealthyBudget`; also `""`.
+    #[tf(one_of = ["AlwaysAllow", "IfHealthyBudget"], also = [""])]
     pub unhealthy_pod_eviction_policy: Option<String>,
 }
 

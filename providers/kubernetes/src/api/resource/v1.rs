@@ -394,7 +394,10 @@ pub struct DeviceSubRequest {
 #[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceTaint {
-    /// `effect`: `NoExecute`, `NoSchedule`
+    /// `effect`
+    ///
+    /// Allowed: `NoExecute`, `NoSchedule`.
+    #[tf(one_of = ["NoExecute", "NoSchedule"])]
     pub effect: String,
     /// `key`
     pub key: String,
@@ -409,11 +412,17 @@ pub struct DeviceTaint {
 #[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceToleration {
-    /// `effect`: `NoExecute`, `NoSchedule`
+    /// `effect`
+    ///
+    /// Allowed: `NoExecute`, `NoSchedule`; also `""`.
+    #[tf(one_of = ["NoExecute", "NoSchedule"], also = [""])]
     pub effect: Option<String>,
     /// `key`
     pub key: Option<String>,
-    /// `operator`: `Equal`, `Exists`
+    /// `operator`
+    ///
+    /// Allowed: `Equal`, `Exists`; also `""`.
+    #[tf(one_of = ["Equal", "Exists"], also = [""])]
     pub operator: Option<String>,
     /// `tolerationSeconds`
     pub toleration_seconds: Option<i64>,

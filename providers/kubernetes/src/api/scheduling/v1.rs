@@ -20,7 +20,10 @@ pub struct PriorityClass {
     pub description: Option<String>,
     /// `globalDefault`
     pub global_default: Option<bool>,
-    /// `preemptionPolicy`: `Never`, `PreemptLowerPriority`
+    /// `preemptionPolicy`
+    ///
+    /// Allowed: `Never`, `PreemptLowerPriority`; also `""`.
+    #[tf(one_of = ["Never", "PreemptLowerPriority"], also = [""])]
     pub preemption_policy: Option<String>,
     /// `value`
     pub value: i32,

@@ -152,9 +152,15 @@ pub struct StorageClass {
     pub parameters: Option<Map<String>>,
     /// `provisioner`
     pub provisioner: String,
-    /// `reclaimPolicy`: `Delete`, `Recycle`, `Retain`
+    /// `reclaimPolicy`
+    ///
+    /// Allowed: `Delete`, `Recycle`, `Retain`; also `""`.
+    #[tf(one_of = ["Delete", "Recycle", "Retain"], also = [""])]
     pub reclaim_policy: Option<String>,
-    /// `volumeBindingMode`: `Immediate`, `WaitForFirstConsumer`
+    /// `volumeBindingMode`
+    ///
+    /// Allowed: `Immediate`, `WaitForFirstConsumer`; also `""`.
+    #[tf(one_of = ["Immediate", "WaitForFirstConsumer"], also = [""])]
     pub volume_binding_mode: Option<String>,
 }
 
