@@ -53,7 +53,7 @@ fn a_definition_beside_its_object_is_warned_of() {
 fn an_enum_value_in_the_wrong_case_is_warned_of() {
     let stack = App::new().deny_warnings().stack("main");
     let backup = Backup::builder().metadata(|m| m.name("a").namespace("default"));
-    let backup = backup.spec(|s| s.schedule("0 3 * * *").r#type("full"));
+    let backup = backup.spec(|s| s.schedule("@daily").targets(|t| t.name("a")).r#type("full"));
     let line = line!() - 1;
     stack.add("a", backup);
     let error = stack.to_json().unwrap_err();
