@@ -112,8 +112,8 @@ fn provider(
         .into_iter()
         .fold(generator, ProviderGenerator::version);
     let source = source.or(generator.sources().next()).unwrap_or_default();
-    let name = source.rsplit('/').next().unwrap_or(source);
-    Ok((generator, name.to_owned()))
+    let name = source.rsplit('/').next().unwrap_or(source).to_owned();
+    Ok((generator, name))
 }
 
 fn is_local(source: &str) -> bool {
