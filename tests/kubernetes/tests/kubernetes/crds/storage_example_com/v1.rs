@@ -31,7 +31,9 @@ pub struct BackupSpec {
     #[tf(rename = "caURLs")]
     pub ca_urls: Option<Vec<String>>,
     /// `keep-days`
-    #[tf(rename = "keep-days")]
+    ///
+    /// Allowed: a number from 1 to 365.
+    #[tf(rename = "keep-days", range = 1..=365)]
     pub keep_days: Option<i32>,
     /// `options`
     pub options: Option<Any>,
@@ -43,6 +45,9 @@ pub struct BackupSpec {
     /// `ratio`
     pub ratio: Option<Number>,
     /// `schedule`
+    ///
+    /// Allowed: 1 to 64 characters.
+    #[tf(length = 1..=64)]
     pub schedule: String,
     /// `self`
     pub self_: Option<bool>,
@@ -54,7 +59,10 @@ pub struct BackupSpec {
     /// `targets`
     #[tf(required, object, min_items = 1)]
     pub targets: Vec<BackupSpecTargets>,
-    /// `type`: `Full`, `Incremental`
+    /// `type`
+    ///
+    /// Allowed: `Full`, `Incremental`.
+    #[tf(one_of = ["Full", "Incremental"])]
     pub r#type: Option<String>,
 }
 
