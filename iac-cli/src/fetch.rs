@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 use std::{env, fs, io};
 
-use iac_codegen::{Files, ProviderGenerator, RuleCounts};
+use iac_codegen::{ProviderGenerator, RuleCounts};
 use iac_convert::Registry;
 use iac_engine::Engine;
 use serde_json::{Value, json};
@@ -47,13 +47,13 @@ impl Scratch {
         ))
     }
 
-    /// Generates the types of the provider that was fetched from `source`, with its rules.
+    /// Learns the rules of the provider that was fetched from `source`.
     pub fn probe(
         &self,
         generator: &ProviderGenerator,
         source: &str,
         name: &str,
-    ) -> Result<(Files, RuleCounts)> {
+    ) -> Result<(String, RuleCounts)> {
         // The probes call it by its name. The lock file still holds the version.
         let requirement = json!({ name: { "source": source } });
         self.configure(&json!({ "terraform": { "required_providers": requirement } }))?;
@@ -66,7 +66,7 @@ impl Scratch {
                 false => Ok(output.stdout),
             }
         };
-        Ok(generator.generate_with_rules(self.folder.path(), validate)?)
+        Ok(generator.learn_rules(self.folder.path(), validate)?)
     }
 
     /// The module's folder, which lasts as long as `self`, and the version that the engine chose.

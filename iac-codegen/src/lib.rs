@@ -35,6 +35,6 @@ pub use error::{Error, Result};
 pub use files::Files;
 pub use kubernetes::KubernetesGenerator;
 #[doc(hidden)]
-pub use kubernetes::{catalog, manifests};
+pub use kubernetes::catalog;
 pub use module::ModuleGenerator;
 pub use provider::{ProviderGenerator, RuleCounts};

@@ -2,7 +2,6 @@
 //! `cargo iac`, which pins its exact version, and offers nothing to others.
 
 mod compare;
-mod error;
 mod kubernetes;
 mod model;
 mod print;
@@ -11,7 +10,7 @@ mod translate;
 mod types;
 
 #[doc(hidden)]
-pub use error::{Error, Place, Result};
+pub use iac_yaml::{Error, Place, Result};
 #[doc(hidden)]
 pub use kubernetes::{Finding, Manifests};
 #[doc(hidden)]

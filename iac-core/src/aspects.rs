@@ -9,6 +9,7 @@
 
 use crate::app::element::Element;
 use crate::app::node::Node;
+use crate::kubernetes;
 use crate::model::term::{Form, Term};
 use crate::schema::{NodeKind, Shape};
 use crate::typed::expr::Expr;
@@ -27,6 +28,19 @@ pub fn tags(tags: impl IntoExpr<Map<String>>) -> impl FnMut(&Node) + Send + 'sta
 pub fn default_tags(tags: impl IntoExpr<Map<String>>) -> impl FnMut(&Node) + Send + 'static {
     let tags = tags.term();
     move |node| retag(node, |own| merged(&tags, own))
+}
+
+/// Adds `labels` to the `metadata` of every Kubernetes object, over those that it has under the same
+/// keys. Selectors and pod templates are left alone.
+pub fn labels(labels: impl IntoExpr<Map<String>>) -> impl FnMut(&Node) + Send + 'static {
+    let labels = labels.term();
+    move |node| {
+        if let Some(metadata) = kubernetes::metadata(node) {
+            let own = metadata.labels_input();
+            let own = own.map_or_else(Term::null, |own| own.as_term().clone());
+            metadata.set_labels(Expr::<Map<String>>::from_term(merged(&own, &labels)));
+        }
+    }
 }
 
 fn retag(node: &Node, change: impl FnOnce(&Term) -> Term) {

@@ -59,13 +59,16 @@ pub mod __private;
 
 pub use iac_derive::{Backend, Block, Enum, Module, Provider, Resource, Variables};
 
+pub use crate::app::actions::{Moment, Trigger};
 pub use crate::app::check::Check;
 pub use crate::app::element::{Dependency, Element};
 pub use crate::app::encryption::Encryption;
 pub use crate::app::finding::Finding;
+pub use crate::app::imports::Import;
 pub use crate::app::loops::{Counted, Each, Maybe};
 pub use crate::app::node::{MetaArguments, Node};
 pub use crate::app::output::Output;
+pub use crate::app::provider_each::EachProvider;
 pub use crate::app::remote_state::RemoteState;
 pub use crate::app::root::App;
 pub use crate::app::scope::Scope;
@@ -81,7 +84,7 @@ pub use crate::model::meta::DependencyTarget;
 pub use crate::model::term::Term;
 pub use crate::schema::NodeKind;
 pub use crate::synth::Synthesis;
-pub use crate::typed::derived::{Backend, Block, Provider, Resource};
+pub use crate::typed::derived::{Backend, Block, HasIdentity, Provider, Resource};
 pub use crate::typed::expr::Expr;
 pub use crate::typed::expr::blocks::Blocks;
 pub use crate::typed::expr::entries::Entries;
@@ -98,6 +101,8 @@ pub use crate::typed::{Any, Map, Set, Untyped, func, kind};
 pub mod prelude {
     #[cfg(feature = "assets")]
     pub use crate::Asset;
+    #[cfg(feature = "yaml")]
+    pub use crate::kubernetes::Include as _;
     pub use crate::kubernetes::{Kind as _, Manifest as _};
     pub use crate::typed::expr::TypedNull as _;
     pub use crate::{
@@ -107,4 +112,5 @@ pub mod prelude {
         aspects, backend, func, list, map, path, project_path, provisioner, raw, template,
         terraform, value,
     };
+    pub use crate::{Import as _, Trigger as _};
 }

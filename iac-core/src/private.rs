@@ -20,7 +20,7 @@ pub use crate::kubernetes::{HasStatus, Kind as KubernetesKind};
 pub use crate::model::functions::{FUNCTIONS, Function};
 pub use crate::model::term::Term;
 pub use crate::schema::{ProviderInfo, ResourceInfo, Shape, Stated};
-pub use crate::typed::derived::{Backend, Block, Parts, Provider, Resource};
+pub use crate::typed::derived::{Backend, Block, HasIdentity, Parts, Provider, Resource};
 pub use crate::typed::expr::Expr;
 pub use crate::typed::expr::cursor::Cursor;
 pub use crate::typed::expr::draft::{Bare, Draft, bare};

@@ -17,6 +17,8 @@ pub struct TypeOptions {
     #[darling(rename = "data")]
     pub data_source: Option<LitStr>,
     pub ephemeral: Option<LitStr>,
+    pub action: Option<LitStr>,
+    pub identity: Option<Path>,
     pub api_version: Option<LitStr>,
     pub kind: Option<LitStr>,
     pub provider: Option<ProviderOption>,
@@ -251,7 +253,7 @@ pub fn example(name: &str) -> String {
     match name {
         "min_items" | "max_items" => format!("{name} = 2"),
         "rename_all" => "rename_all = \"camelCase\"".into(),
-        "outputs" => "outputs = SomeBlock".into(),
+        "outputs" | "identity" => format!("{name} = SomeBlock"),
         "crate" => "crate = path::to::iac_core".into(),
         "define" => "define = some_function".into(),
         "nullable" => "nullable = false".into(),

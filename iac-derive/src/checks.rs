@@ -34,12 +34,16 @@ pub fn type_options(derive: Derive, ident: &Ident, options: &TypeOptions, errors
         Derive::Resource => {
             one_type_name(ident, options, errors);
             provider(ident, options, errors);
+            if let (Some(identity), None) = (&options.identity, &options.resource) {
+                errors.on(identity, "only a `resource` has an `identity`; remove it");
+            }
         }
     }
     let names = [
         &options.resource,
         &options.data_source,
         &options.ephemeral,
+        &options.action,
         &options.name,
     ];
     for name in names.into_iter().flatten() {
@@ -58,6 +62,7 @@ fn one_type_name(ident: &Ident, options: &TypeOptions, errors: &mut Errors) {
         &options.resource,
         &options.data_source,
         &options.ephemeral,
+        &options.action,
         &options.kind,
     ];
     let mut given = names.into_iter().flatten();
@@ -73,14 +78,16 @@ fn one_type_name(ident: &Ident, options: &TypeOptions, errors: &mut Errors) {
     for extra in given {
         errors.on(
             extra,
-            "keep only one of `resource`, `data`, `ephemeral` and `kind`",
+            "keep only one of `resource`, `data`, `ephemeral`, `action` and `kind`",
         );
     }
 }
 
 fn provider(ident: &Ident, options: &TypeOptions, errors: &mut Errors) {
-    let named =
-        options.resource.is_some() || options.data_source.is_some() || options.ephemeral.is_some();
+    let named = options.resource.is_some()
+        || options.data_source.is_some()
+        || options.ephemeral.is_some()
+        || options.action.is_some();
     match (&options.provider, &options.version) {
         (None, _) if named => errors.on(
             ident,

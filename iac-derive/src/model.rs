@@ -35,6 +35,7 @@ pub enum Role {
         mode: Mode,
         name: String,
         provider: Option<ProviderOption>,
+        identity: Option<Path>,
         version: Option<LitStr>,
     },
     Provider {
@@ -57,6 +58,7 @@ pub enum Mode {
     Managed,
     Data,
     Ephemeral,
+    Action,
     Kubernetes { api_version: String },
 }
 
@@ -85,7 +87,10 @@ impl Model {
 
     /// Whether the engine offers the attributes of such a block to other blocks.
     pub fn is_readable(&self) -> bool {
-        self.declares_variables || matches!(self.role, Role::Block | Role::Resource { .. })
+        match &self.role {
+            Role::Resource { mode, .. } => !matches!(mode, Mode::Action),
+            role => self.declares_variables || matches!(role, Role::Block),
+        }
     }
 }
 

@@ -61,6 +61,8 @@ fn options_of(derive: Derive) -> &'static [&'static str] {
             "resource",
             "data",
             "ephemeral",
+            "action",
+            "identity",
             "provider",
             "version",
             "api_version",
@@ -152,6 +154,8 @@ fn role(derive: Derive, ident: &Ident, options: TypeOptions) -> Role {
                 (Mode::Data, &options.data_source)
             } else if options.ephemeral.is_some() {
                 (Mode::Ephemeral, &options.ephemeral)
+            } else if options.action.is_some() {
+                (Mode::Action, &options.action)
             } else {
                 (Mode::Managed, &options.resource)
             };
@@ -159,6 +163,7 @@ fn role(derive: Derive, ident: &Ident, options: TypeOptions) -> Role {
                 mode,
                 name: text(name),
                 provider: options.provider,
+                identity: options.identity,
                 version,
             }
         }

@@ -104,6 +104,7 @@ impl<'a> Stack<'a> {
 
     pub(crate) fn subcommand(&self, words: &[&str]) -> Result<Command> {
         let mut command = self.command()?;
+        self.require_features()?;
         command.args(words).arg("-no-color").stdin(Stdio::null());
         Ok(command)
     }

@@ -8,7 +8,10 @@ use clap::{Args, Subcommand};
 #[derive(Args)]
 pub struct Generate {
     #[command(subcommand)]
-    pub input: Input,
+    pub input: Option<Input>,
+    /// Generate only this into the folder, and not also what earlier runs put there
+    #[arg(long, global = true)]
+    pub replace: bool,
     /// The Rust module's folder [default: src/NAME in the package]
     #[arg(long, global = true, value_name = "FOLDER")]
     pub out: Option<PathBuf>,

@@ -47,7 +47,7 @@ pub enum Command {
     Drift(Drift),
     /// Show the outputs of a deployed stack
     Output(Output),
-    /// Generate Rust types for a provider, a module or custom resources
+    /// Generate Rust types for a provider, a module or custom resources; alone, all that it did before
     Generate(Generate),
     /// Draw the stacks and their resources
     Graph(Graph),

@@ -36,6 +36,10 @@ pub enum Template {
     Aws,
     /// A resource group
     Azurerm,
+    /// A storage bucket
+    Google,
+    /// A release of a chart in the project
+    Helm,
     /// A namespace and a config map
     Kubernetes,
     /// A job

@@ -20,11 +20,33 @@ fn parts_of(template: Template) -> (&'static str, &'static [Dependency]) {
             include_str!("../../templates/azurerm.rs"),
             &[("azurerm", &[])],
         ),
+        Template::Google => (
+            include_str!("../../templates/google.rs"),
+            &[("google", &["storage"])],
+        ),
+        Template::Helm => (include_str!("../../templates/helm.rs"), &[("helm", &[])]),
         Template::Kubernetes => (
             include_str!("../../templates/kubernetes.rs"),
             &[("kubernetes", &["core"])],
         ),
         Template::Nomad => (include_str!("../../templates/nomad.rs"), &[("nomad", &[])]),
+    }
+}
+
+/// The files that a template's program reads.
+fn files_of(template: Template) -> &'static [(&'static str, &'static str)] {
+    match template {
+        Template::Helm => &[
+            (
+                "chart/Chart.yaml",
+                include_str!("../../templates/chart/Chart.yaml"),
+            ),
+            (
+                "chart/templates/settings.yaml",
+                include_str!("../../templates/chart/templates/settings.yaml"),
+            ),
+        ],
+        _ => &[],
     }
 }
 
@@ -37,6 +59,7 @@ pub fn create(args: &New, screen: &Screen) -> Result<u8> {
     let manifest = package::manifest(&name, &args.package, providers, screen)?;
 
     let files = [("Cargo.toml", manifest.as_str()), ("src/main.rs", main)];
+    let files = [&files, files_of(args.template)].concat();
     if let Some((taken, _)) = files.iter().find(|(file, _)| args.path.join(file).exists()) {
         let summary = format!("{} already exists", args.path.join(taken).display());
         return Err(Failure::with_help(summary, "choose a new or empty folder"));

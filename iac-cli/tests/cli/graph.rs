@@ -42,3 +42,18 @@ flowchart LR
             .says("s0 [label=\"end\"] s1 [label=\"next\"] s0 -> s1 }");
     }
 }
+
+#[test]
+fn a_name_from_an_override_stays_text() {
+    let site = Site::new(Engine::Tofu);
+    site.synth(|app| {
+        let path = r#"resource.terraform_data["a\"] --> b[\"\\"].input"#;
+        app.stack("main").add_override(path, 1);
+    });
+    site.iac("graph")
+        .success()
+        .says("s0_0[\"terraform_data.a#34;#93; --#62; b#91;#34;#92;\"]");
+    site.iac("graph --format dot")
+        .success()
+        .says(r#"[label="terraform_data.a&#34;&#93; --&#62; b&#91;&#34;\\"]"#);
+}

@@ -102,9 +102,9 @@ fn with_terraform() {
 }
 
 #[test]
-#[ignore = "builds four providers; .ci/checks/templates runs it"]
+#[ignore = "builds six providers; .ci/checks/templates runs it"]
 fn every_template_builds_and_is_valid() {
-    for template in ["aws", "azurerm", "kubernetes", "nomad"] {
+    for template in ["aws", "azurerm", "google", "helm", "kubernetes", "nomad"] {
         let site = Site::new(Engine::Tofu);
         site.create(&format!("template-{template}"), template);
         run(&mut site.command("synth"))

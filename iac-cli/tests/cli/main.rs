@@ -4,6 +4,7 @@ mod convert_kubernetes;
 mod crashes;
 mod engine_settings;
 mod faults;
+mod features;
 mod folders;
 mod generate;
 mod graph;

@@ -31,7 +31,15 @@ fn a_snippet_compiles_beside_what_it_only_mentions() {
     assert!(trial.read("note.txt").contains('-'));
     snippet(&trial, "```hcl\nresource \"null_resource\" \"a\" {}\n```\n")
         .success()
-        .says("cargo iac generate provider hashicorp/null@3.3.0 --type resource.null_resource");
+        .says("It needs the crate iac-null");
+    let unbundled =
+        "terraform {\n  required_providers {\n    null = { source = \"example/null\" }\n  }\n}\n";
+    snippet(
+        &trial,
+        &format!("{unbundled}resource \"null_resource\" \"a\" {{}}\n"),
+    )
+    .success()
+    .says("cargo iac generate provider example/null@3.3.0 --type resource.null_resource");
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub(super) const FEATURES: Table = Table(
     autoscaling: autoscaling launch_configuration
     elasticbeanstalk: elastic_beanstalk
     elb: elb alb lb lbs app_cookie load_balancer proxy_protocol
-    eventbridge: cloudwatch_event
+    eventbridge: events cloudwatch_event
     mediaconvert: media_convert
     mediapackage: media_package media_packagev2
     mediastore: media_store

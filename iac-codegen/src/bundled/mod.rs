@@ -5,6 +5,7 @@
 
 mod aws;
 mod azurerm;
+mod google;
 mod kubernetes;
 
 /// Each line is a feature, a colon, and the beginnings of the type names that it takes, in whole
@@ -50,10 +51,15 @@ pub struct Bundled {
 pub const BUNDLED: &[Bundled] = &[
     Bundled::new("aws", "6.46.0", Some(aws::FEATURES)),
     Bundled::new("azurerm", "4.74.0", Some(azurerm::FEATURES)),
+    Bundled::new("google", "7.33.0", Some(google::FEATURES)),
+    Bundled::new("helm", "3.1.2", None),
     Bundled::new("kubernetes", "3.1.0", Some(kubernetes::FEATURES)),
     Bundled::new("local", "2.9.0", None),
     Bundled::new("nomad", "2.5.2", None),
+    Bundled::new("null", "3.3.0", None),
     Bundled::new("random", "3.9.0", None),
+    Bundled::new("time", "0.14.0", None),
+    Bundled::new("tls", "4.3.0", None),
 ];
 
 impl Bundled {
@@ -105,6 +111,9 @@ mod tests {
         assert_eq!(feature("aws_caller_identity"), None);
         assert_eq!(feature("azurerm_virtual_network"), Some("network"));
         assert_eq!(feature("azurerm_resource_group"), None);
+        assert_eq!(feature("google_container_cluster"), Some("gke"));
+        assert_eq!(feature("google_project_iam_member"), Some("iam"));
+        assert_eq!(feature("google_project_service"), None);
         assert_eq!(feature("kubernetes_service_v1"), Some("core"));
     }
 

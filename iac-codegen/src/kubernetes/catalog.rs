@@ -3,10 +3,11 @@
 
 use std::collections::BTreeMap;
 
+use iac_yaml::syntax::{Fault, Node};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::KubernetesGenerator;
+use super::{KubernetesGenerator, crd};
 use crate::files::MARK;
 use crate::{Error, Files, Result};
 
@@ -90,6 +91,17 @@ enum Line {
 /// What [`KubernetesGenerator::generate`] gives, and the catalog of that.
 pub fn generate(generator: &KubernetesGenerator) -> Result<(Files, Catalog)> {
     generator.generate_with_catalog()
+}
+
+/// Gives `generator` the versions that one CRD of the file `name` serves, and says how many they are.
+pub fn define(generator: &mut KubernetesGenerator, name: &str, crd: &Node) -> Result<usize, Fault> {
+    let versions = crd::versions(crd)?;
+    let count = versions.len();
+    for (definition, line) in versions {
+        let outcome = generator.define(definition, format!("{name}:{line}"));
+        outcome.map_err(|error| crd.fault(error.to_string()))?;
+    }
+    Ok(count)
 }
 
 impl Catalog {

@@ -1,6 +1,7 @@
 //! Custom resource definitions, among whatever else a file holds.
 
-use super::input::{Node, Result};
+use iac_yaml::syntax::{Node, Result};
+
 use super::schema::{Definition, Dialect, Kind, reversed};
 
 const KIND: &str = "CustomResourceDefinition";
@@ -10,6 +11,7 @@ const API_VERSION: &str = "apiextensions.k8s.io/v1";
 pub(super) fn definitions(document: &Node) -> Result<Vec<(Definition, usize)>> {
     let text = |key| document.get(key).and_then(Node::as_text);
     let (items, read): (_, fn(&Node) -> _) = match text("kind") {
+        Some(KIND) if is_patch(document) => return Ok(Vec::new()),
         Some(KIND) => return versions(document),
         // The items of the server's own list do not say what they are.
         Some("CustomResourceDefinitionList") => (document.list("items")?, versions),
@@ -25,6 +27,13 @@ pub(super) fn definitions(document: &Node) -> Result<Vec<(Definition, usize)>> {
         found.extend(read(item)?);
     }
     Ok(found)
+}
+
+/// Kustomize merges such a part into a CRD that another file has whole.
+fn is_patch(crd: &Node) -> bool {
+    let has = |key| crd.get("spec").is_some_and(|it| it.get(key).is_some());
+    let is_changed = |key| crd.get("metadata").is_some_and(|it| it.get(key).is_some());
+    !has("group") && !has("names") && (has("conversion") || is_changed("annotations"))
 }
 
 pub(super) fn versions(crd: &Node) -> Result<Vec<(Definition, usize)>> {

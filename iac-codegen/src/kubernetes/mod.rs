@@ -2,9 +2,7 @@
 
 pub mod catalog;
 mod crd;
-mod input;
 mod lower;
-pub mod manifests;
 mod openapi;
 mod rules;
 mod schema;
@@ -14,9 +12,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use iac_yaml::files::{self, Found};
+use iac_yaml::syntax::{self, Fault, Node};
+
 use crate::{Error, Files, Result};
 use catalog::Catalog;
-use input::{Fault, Node};
 use schema::Definition;
 
 /// Generates a module `<group>::<version>` for each group version in CRD files or OpenAPI documents.
@@ -46,22 +46,19 @@ impl KubernetesGenerator {
     }
 
     /// Reads a file as [`source`](Self::source) does, or each `.yaml`, `.yml` and `.json` file
-    /// directly in a folder.
+    /// in a folder, at any depth.
     pub fn read(mut self, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        if !path.is_dir() {
-            let bytes = fs::read(path).map_err(|cause| Error::io("read", path, &cause))?;
-            return self.source(&path.display().to_string(), &bytes);
-        }
-        let mut files: Vec<_> = fs::read_dir(path)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-            .map_err(|cause| Error::io("list", path, &cause))?;
-        files.retain(|file| is_input(file));
-        files.sort();
-        if files.is_empty() {
+        let found = files::find(Path::new("."), &[path.to_owned()]);
+        let found = found.map_err(|it| Error::new(it.to_string()))?;
+        if found.is_empty() {
             self.sources.push(path.display().to_string());
         }
-        files.iter().try_fold(self, Self::read)
+        for Found { place, path } in found {
+            let bytes = fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
+            self = self.source(&place.file, &bytes)?;
+        }
+        Ok(self)
     }
 
     /// Takes the CRDs and OpenAPI documents in YAML or JSON text, and passes over other objects.
@@ -69,7 +66,7 @@ impl KubernetesGenerator {
     pub fn source(mut self, name: &str, bytes: &[u8]) -> Result<Self> {
         let text = crate::text::decode(bytes).map_err(|error| error.at(name))?;
         let placed = |fault: Fault| Error::new(fault.message).at(format!("{name}:{}", fault.line));
-        for document in input::stream(&text).map_err(placed)?.documents {
+        for document in syntax::stream(&text).map_err(placed)?.documents {
             for (definition, line) in definitions(&document).map_err(placed)? {
                 self.define(definition, format!("{name}:{line}"))?;
             }
@@ -137,15 +134,8 @@ impl KubernetesGenerator {
     }
 }
 
-/// Hidden files are what editors and archivers leave beside the real ones.
-fn is_input(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let has_ending = |ending: &&str| name.to_lowercase().ends_with(ending);
-    file.is_file() && !name.starts_with('.') && [".yaml", ".yml", ".json"].iter().any(has_ending)
-}
-
 /// What one document defines, each with its line.
-fn definitions(document: &Node) -> input::Result<Vec<(Definition, usize)>> {
+fn definitions(document: &Node) -> syntax::Result<Vec<(Definition, usize)>> {
     let is_openapi = ["openapi", "swagger"].map(|key| document.get(key));
     if document.get("kind").is_none() && is_openapi.iter().any(Option::is_some) {
         openapi::definitions(document)

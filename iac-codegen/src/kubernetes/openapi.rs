@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::input::{Node, Result};
+use iac_yaml::syntax::{Node, Result};
+
 use super::rules;
 use super::schema::{Definition, Dialect, Kind, Schema, reversed};
 

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
-use super::input::Node;
+use iac_yaml::syntax::Node;
+
 use super::schema::{Property, Schema};
 use crate::rule::{Bounds, Format, Rule};
 

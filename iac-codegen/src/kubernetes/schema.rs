@@ -1,6 +1,7 @@
 //! The part of JSON Schema that decides a Rust type.
 
-use super::input::{Node, Result};
+use iac_yaml::syntax::{Node, Result};
+
 use super::rules::{self, Stated};
 
 /// The name that OpenAPI has for the type of `metadata`. iac-core has the struct.

@@ -68,16 +68,15 @@ impl<'a> Identity<'a> {
 
     /// A sentence that links to `page` of the provider's docs; empty for a private registry.
     pub fn link(&self, page: &str) -> String {
+        let source = source(self.source);
         let plain = |c: char| c.is_ascii_alphanumeric() || "/_-".contains(c);
-        if self.source.matches('/').count() != 1
-            || !self.source.chars().chain(page.chars()).all(plain)
-        {
+        if source.matches('/').count() != 1 || !source.chars().chain(page.chars()).all(plain) {
             return String::new();
         }
         let version = self.exact_version().and(self.version).unwrap_or("latest");
         format!(
             "See [its documentation](https://registry.terraform.io/providers/{}/{version}/docs{page}).",
-            self.source
+            source
         )
     }
 }

@@ -14,6 +14,7 @@ use std::path::Path;
 
 use crate::outline::Struct;
 use crate::probe::Validator;
+use crate::rule::stored;
 use crate::{Error, Files, Result};
 use identity::Identity;
 pub use rules::RuleCounts;
@@ -53,6 +54,8 @@ impl ProviderGenerator {
     }
 
     /// Chooses a provider by name or source. Needed only if the schema has several.
+    ///
+    /// A source without a host suits both engines. Give the host to tie the types to one registry.
     pub fn provider(mut self, source: impl Into<String>) -> Self {
         self.provider = Some(source.into());
         self
@@ -68,8 +71,8 @@ impl ProviderGenerator {
 
     /// Generates only these types. With none given, all are generated.
     ///
-    /// `tls_private_key` chooses every kind of type with that name; `resource.`, `data.` or
-    /// `ephemeral.` before it chooses one. A trailing `*` matches any ending.
+    /// `tls_private_key` chooses every kind of type with that name; `resource.`, `data.`,
+    /// `ephemeral.` or `action.` before it chooses one. A trailing `*` matches any ending.
     pub fn types(mut self, types: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.types.extend(types.into_iter().map(Into::into));
         self
@@ -102,8 +105,25 @@ impl ProviderGenerator {
     pub fn generate_with_rules(
         &self,
         folder: impl AsRef<Path>,
-        mut validate: impl FnMut() -> io::Result<Vec<u8>>,
+        validate: impl FnMut() -> io::Result<Vec<u8>>,
     ) -> Result<(Files, RuleCounts)> {
+        let (rules, counts) = self.learn_rules(folder, validate)?;
+        Ok((self.generate_with_learnt(&rules)?, counts))
+    }
+
+    /// The types with the rules that [`learn_rules`](Self::learn_rules) gave for them.
+    #[doc(hidden)]
+    pub fn generate_with_learnt(&self, rules: &str) -> Result<Files> {
+        Ok(self.tree()?.build(stored::from_text(rules)?)?.files)
+    }
+
+    /// The first half of [`generate_with_rules`](Self::generate_with_rules): the rules as text to keep.
+    #[doc(hidden)]
+    pub fn learn_rules(
+        &self,
+        folder: impl AsRef<Path>,
+        mut validate: impl FnMut() -> io::Result<Vec<u8>>,
+    ) -> Result<(String, RuleCounts)> {
         let (address, provider) = self.chosen_provider()?;
         let type_names = Vec::from_iter(provider.resource_schemas.keys().map(String::as_str));
         let name = Identity::new(address, None).name;
@@ -111,12 +131,19 @@ impl ProviderGenerator {
         // A struct's rules depend on every path that uses it, which only the whole layout tells.
         let plain = self.tree()?.build(HashMap::new())?;
         let (rules, counts) = rules::learn(&plain.shapes, &plain.usages, &type_names, validator)?;
-        Ok((self.tree()?.build(rules)?.files, counts))
+        Ok((stored::to_text(&rules), counts))
     }
 
     fn tree(&self) -> Result<Tree<'_>> {
         let (address, provider) = self.chosen_provider()?;
-        let identity = Identity::new(address, self.version.as_deref());
+        let mut identity = Identity::new(address, self.version.as_deref());
+        if self
+            .provider
+            .as_ref()
+            .is_some_and(|it| it.eq_ignore_ascii_case(address))
+        {
+            identity.source = address;
+        }
         for pattern in &self.types {
             check_pattern(pattern, provider, identity.source)?;
         }

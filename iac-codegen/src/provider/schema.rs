@@ -24,6 +24,9 @@ pub(super) struct Provider {
     pub resource_schemas: BTreeMap<String, Schema>,
     pub data_source_schemas: BTreeMap<String, Schema>,
     pub ephemeral_resource_schemas: BTreeMap<String, Schema>,
+    /// Terraform prints these two from 1.14 on.
+    pub action_schemas: BTreeMap<String, Schema>,
+    pub resource_identity_schemas: BTreeMap<String, Block>,
     pub functions: BTreeMap<String, Function>,
 }
 
@@ -48,6 +51,7 @@ pub(super) struct Attribute {
     pub r#type: Option<Value>,
     pub nested_type: Option<NestedType>,
     pub description: String,
+    #[serde(alias = "required_for_import")]
     pub required: bool,
     pub optional: bool,
     pub computed: bool,

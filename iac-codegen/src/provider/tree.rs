@@ -15,7 +15,7 @@ use crate::rust::names::{self, COMPANIONS, Namespace};
 use crate::shape::{Layout, Member, Root, Shapes, Shared, StructId};
 use crate::{Files, Result};
 
-/// One of the three kinds of type that a provider has.
+/// One of the kinds of type that a provider has.
 pub(super) struct Kind {
     /// Its key in `#[tf(...)]`, and for all but resources the name of its module.
     pub key: &'static str,
@@ -24,7 +24,7 @@ pub(super) struct Kind {
     pub schemas: fn(&Provider) -> &BTreeMap<String, Schema>,
 }
 
-pub(super) const KINDS: [Kind; 3] = [
+pub(super) const KINDS: [Kind; 4] = [
     Kind {
         key: "resource",
         noun: "resource",
@@ -42,6 +42,12 @@ pub(super) const KINDS: [Kind; 3] = [
         noun: "ephemeral resource",
         page: "ephemeral-resources",
         schemas: |provider| &provider.ephemeral_resource_schemas,
+    },
+    Kind {
+        key: "action",
+        noun: "action",
+        page: "actions",
+        schemas: |provider| &provider.action_schemas,
     },
 ];
 
@@ -101,9 +107,17 @@ impl<'a> Tree<'a> {
         // First, so that a shared struct is in the module of a resource.
         let resources = self.types(resources, None)?;
         for kind in others {
-            let types = self.types(kind, Some(kind.key))?;
+            // A resource had the module `action` before there were actions.
+            let is_taken = |it: &Item| matches!(it, Item::Child { name, .. } if name == kind.key);
+            let end = if resources.iter().any(is_taken) {
+                "_"
+            } else {
+                ""
+            };
+            let folder = format!("{}{end}", kind.key);
+            let types = self.types(kind, Some(&folder))?;
             let doc = format!("The provider's {}s.", kind.noun);
-            items.extend(self.module(kind.key, &format!("{}/mod.rs", kind.key), doc, types));
+            items.extend(self.module(&folder, &format!("{folder}/mod.rs"), doc, types));
         }
         let lowering = Lowering::new(self.options.descriptions);
         let functions = functions::items(&self.identity, &self.provider.functions, lowering)?;
@@ -193,7 +207,7 @@ impl<'a> Tree<'a> {
             attributes,
             module: None,
         };
-        self.write_type(None, "provider", None, root, None);
+        self.write_type(None, "provider", None, (root, None), None);
         Ok(Item::Child {
             name: "provider".to_owned(),
             feature: None,
@@ -206,7 +220,7 @@ impl<'a> Tree<'a> {
         folder: Option<&str>,
         module: &str,
         feature: Option<&'static str>,
-        root: Root,
+        (mut root, identity): (Root, Option<Root>),
         subject: Option<(&'static str, String)>,
     ) {
         let path: Vec<_> = folder
@@ -221,7 +235,14 @@ impl<'a> Tree<'a> {
         let mut layout =
             Layout::sharing(&self.lowering.shapes, shared, path.clone()).with_rules(&self.rules);
         let shape = root.shape;
+        let has_own_name = |it: &Root| it.name != root.name;
+        let identity = identity.filter(has_own_name);
+        root.attributes
+            .extend(identity.iter().map(|it| format!("identity = {}", it.name)));
         let name = layout.root(root);
+        if let Some(identity) = identity {
+            layout.root(identity);
+        }
         let mut structs = layout.structs();
         structs.insert(shape, (path, name.clone()));
         self.usages.push(Usage {
@@ -258,9 +279,11 @@ impl<'a> Tree<'a> {
                 ],
                 module: None,
             };
-            // Older engines know no ephemeral resources, and would refuse all the probes.
-            let subject = (kind.key != "ephemeral").then(|| (kind.key, type_name.clone()));
-            self.write_type(folder, &module, feature, root, subject);
+            // An engine that does not know the other kinds would refuse all the probes.
+            let is_probed = matches!(kind.key, "resource" | "data");
+            let subject = is_probed.then(|| (kind.key, type_name.clone()));
+            let identity = self.import_identity(kind, type_name)?;
+            self.write_type(folder, &module, feature, (root, identity), subject);
             items.push(Item::Child {
                 name: module,
                 feature: feature.map(str::to_owned),
@@ -268,6 +291,28 @@ impl<'a> Tree<'a> {
             });
         }
         Ok(items)
+    }
+
+    fn import_identity(&mut self, kind: &Kind, type_name: &str) -> Result<Option<Root>> {
+        let schema = self.provider.resource_identity_schemas.get(type_name);
+        let Some(schema) = schema.filter(|_| kind.key == "resource") else {
+            return Ok(None);
+        };
+        let members = self
+            .lowering
+            .members(schema)
+            .map_err(|it| it.at(type_name))?;
+        Ok(Some(Root {
+            shape: self.lowering.shapes.intern(members),
+            name: "ImportIdentity".to_owned(),
+            doc: format!(
+                "What tells one {} from all others, for `import_by`.",
+                doc::code(type_name)
+            ),
+            derive: "Block",
+            attributes: Vec::new(),
+            module: None,
+        }))
     }
 
     /// The types of one kind whose short names `count`, and the names that they export.

@@ -1,11 +1,15 @@
 //! What a field allows beyond its type. Rules never decide which paths share a struct.
 
 mod print;
+pub(crate) mod stored;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 /// What one value must satisfy. For a collection, that is each item.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Rule {
     /// Empty where any value will do. Numbers are spelt as Rust prints them.
     pub one_of: Vec<String>,
@@ -20,7 +24,7 @@ pub(crate) struct Rule {
     pub identifies: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Format {
     Arn,
     Cidr,
@@ -28,14 +32,16 @@ pub(crate) enum Format {
 }
 
 /// Both ends are included.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Bounds {
     pub min: Option<f64>,
     pub max: Option<f64>,
 }
 
 /// The rules of one struct, by its members' names in Terraform.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct StructRules {
     pub values: BTreeMap<String, Rule>,
     /// Each pair is sorted.

@@ -1,8 +1,9 @@
 //! Refuses the values that their fields cannot take, as the API server would.
 
-use super::read::Object;
+use iac_yaml::manifests::Object;
+use iac_yaml::value::{Form, Trail, Value};
+
 use super::types::{self, Shape, Types};
-use super::value::{Form, Trail, Value};
 use super::{Finding, quantity};
 use crate::Result;
 

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::read::{self, Object, Source};
+use iac_yaml::manifests::{self, Object, Source};
+use iac_yaml::value::{Form, Trail, Value};
+
 use super::types::{self, Shape, Types};
-use super::value::{Form, Trail, Value};
 use super::{Finding, check, quantity};
 
 pub fn all(sources: &[Source], produced: &[Object], types: &Types) -> Vec<Finding> {
@@ -13,7 +14,7 @@ pub fn all(sources: &[Source], produced: &[Object], types: &Types) -> Vec<Findin
         unmatched.entry(object.identity()).or_default().push(object);
     }
     let mut found = Vec::new();
-    for object in read::objects(sources) {
+    for object in manifests::objects(sources) {
         let mut comparison = Comparison {
             object,
             types,

@@ -1,18 +1,16 @@
 //! Kubernetes manifests as a program of typed kinds.
 
-mod adjust;
 mod check;
 mod compare;
 mod quantity;
-mod read;
 mod translate;
 mod types;
-mod value;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use self::read::Source;
+use iac_yaml::manifests::{self, Source, Tidying};
+
 use self::types::Types;
 use crate::{Place, Program, Result};
 
@@ -35,11 +33,18 @@ pub struct Finding {
 impl Manifests {
     /// Reads files, and folders at any depth, and checks each value against its field's type.
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
-        let mut sources = read::sources(paths)?;
+        let mut sources = manifests::sources(Path::new("."), paths)?;
         let mut types = Types::defined_by(&sources)?;
-        let mut notes = adjust::all(&mut sources, &types)?;
+        let mut tidying = Tidying::default();
+        for object in sources.iter_mut().flat_map(|it| &mut it.objects) {
+            let is_namespaced = types.kind(object).map(|it| it.is_namespaced);
+            tidying.object(object, is_namespaced, "default")?;
+        }
+        manifests::refuse_unidentified(&sources)?;
+        let notes = tidying.notes.into_iter();
+        let mut notes = Vec::from_iter(notes.map(|(place, text)| Finding::new(place, text)));
         types.add_untyped(&sources);
-        for object in read::objects(&sources) {
+        for object in manifests::objects(&sources) {
             notes.extend(check::object(object, &types)?);
         }
         notes.sort();
@@ -53,7 +58,7 @@ impl Manifests {
 
     /// How many objects there are.
     pub fn count(&self) -> usize {
-        read::objects(&self.sources).count()
+        manifests::objects(&self.sources).count()
     }
 
     /// Each place where a program must differ from the source to be deployed, or shows a secret.
@@ -68,7 +73,7 @@ impl Manifests {
 
     /// How the objects in `yaml`, which a program gave, differ from these, beyond the [notes](Self::notes).
     pub fn compare(&self, yaml: &str) -> Result<Vec<Finding>> {
-        let produced = read::produced(yaml)?;
+        let produced = manifests::produced(yaml)?;
         Ok(compare::all(&self.sources, &produced, &self.types))
     }
 }

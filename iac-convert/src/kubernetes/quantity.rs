@@ -1,6 +1,6 @@
 //! What a quantity amounts to, however it is spelt.
 
-use super::value::{Form, Value};
+use iac_yaml::value::{Form, Value};
 
 const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];

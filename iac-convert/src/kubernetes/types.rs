@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use iac_codegen::catalog::{self, Catalog};
 pub use iac_codegen::catalog::{KindEntry, Member, Shape};
 use iac_codegen::outline::{Namespace, fields, pascal};
-use iac_codegen::{Files, KubernetesGenerator, manifests};
+use iac_codegen::{Files, KubernetesGenerator};
+use iac_yaml::manifests::{self, Object, Source};
 
-use super::read::{self, Object, Source};
 use crate::Result;
 
 /// `providers/regenerate` writes it with the types that it describes.
@@ -43,9 +43,9 @@ impl Types {
         types.add(CATALOG.clone(), BUILT_IN);
 
         let (mut generator, mut last) = (KubernetesGenerator::new().provider(PROVIDER), None);
-        for crd in read::objects(sources).filter(|it| it.is_definition()) {
-            let served = manifests::define(&mut generator, &crd.place.file, &crd.node);
-            if served.map_err(|fault| read::placed(&crd.place, fault))? > 0 {
+        for crd in manifests::objects(sources).filter(|it| it.is_definition()) {
+            let served = catalog::define(&mut generator, &crd.place.file, &crd.node);
+            if served.map_err(|fault| manifests::placed(&crd.place, fault))? > 0 {
                 last = Some(&crd.place);
             }
         }
@@ -60,7 +60,7 @@ impl Types {
     /// Gives each kind that has no type one with the top-level fields that its objects have.
     pub fn add_untyped(&mut self, sources: &[Source]) {
         let mut unknown = BTreeMap::<_, BTreeSet<&str>>::new();
-        for object in read::objects(sources).filter(|it| self.kind(it).is_none()) {
+        for object in manifests::objects(sources).filter(|it| self.kind(it).is_none()) {
             let keys = object.body.entries().iter().map(|(key, _)| &**key);
             let known = unknown.entry((object.api_version.clone(), object.kind.clone()));
             known

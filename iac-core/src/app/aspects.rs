@@ -78,7 +78,11 @@ impl Aspects {
         aspects.append(&mut lock(&self.added));
         RUNNING.with_borrow_mut(|running| running.push(Arc::as_ptr(store)));
         let mut restore = Restore { store, saved: None };
-        if aspects.is_empty() {
+        #[cfg(feature = "assets")]
+        let has_charts = super::charts::may_need_assets(&store.lock());
+        #[cfg(not(feature = "assets"))]
+        let has_charts = false;
+        if aspects.is_empty() && !has_charts {
             return work();
         }
 
@@ -95,6 +99,8 @@ impl Aspects {
             ));
         }
         store.lock().problems.extend(problems);
+        #[cfg(feature = "assets")]
+        super::charts::attach(store);
         work()
     }
 }

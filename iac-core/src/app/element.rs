@@ -3,6 +3,7 @@
 use std::panic::Location;
 
 use super::edit::{edit, edit_any, edit_instance, placed, rename, this};
+use super::imports;
 use super::node::Node;
 use super::scope::Scope;
 use super::stack::Stack;
@@ -79,7 +80,7 @@ pub trait Element {
         edit(
             self,
             "use_provider",
-            &[RESOURCES, &[NodeKind::Module]].concat(),
+            &[RESOURCES, &[NodeKind::Module, NodeKind::Action]].concat(),
             |meta| meta.providers.push(provider),
         )
     }
@@ -207,26 +208,58 @@ pub trait Element {
     }
 
     /// Adopts the existing object `id` instead of creating one. On a loop, `id` may use its key.
+    /// An instance whose id is null is created.
     #[track_caller]
     fn import_from(&self, id: impl IntoExpr<String>) -> &Self
     where
         Self::Kind: has::Lifecycle,
     {
-        let (value, at) = (id.term(), Location::caller());
-        edit_instance(
-            self.__cursor(),
+        imports::add(
+            self,
             "import_from",
-            Some(MANAGED),
-            &mut |meta, instance| {
-                meta.imports.push(OfInstance {
-                    instance,
-                    value: value.clone(),
-                    at,
-                });
-                true
-            },
-        );
-        self
+            NodeKind::Resource,
+            None,
+            (id.term(), false),
+        )
+    }
+
+    /// Makes this exist only if `condition` is true at plan, at the same address. Where it does not
+    /// exist it is null, so read it as `condition.then(it.id())`.
+    ///
+    /// It needs OpenTofu 1.11. [`Scope::add_if`] works with any engine.
+    #[track_caller]
+    fn enabled_if(&self, condition: impl IntoExpr<bool>) -> &Self
+    where
+        Self::Kind: has::Enabling,
+    {
+        let condition = Some(Placed::here(condition.term()));
+        let kinds = [RESOURCES, &[NodeKind::Module]].concat();
+        edit(self, "enabled_if", &kinds, |meta| meta.enabled = condition)
+    }
+
+    /// Takes the module from `source` instead of where its type says. With OpenTofu 1.8, variables
+    /// can be part of it.
+    #[track_caller]
+    fn module_source(&self, source: impl IntoExpr<String>) -> &Self
+    where
+        Self::Kind: has::Source,
+    {
+        let source = Some(Placed::here(source.term()));
+        edit(self, "module_source", &[NodeKind::Module], |meta| {
+            meta.source = source
+        })
+    }
+
+    /// The same for the version of a module from a registry.
+    #[track_caller]
+    fn module_version(&self, version: impl IntoExpr<String>) -> &Self
+    where
+        Self::Kind: has::Source,
+    {
+        let version = Some(Placed::here(version.term()));
+        edit(self, "module_version", &[NodeKind::Module], |meta| {
+            meta.version = version
+        })
     }
 
     /// Says where this used to be, so that its state is moved and the object kept.

@@ -18,6 +18,7 @@ use crate::synth;
 use crate::typed::derived::Block;
 use crate::typed::expr::Expr;
 use crate::typed::expr::cursor::Cursor;
+use crate::typed::field::Type;
 use crate::typed::registry::schema_of;
 use crate::typed::value::IntoOptional;
 use crate::typed::{Any, kind};
@@ -81,7 +82,7 @@ impl Node {
         self.index
     }
 
-    fn read<R>(&self, read: impl FnOnce(&Records, &Record) -> R) -> R {
+    pub(crate) fn read<R>(&self, read: impl FnOnce(&Records, &Record) -> R) -> R {
         let records = self.store.lock();
         read(&records, &records.elements[self.index])
     }
@@ -151,11 +152,14 @@ impl Node {
     }
 
     /// Its handle, if it is a `T`. That of a loop reads and changes what all instances share.
+    /// An object from YAML is one of any Rust type that has its `apiVersion` and `kind`.
     pub fn downcast<T: Block>(&self) -> Option<T::Handle> {
-        self.cursor
-            .schema()
-            .is(schema_of::<T>())
-            .then(|| self.cursor.view::<T>())
+        let schema = schema_of::<T>();
+        if let Some(kind) = T::KUBERNETES {
+            self.store.lock().elements[self.index].give_type(kind, schema);
+        }
+        let is_one = self.read(|_, record| record.schema().is(schema));
+        is_one.then(|| T::reference(self.cursor.term()))
     }
 
     /// Whether its type has the argument `name`, written as in Terraform.
@@ -229,7 +233,8 @@ impl Node {
             import_from: meta
                 .imports
                 .into_iter()
-                .map(|import| Expr::from_term(import.value))
+                .filter(|import| !import.value.is_identity && import.value.inside.is_none())
+                .map(|import| Expr::from_term(import.value.id))
                 .collect(),
             moved_from: meta.moves.into_iter().map(|moved| moved.value).collect(),
             overrides: meta

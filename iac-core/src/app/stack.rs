@@ -5,13 +5,17 @@ use std::ops::Deref;
 use std::panic::Location;
 
 use super::check::Check;
+use super::element::Element;
 use super::output::Output;
 use super::scope::{Scope, configuration};
 use crate::base::diagnostic::Result;
 use crate::base::{Format, Placed};
 use crate::model::meta::Override;
-use crate::model::store::{AddressImport, Record, Repeat, Repetition, StackRecord, What};
+use crate::model::store::{
+    AddressImport, Record, Repeat, Repetition, StackRecord, TypeImport, What,
+};
 use crate::model::term::{Body, Term};
+use crate::schema::ResourceInfo;
 use crate::synth;
 use crate::typed::derived::{Backend, Block, Provider, Resource};
 use crate::typed::expr::cursor::Cursor;
@@ -161,7 +165,16 @@ impl Stack {
         self.edit(|stack| stack.depends_on.push(other))
     }
 
-    /// Constrains the engine's version, on top of what the features in use need.
+    /// Constrains OpenTofu's version, in a file that only OpenTofu reads: `iac_version.tofu.json`.
+    #[track_caller]
+    pub fn required_opentofu_version(&self, constraint: impl AsRef<str>) -> &Self {
+        let constraint = Placed::here(constraint.as_ref().to_owned());
+        self.edit(|stack| stack.opentofu_version = Some(constraint))
+    }
+
+    /// Constrains the engine's version, on top of what the features in use need. From 1.12 on,
+    /// OpenTofu takes it for Terraform's, and heeds only
+    /// [`required_opentofu_version`](Self::required_opentofu_version).
     #[track_caller]
     pub fn required_version(&self, constraint: impl AsRef<str>) -> &Self {
         let constraint = Placed::here(constraint.as_ref().to_owned());
@@ -193,19 +206,57 @@ impl Stack {
     /// Forgets the resource or module at `address`, and leaves the real objects as they are.
     #[track_caller]
     pub fn removed(&self, address: impl AsRef<str>) -> &Self {
-        let address = Placed::here(address.as_ref().to_owned());
+        let address = Placed::here((address.as_ref().to_owned(), false));
+        self.edit(|stack| stack.removed.push(address))
+    }
+
+    /// Says that the resource or module at `address` has left the program, and that its objects are
+    /// to be destroyed. That also ends the protection which it had.
+    #[track_caller]
+    pub fn removed_and_destroyed(&self, address: impl AsRef<str>) -> &Self {
+        let address = Placed::here((address.as_ref().to_owned(), true));
         self.edit(|stack| stack.removed.push(address))
     }
 
     /// Imports the object `id` as a `T` called `name` that has no configuration yet, for the
-    /// engine's `plan -generate-config-out`.
+    /// engine's `plan -generate-config-out`. The call can stay once the resource is written, and
+    /// `name` can start with modules, as `module.db.main` does.
     #[track_caller]
     pub fn import<T: Resource<Kind = kind::Managed>>(
         &self,
         name: impl AsRef<str>,
         id: impl IntoExpr<String>,
     ) -> &Self {
-        let import = Placed::here((T::INFO, name.as_ref().to_owned(), id.term()));
+        self.import_type(T::INFO, name.as_ref(), id.term(), None)
+    }
+
+    /// As [`import`](Self::import), through this configuration of the provider.
+    #[track_caller]
+    pub fn import_with<T: Resource<Kind = kind::Managed>>(
+        &self,
+        name: impl AsRef<str>,
+        id: impl IntoExpr<String>,
+        provider: &impl Element<Kind = kind::Provider>,
+    ) -> &Self {
+        let provider = Some(provider.__cursor().term());
+        self.import_type(T::INFO, name.as_ref(), id.term(), provider)
+    }
+
+    #[track_caller]
+    fn import_type(
+        &self,
+        info: &'static ResourceInfo,
+        name: &str,
+        id: Term,
+        provider: Option<Term>,
+    ) -> &Self {
+        let name = name.to_owned();
+        let import = Placed::here(TypeImport {
+            info,
+            name,
+            id,
+            provider,
+        });
         self.edit(|stack| stack.imports.push(import))
     }
 

@@ -47,6 +47,14 @@ macro_rules! declaration {
                 self.declare(|declaration| declaration.description = Some(text))
             }
 
+            /// Has the engine warn with `message` where it is given or read. Of outputs, only a
+            /// module's can be. It needs OpenTofu 1.10 or Terraform 1.15.
+            #[track_caller]
+            pub fn deprecated(&self, message: impl AsRef<str>) -> &Self {
+                let message = crate::base::Placed::here(message.as_ref().to_owned());
+                self.declare(|declaration| declaration.deprecated = Some(message))
+            }
+
             /// Hides its value in the engine's output. It is still in the state.
             pub fn sensitive(&self) -> &Self {
                 self.declare(|declaration| declaration.sensitive = true)

@@ -28,6 +28,8 @@ pub struct Asset {
     pub(super) packaging: Packaging,
     pub(super) path: PathBuf,
     pub(super) exclusions: Vec<String>,
+    pub(super) inclusions: Vec<String>,
+    pub(super) name: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +60,8 @@ impl Asset {
             packaging,
             path,
             exclusions: Vec::new(),
+            inclusions: Vec::new(),
+            name: None,
         }
     }
 
@@ -67,6 +71,19 @@ impl Asset {
     /// only folders.
     pub fn exclude(mut self, pattern: impl Into<String>) -> Self {
         self.exclusions.push(pattern.into());
+        self
+    }
+
+    /// Takes only what matches a pattern, written as for [`exclude`](Self::exclude), with all that
+    /// is in a folder that does. Each call adds to that, and an exclusion wins.
+    pub fn include(mut self, pattern: impl Into<String>) -> Self {
+        self.inclusions.push(pattern.into());
+        self
+    }
+
+    /// Gives the one file another name in the copy or the zip, such as `bootstrap`.
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
         self
     }
 }
@@ -114,7 +131,7 @@ impl AssetHandle {
 }
 
 impl fmt::Debug for AssetHandle {
-    fn fmt(&self, packagingatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        packagingatter.write_str("AssetHandle")
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("AssetHandle")
     }
 }

@@ -91,6 +91,7 @@ fn entries(asset: &Asset, root: &Path, stacks: &[PathBuf]) -> Result<Vec<Entry>,
     }
     let path = root.join(&asset.path);
     let walk = Walk::new(&asset.exclusions, Some(root))?.without_output_in(stacks);
+    let walk = walk.including(&asset.inclusions)?;
     let metadata = fs::metadata(&path).map_err(|error| unreadable(&path, &error))?;
     let shown = path.display();
     match (asset.packaging, metadata.is_dir()) {
@@ -101,16 +102,38 @@ fn entries(asset: &Asset, root: &Path, stacks: &[PathBuf]) -> Result<Vec<Entry>,
         (Packaging::Directory, false) => {
             Err((format!("{shown} is not a folder"), "use `Asset::file`"))
         }
+        (_, true) if asset.name.is_some() => Err((
+            format!("{shown} is a folder, and only one file can be given a name"),
+            "drop `named`",
+        )),
         (_, true) => walk.list(&path),
+        (_, false) if !asset.inclusions.is_empty() => Err((
+            format!("{shown} is one file, with nothing in it to include"),
+            "drop `include`",
+        )),
         (_, false) if !asset.exclusions.is_empty() => Err((
             format!("{shown} is one file, with nothing in it to exclude"),
             "drop `exclude`",
         )),
         (_, false) => Ok(vec![Entry::new(
-            name_of(&path)?.to_owned(),
+            asset
+                .name
+                .as_deref()
+                .map_or_else(|| name_of(&path), plain_name)?
+                .to_owned(),
             path.clone(),
             &metadata,
         )?]),
+    }
+}
+
+fn plain_name(name: &str) -> Result<&str, Mistake> {
+    match matches!(name, "" | "." | "..") || name.contains(['/', '\\', '\0']) {
+        true => Err((
+            format!("{name:?} is not the name of a file"),
+            "give a name without a folder",
+        )),
+        false => Ok(name),
     }
 }
 

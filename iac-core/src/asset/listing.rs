@@ -22,13 +22,15 @@ pub struct Entry {
     pub is_executable: bool,
 }
 
-struct Exclusion {
+struct Filter {
     pattern: Pattern,
     only_folders: bool,
 }
 
 pub struct Walk {
-    exclusions: Vec<Exclusion>,
+    exclusions: Vec<Filter>,
+    /// Each with whether it has matched. With none, everything is included.
+    inclusions: Vec<(Filter, bool)>,
     /// The project's root, without links.
     root: Option<PathBuf>,
     /// The folders of the user's that stacks are written to, without links.
@@ -96,11 +98,11 @@ fn is_own(name: &str) -> bool {
         || name.contains(".tfstate")
 }
 
-impl Exclusion {
-    fn new(text: &str) -> Result<Self, Mistake> {
+impl Filter {
+    fn new(text: &str, verb: &str) -> Result<Self, Mistake> {
         let refuse = |why: &str| {
             (
-                format!("{text:?} is not a pattern to exclude: {why}"),
+                format!("{text:?} is not a pattern to {verb}: {why}"),
                 "write it as in `.gitignore`, such as `*.log`, `/build/` or `docs/**/*.md`",
             )
         };
@@ -120,6 +122,15 @@ impl Exclusion {
         })
     }
 
+    /// Whether anything in this folder can match.
+    fn may_match_in(&self, folder: &str) -> bool {
+        let parts = self.pattern.as_str().split('/');
+        let mut fixed = parts
+            .take_while(|it| !it.contains(['*', '?', '[']))
+            .zip(folder.split('/'));
+        fixed.all(|(own, other)| own == other)
+    }
+
     fn matches(&self, name: &str, is_folder: bool) -> bool {
         let options = MatchOptions {
             require_literal_separator: true,
@@ -135,9 +146,10 @@ impl Walk {
         Ok(Self {
             exclusions: exclusions
                 .iter()
-                .map(|text| Exclusion::new(text))
+                .map(|text| Filter::new(text, "exclude"))
                 .collect::<Result<_, _>>()?,
             root: root.and_then(|root| root.canonicalize().ok()),
+            inclusions: Vec::new(),
             stacks: Vec::new(),
             open: Vec::new(),
             entries: Vec::new(),
@@ -151,13 +163,28 @@ impl Walk {
         self
     }
 
+    pub fn including(mut self, patterns: &[String]) -> Result<Self, Mistake> {
+        for text in patterns {
+            self.inclusions.push((Filter::new(text, "include")?, false));
+        }
+        Ok(self)
+    }
+
     /// Everything in `folder`: depth first, each folder in the byte order of its names.
     pub fn list(mut self, folder: &Path) -> Result<Vec<Entry>, Mistake> {
-        self.enter(folder, "")?;
+        self.enter(folder, "", self.inclusions.is_empty())?;
+        if let Some((unused, _)) = self.inclusions.iter().find(|it| !it.1) {
+            let pattern = unused.pattern.as_str().trim_start_matches("**/");
+            let message = format!("nothing in {} matches `{pattern}`", folder.display());
+            return Err((
+                message,
+                "check the pattern, and build the files before synthesis",
+            ));
+        }
         Ok(self.entries)
     }
 
-    fn enter(&mut self, folder: &Path, prefix: &str) -> Result<(), Mistake> {
+    fn enter(&mut self, folder: &Path, prefix: &str, is_whole: bool) -> Result<(), Mistake> {
         let real = folder
             .canonicalize()
             .map_err(|error| unreadable(folder, &error))?;
@@ -197,6 +224,16 @@ impl Walk {
             {
                 continue;
             }
+            let mut is_included = is_whole;
+            for (inclusion, has_matched) in &mut self.inclusions {
+                if inclusion.matches(&name, is_folder) {
+                    (*has_matched, is_included) = (true, true);
+                }
+            }
+            let may_hold_some = || self.inclusions.iter().any(|it| it.0.may_match_in(&name));
+            if !(is_included || (is_folder && may_hold_some())) {
+                continue;
+            }
             name_of(&source)?;
             let metadata = metadata.map_err(|error| match source.is_symlink() {
                 true => (
@@ -217,7 +254,11 @@ impl Walk {
             self.entries
                 .push(Entry::new(name.clone(), source.clone(), &metadata)?);
             if is_folder {
-                self.enter(&source, &format!("{name}/"))?;
+                let count = self.entries.len();
+                self.enter(&source, &format!("{name}/"), is_included)?;
+                if !is_included && self.entries.len() == count {
+                    self.entries.pop();
+                }
             }
         }
         self.open.pop();

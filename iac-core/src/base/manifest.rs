@@ -49,6 +49,9 @@ pub const DENY_WARNINGS_VARIABLE: &str = "IAC_DENY_WARNINGS";
 /// fails the synthesis.
 pub const YAML_VARIABLE: &str = "IAC_YAML";
 
+/// Beside a configuration. OpenTofu reads the first in place of the second, and Terraform only the second.
+pub(crate) const OPENTOFU_VERSION_FILE: &str = "iac_version.tofu.json";
+pub(crate) const TERRAFORM_VERSION_FILE: &str = "iac_version.tf.json";
 /// Holds the assets in a folder of the user's, where `assets` may well be the user's own.
 pub(crate) const USERS_ASSETS_DIRECTORY: &str = ".iac-assets";
 
@@ -59,8 +62,10 @@ pub fn is_output_in_folder(name: &str) -> bool {
     let unstaged = name
         .strip_prefix('.')
         .and_then(|it| it.strip_suffix(".new"));
-    matches!(unstaged.unwrap_or(name), "main.tf" | "main.tf.json")
-        || matches!(name, ".terraform" | USERS_ASSETS_DIRECTORY)
+    matches!(
+        unstaged.unwrap_or(name),
+        "main.tf" | "main.tf.json" | OPENTOFU_VERSION_FILE | TERRAFORM_VERSION_FILE
+    ) || matches!(name, ".terraform" | USERS_ASSETS_DIRECTORY)
         || name.starts_with("iac_assumed")
         || name.contains(".tfstate")
 }
@@ -236,6 +241,9 @@ pub struct StackEntry {
     /// Where each scope was made. Here the `address` is the ids below the stack, joined by `/`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scopes: Vec<Source>,
+    /// The features in it that not every engine of its `required_version` has.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<EngineFeature>,
     /// From which line of the configuration on the blocks have which table of the manifest's `setters`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) setters: Vec<(u32, u32)>,
@@ -280,6 +288,19 @@ pub struct Reading {
     pub remote_state: String,
     /// The name of the local that holds each export. Nothing else refers to the data source.
     pub locals: BTreeMap<String, String>,
+}
+
+/// Something that a stack uses, with the first minor version of each engine that has it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct EngineFeature {
+    /// The first line that uses it. The `address` says what it is, in words.
+    pub source: Source,
+    /// None if OpenTofu lacks it.
+    pub opentofu: Option<u32>,
+    /// None if Terraform lacks it.
+    pub terraform: Option<u32>,
 }
 
 /// An input variable.

@@ -62,6 +62,13 @@ fn locating_settings(backend: &str) -> Option<&'static [(&'static str, &'static 
     })
 }
 
+/// Whether a backend's setting, or a part of it, may say where the state is.
+pub(crate) fn is_locating(backend: &str, setting: &str) -> bool {
+    let is_its = |(path, _): &(&str, &str)| path.split('.').next() == Some(setting);
+    setting == "workspace_key_prefix"
+        || locating_settings(backend).is_none_or(|all| all.iter().any(is_its))
+}
+
 impl StatePlace {
     /// Where a stack with no backend keeps its state, given the file of its default workspace.
     pub(crate) fn default_for(id: &str, file: String) -> Self {

@@ -122,7 +122,7 @@ impl Search<'_> {
             }
         }
         for import in &record.meta().imports {
-            if !self.tracer.marking(&import.value).whole.is_empty() {
+            if !self.tracer.marking(&import.value.id).any().is_empty() {
                 self.error(
                     import.at,
                     "the id to import cannot be secret or ephemeral",

@@ -75,6 +75,7 @@ impl Document {
             "ephemeral",
             "resource",
             "module",
+            "action",
             "import",
             "moved",
             "removed",

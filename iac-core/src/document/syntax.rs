@@ -160,6 +160,32 @@ impl Syntax {
         }
     }
 
+    pub fn for_each_child(&self, visit: &mut impl FnMut(&Self)) {
+        match self {
+            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Text(_) => {}
+            Self::Name(_) | Self::Keyword(_) => {}
+            Self::Template(parts) | Self::List(parts) => parts.iter().for_each(visit),
+            Self::Object(entries) => entries.iter().flat_map(|it| [&it.0, &it.1]).for_each(visit),
+            Self::MarkedKey(inner) | Self::Unary(_, inner) => visit(inner),
+            Self::Attribute(attribute) => visit(&attribute.0),
+            Self::Index(parts) | Self::Binary(_, parts) => parts.iter().for_each(visit),
+            Self::Call(call) => call.arguments.iter().for_each(visit),
+            Self::Conditional(parts) => parts.iter().for_each(visit),
+            Self::For(each) => {
+                let always = [&each.collection, &each.value].into_iter();
+                always
+                    .chain(&each.key)
+                    .chain(&each.condition)
+                    .for_each(visit);
+            }
+            Self::Raw(parts) => parts.iter().for_each(|part| {
+                if let RawPart::Hole(hole) = part {
+                    visit(hole);
+                }
+            }),
+        }
+    }
+
     /// Whether it is a literal through and through.
     pub fn is_constant(&self) -> bool {
         self.all_leaves(&|leaf| {

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::functions::{self, Refusal};
 use super::{Data, Evaluator, Failure, MAX_LENGTH, Outcome, Outline, Unknown};
-use crate::model::term::{Call, Form};
+use crate::model::term::{Call, Form, Term};
 
 impl Evaluator<'_> {
     /// `try` and `can`.
@@ -64,6 +64,14 @@ impl Evaluator<'_> {
         if call.spread {
             let last = arguments.pop().unwrap_or(Data::Null);
             arguments.extend_from_slice(last.items().ok_or_else(|| self.engine_only())?);
+        }
+        // Lists, unlike tuples, are converted to one type, and a value does not say which it is.
+        let is_tuple = |it: &Term| matches!(it.form(), Form::List(_) | Form::For(_));
+        if name == "concat"
+            && !call.arguments.iter().any(is_tuple)
+            && functions::differ_in_type(&arguments)
+        {
+            return Err(self.not_worked_out(name));
         }
         self.apply(name, arguments)
     }

@@ -148,9 +148,13 @@ impl Evaluator<'_> {
             &self.records.elements[element],
             self.records.index.addresses.of(element),
         );
+        // A loop over a secret is an error already.
         let is_made = MADE_AT_CREATION.contains(&name)
             && record.kind() == NodeKind::Resource
-            && record.schema().named(name).is_some_and(|it| it.computed)
+            && record
+                .schema()
+                .named(name)
+                .is_some_and(|it| it.computed && !it.sensitive)
             && record.meta().imports.is_empty();
         self.unknown(format!(
             "`{name}` of `{address}`, which is known only at apply"

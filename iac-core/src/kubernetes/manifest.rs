@@ -7,7 +7,10 @@ use iac_derive::Block;
 use super::Kind;
 use crate::app::edit::{edit, this};
 use crate::app::element::Element;
+use crate::base::At;
 use crate::base::naming::is_name;
+use crate::model::kubernetes::COMPUTED_BY_DEFAULT;
+use crate::model::meta::Meta;
 use crate::model::term;
 use crate::model::term::{Body, Term};
 use crate::schema::NodeKind;
@@ -15,9 +18,6 @@ use crate::typed::field::Ref;
 use crate::typed::registry::schema_of;
 use crate::typed::value::{IntoExpr, OneOrMore, converted};
 use crate::typed::{Map, kind};
-
-/// What the provider takes as computed until it is told otherwise.
-const COMPUTED_BY_DEFAULT: [&str; 2] = ["metadata.annotations", "metadata.labels"];
 
 /// What an apply waits for. The provider takes only one of the three.
 #[derive(Block, Clone, Debug, Default, PartialEq)]
@@ -117,6 +117,18 @@ pub trait Manifest: Element<Of: Kind, Kind = kind::Managed> {
         })
     }
 
+    /// Takes over the object of this kind, namespace and name that is in the cluster already, with
+    /// the fields that another tool has set. The plan fails if there is none.
+    ///
+    /// Keep the call afterwards, or a change to a field that the other tool set is a conflict.
+    #[track_caller]
+    fn adopt(&self) -> &Self {
+        let at = Location::caller();
+        edit(self, "adopt", &[NodeKind::Resource], |meta| {
+            meta.manifest.adopts = Some(at);
+        })
+    }
+
     /// Lets the object hold secrets, which plans and YAML then show in the clear.
     #[track_caller]
     fn allow_secrets(&self) -> &Self {
@@ -136,13 +148,30 @@ fn change<'a, E: Element + ?Sized>(
 ) -> &'a E {
     let at = Location::caller();
     edit(element, argument, &[NodeKind::Resource], |meta| {
-        let empty = || Body::new(schema_of::<Arguments>());
-        let body = meta.manifest.arguments.get_or_insert_with(empty);
-        if let Some(index) = body.schema.index_of(argument) {
-            let value = value(body.take(index));
-            body.set(index, Some(value), Some(at));
-        }
+        set(meta, argument, value, at);
     })
+}
+
+fn set(meta: &mut Meta, argument: &str, value: impl FnOnce(Option<Term>) -> Term, at: At) {
+    let empty = || Body::new(schema_of::<Arguments>());
+    let body = meta.manifest.arguments.get_or_insert_with(empty);
+    if let Some(index) = body.schema.index_of(argument) {
+        let value = value(body.take(index));
+        body.set(index, Some(value), Some(at));
+    }
+}
+
+/// The server serves a CRD's kind a moment after it has stored the CRD.
+#[cfg(feature = "yaml")]
+#[track_caller]
+pub(super) fn wait_until_established(meta: &mut Meta) {
+    let wait = Wait::builder().condition(|it| it.r#type("Established").status("True"));
+    set(
+        meta,
+        "wait",
+        |_| converted::<Wait, _>(&wait),
+        Location::caller(),
+    );
 }
 
 fn computed_path(field: &Term) -> Term {

@@ -26,12 +26,16 @@
 //! # Ok::<(), iac_core::Error>(())
 //! ```
 
+#[cfg(feature = "yaml")]
+mod include;
 mod lookup;
 mod manifest;
 mod metadata;
-mod quantity;
+mod nodes;
 mod scalars;
 
+#[cfg(feature = "yaml")]
+pub use include::{Include, Included, Yaml};
 pub use lookup::{List, ListHandle, Lookup, LookupHandle};
 pub use manifest::{
     FieldManager, FieldManagerBuilder, Manifest, Timeouts, TimeoutsBuilder, Wait, WaitBuilder,
@@ -41,6 +45,7 @@ pub use metadata::{
     ObjectMeta, ObjectMetaBuilder, ObjectMetaHandle, OwnerReference, OwnerReferenceBuilder,
     OwnerReferenceHandle,
 };
+pub use nodes::{kind_of, metadata};
 pub use scalars::{IntOrString, Quantity};
 
 use crate::typed::derived::Resource;

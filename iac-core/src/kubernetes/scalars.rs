@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::quantity;
 use crate::base::Number;
+use crate::model::kubernetes::quantity;
 use crate::model::term::{Form, Term};
 use crate::schema::Shape;
 use crate::typed::derived::Block;

@@ -5,11 +5,9 @@ use std::collections::HashMap;
 use super::Linter;
 use crate::base::code::Code;
 use crate::evaluate::{Data, Unknown};
+use crate::model::kubernetes::DEFINITION;
 use crate::model::payload::PAYLOAD_ARGUMENT;
 use crate::model::store::{Record, Repeat, Repetition};
-use crate::model::term::{Form, Term};
-
-const DEFINITION: &str = "CustomResourceDefinition";
 
 impl<'a> Linter<'a> {
     pub(super) fn unknown_loop(&mut self, repeat: &Repeat, cause: &Unknown) {
@@ -49,7 +47,8 @@ impl<'a> Linter<'a> {
                     let group = self.text_at(record, &["spec", "group"]);
                     let kind = self.text_at(record, &["spec", "names", "kind"]);
                     // One that is imported is there already.
-                    let is_new = record.meta().imports.is_empty();
+                    let is_new =
+                        record.meta().imports.is_empty() && record.meta().manifest.adopts.is_none();
                     defined.extend(
                         group
                             .zip(kind)
@@ -66,8 +65,14 @@ impl<'a> Linter<'a> {
                 let message = format!(
                     "its kind is defined by `{address}` of the same stack, so the first plan will fail"
                 );
-                let remedy =
-                    "put the definition in a stack of its own, which this one `depends_on`";
+                let remedy = match self.records.elements[*definition]
+                    .meta()
+                    .manifest
+                    .untyped_fields
+                {
+                    Some(_) => "call `definitions_in(&another_stack)` on the `Yaml`",
+                    None => "put the definition in a stack of its own",
+                };
                 self.element = element;
                 self.said.clear();
                 self.warn(Code::UnknownAtPlan, self.record().at, message, remedy);
@@ -95,21 +100,10 @@ impl<'a> Linter<'a> {
         let outer = (!record.resource()?.has_payload()).then_some(PAYLOAD_ARGUMENT);
         let mut path = outer.into_iter().chain(path.iter().copied()).peekable();
         let mut term = &record.value;
-        while let Some(inner) = path.peek().and_then(|name| written_part(term, name)) {
+        while let Some(inner) = path.peek().and_then(|name| term.written_part(name)) {
             (term, _) = (inner, path.next());
         }
         let part = |data: Data, name| data.entries()?.get(name).cloned();
         path.try_fold(self.ask(term).data, part)?.text()
-    }
-}
-
-fn written_part<'a>(term: &'a Term, name: &str) -> Option<&'a Term> {
-    match term.form() {
-        Form::Struct(body) => body.named(name),
-        Form::Object(entries) => entries
-            .iter()
-            .find(|it| it.0.as_text() == Some(name))
-            .map(|it| &it.1),
-        _ => None,
     }
 }

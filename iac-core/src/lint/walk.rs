@@ -27,7 +27,11 @@ impl<'a> Linter<'a> {
             self.visit(&default.value, default.at);
         }
         let Some(repeat) = &record.repeat else {
-            return self.whole();
+            let enabled = record.meta().enabled.as_ref();
+            return match enabled.map_or(Some(true), |it| self.evaluator.holds(&it.value)) {
+                Some(true) => self.whole(),
+                _ => self.perhaps(Self::whole),
+            };
         };
         self.visit(&repeat.over, record.at);
         match self.evaluator.rounds(repeat) {

@@ -43,6 +43,7 @@ impl Records {
                 NodeKind::Module => ["module.", name].concat(),
                 NodeKind::Data => ["data.", info.name, ".", name].concat(),
                 NodeKind::Ephemeral => ["ephemeral.", info.name, ".", name].concat(),
+                NodeKind::Action => ["action.", info.name, ".", name].concat(),
                 _ => [info.name, ".", name].concat(),
             },
             What::Provider {

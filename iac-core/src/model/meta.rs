@@ -8,6 +8,7 @@ use super::path::{self, Step};
 use super::store::ScopeId;
 use super::term::Term;
 use crate::base::{At, Placed};
+use crate::schema::ResourceInfo;
 
 #[derive(Clone)]
 pub(crate) struct Meta {
@@ -24,13 +25,18 @@ pub(crate) struct Meta {
     pub postconditions: Vec<Condition>,
     pub provisioners: Vec<Placed<(&'static str, Term)>>,
     pub connection: Option<Placed<(&'static str, Term)>>,
-    pub imports: Vec<OfInstance<Term>>,
+    pub imports: Vec<OfInstance<Import>>,
     pub moves: Vec<OfInstance<String>>,
     pub overrides: Vec<Override>,
     /// The check that this data source is declared in.
     pub check: Option<usize>,
     pub manifest: ManifestOptions,
     pub levels: Vec<Setting>,
+    pub enabled: Option<Placed<Term>>,
+    pub action_triggers: Vec<ActionTrigger>,
+    /// A module's `source` and `version`, in place of its type's.
+    pub source: Option<Placed<Term>>,
+    pub version: Option<Placed<Term>>,
 }
 
 impl Meta {
@@ -52,6 +58,10 @@ impl Meta {
         check: None,
         manifest: ManifestOptions::NONE,
         levels: Vec::new(),
+        enabled: None,
+        action_triggers: Vec::new(),
+        source: None,
+        version: None,
     };
 }
 
@@ -70,6 +80,32 @@ pub(crate) struct Condition {
     pub condition: Term,
     pub message: Term,
     pub at: At,
+}
+
+#[derive(Clone)]
+pub(crate) struct ActionTrigger {
+    pub events: Vec<&'static str>,
+    pub action: Term,
+    pub condition: Option<Term>,
+    pub at: At,
+}
+
+#[derive(Clone)]
+pub(crate) struct Import {
+    pub id: Term,
+    pub is_identity: bool,
+    /// For a module: the resource in it, by its type and name.
+    pub inside: Option<(&'static ResourceInfo, String)>,
+}
+
+impl Import {
+    pub fn of_id(id: Term) -> Self {
+        Self {
+            id,
+            is_identity: false,
+            inside: None,
+        }
+    }
 }
 
 /// Something said of a whole element, or of one instance of a loop.

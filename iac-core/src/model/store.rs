@@ -63,18 +63,28 @@ pub(crate) struct StackRecord {
     pub depends_on: Vec<Placed<ScopeId>>,
     pub variable_files: Vec<String>,
     pub required_version: Option<Placed<String>>,
+    pub opentofu_version: Option<Placed<String>>,
     pub required_providers: Vec<Placed<(&'static ProviderInfo, String)>>,
     pub moved: Vec<Placed<(String, String)>>,
-    pub removed: Vec<Placed<String>>,
+    /// Each address, and whether its objects are destroyed.
+    pub removed: Vec<Placed<(String, bool)>>,
     pub address_imports: Vec<Placed<AddressImport>>,
-    /// Imports with no resource block: the type, its name and the object's id.
-    pub imports: Vec<Placed<(&'static ResourceInfo, String, Term)>>,
+    pub imports: Vec<Placed<TypeImport>>,
     pub overrides: Vec<Override>,
     pub encryption: Option<Placed<Keys>>,
     /// The keys of the `remote_state` elements that have one.
     pub decryptions: Vec<(usize, Placed<Keys>)>,
     /// The backend of each `remote_state` element, whose type says which settings are secret.
     pub read_backends: Vec<(usize, Term)>,
+}
+
+/// An import that may have no resource block yet.
+#[derive(Clone)]
+pub(crate) struct TypeImport {
+    pub info: &'static ResourceInfo,
+    pub name: String,
+    pub id: Term,
+    pub provider: Option<Term>,
 }
 
 /// An import whose target is written as in Terraform.
@@ -146,6 +156,7 @@ pub(crate) struct Declaration {
     pub constraint: Option<&'static str>,
     pub default: Option<Placed<Term>>,
     pub description: Option<Placed<String>>,
+    pub deprecated: Option<Placed<String>>,
     pub nullable: Option<bool>,
     pub sensitive: bool,
     pub ephemeral: bool,
@@ -385,6 +396,7 @@ impl Declaration {
             constraint: None,
             default: None,
             description: None,
+            deprecated: None,
             nullable: None,
             sensitive: false,
             ephemeral: false,

@@ -14,10 +14,10 @@ pub(super) fn bare(name: &'static str, address: Syntax) -> Item {
 }
 
 /// A parsed path as a reference.
-fn to_syntax(steps: Vec<Step>) -> Syntax {
+fn to_syntax(base: Syntax, steps: Vec<Step>) -> Syntax {
     steps
         .into_iter()
-        .fold(Syntax::Null, |base, step| match (base, step) {
+        .fold(base, |base, step| match (base, step) {
             (Syntax::Null, Step::Name(name)) => Syntax::name(name),
             (base, Step::Name(name)) => base.attribute(name),
             (base, Step::Key(key)) => base.index(Syntax::text(key)),
@@ -26,8 +26,13 @@ fn to_syntax(steps: Vec<Step>) -> Syntax {
 }
 
 pub(super) fn parse(resolver: &mut Resolver<'_>, address: &str) -> Syntax {
+    inside(resolver, Syntax::Null, address)
+}
+
+/// An address in the module `base`.
+pub(super) fn inside(resolver: &mut Resolver<'_>, base: Syntax, address: &str) -> Syntax {
     match path::parse(address) {
-        Ok(steps) if matches!(steps[..], [_, Step::Name(_), ..]) => to_syntax(steps),
+        Ok(steps) if matches!(steps[..], [_, Step::Name(_), ..]) => to_syntax(base, steps),
         Ok(_) => resolver.error(
             Code::InvalidMove,
             format!("{address:?} is not an address: it needs a type and a name"),

@@ -5,9 +5,11 @@
 
 mod address;
 mod arguments;
+mod custom_kinds;
 mod definitions;
 mod draft;
 mod element;
+mod engines;
 mod export;
 mod folders;
 mod imports;
@@ -23,6 +25,7 @@ pub(crate) mod since;
 mod stack;
 mod stack_parts;
 mod state;
+mod timing;
 mod value;
 
 use std::collections::HashSet;
@@ -63,6 +66,7 @@ pub(crate) fn app<'a>(store: &'a Arc<Store>, records: &'a Records) -> Draft<'a> 
     for stack in stacks.clone() {
         stack::prepare_overrides(&mut resolver, stack);
     }
+    custom_kinds::follow_definitions(&mut resolver);
     let backends = Backends::resolve(&mut resolver);
     for stack in stacks {
         stack::complete(&mut resolver, stack, &backends, &old_addresses[stack]);

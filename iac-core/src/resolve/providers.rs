@@ -9,15 +9,17 @@ use super::value::Resolver;
 use crate::base::code::Code;
 use crate::base::naming::is_name;
 use crate::base::{At, Placed};
-use crate::document::{Block, Item, Str, Style, Syntax};
+use crate::document::{Block, Item, Style, Syntax};
 use crate::model::store::{Record, What};
 use crate::model::term::{Body, Term, locate};
 use crate::schema::{ProviderInfo, ResourceInfo};
 
 /// A provider's element, as one that was chosen.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Configuration {
     element: usize,
+    /// The key, if it is one of a loop.
+    instance: Option<Term>,
     info: &'static ProviderInfo,
     aliased: bool,
 }
@@ -54,21 +56,7 @@ fn resource_provider(
         .providers
         .last()
         .and_then(|Placed { value, at }| {
-            let own = configuration(resolver, &value.1, at)?;
-            if !own.info.is(provider) {
-                let message = format!(
-                    "`{resource_type}` belongs to `{}`, and this provider is `{}`",
-                    provider.source, own.info.source
-                );
-                resolver.at(at, |resolver| {
-                    resolver.error(
-                        Code::InvalidProvider,
-                        message,
-                        "pass a configuration of its own provider",
-                    )
-                });
-            }
-            Some(own)
+            own_configuration(resolver, &value.1, at, resource_type, provider)
         });
     if provider.is_built_in() {
         return None;
@@ -77,8 +65,8 @@ fn resource_provider(
         .or_else(|| {
             inherited
                 .iter()
-                .copied()
                 .find(|choice| choice.info.is(provider))
+                .cloned()
         })
         .or_else(|| default_of(resolver, provider));
     let reference = match chosen {
@@ -89,16 +77,50 @@ fn resource_provider(
                 .versions
                 .extend(Some(provider.version).filter(|version| !version.is_empty()));
             resolver.wait_for(choice.element);
-            provider_reference(resolver, choice)
+            provider_reference(resolver, &choice)
         }
         None => {
             resolver.require(provider).uses_default = true;
-            provider.local_name().into()
+            Syntax::keyword(provider.local_name())
         }
     };
     // The engine takes the start of the type's name for its provider's.
-    (resource_type.split('_').next() != Some(&*reference))
-        .then(|| Item::styled("provider", Style::Bare, Syntax::Keyword(reference)))
+    let implied = resource_type.split('_').next();
+    let is_implied = matches!(&reference, Syntax::Keyword(name) if implied == Some(name));
+    (!is_implied).then(|| Item::styled("provider", Style::Bare, reference))
+}
+
+/// The configuration `chosen`, which must be one of the `provider` of that type.
+fn own_configuration(
+    resolver: &mut Resolver<'_>,
+    chosen: &Term,
+    at: At,
+    resource_type: &str,
+    provider: &ProviderInfo,
+) -> Option<Configuration> {
+    let own = configuration(resolver, chosen, at)?;
+    if !own.info.is(provider) {
+        let message = format!(
+            "`{resource_type}` belongs to `{}`, and this provider is `{}`",
+            provider.source, own.info.source
+        );
+        let remedy = "pass a configuration of its own provider";
+        resolver.at(at, |resolver| {
+            resolver.error(Code::InvalidProvider, message, remedy)
+        });
+    }
+    Some(own)
+}
+
+/// How a block names the configuration `chosen` of the `provider` of that type.
+pub fn chosen_reference(
+    resolver: &mut Resolver<'_>,
+    chosen: &Term,
+    resource_type: &str,
+    provider: &ProviderInfo,
+) -> Syntax {
+    let own = own_configuration(resolver, chosen, resolver.place.at, resource_type, provider);
+    own.map_or(Syntax::Null, |it| provider_reference(resolver, &it))
 }
 
 fn module_providers(
@@ -111,7 +133,7 @@ fn module_providers(
         inherited
             .iter()
             .rev()
-            .map(|choice| (choice.info.local_name().to_owned(), *choice)),
+            .map(|choice| (choice.info.local_name().to_owned(), choice.clone())),
     );
     for Placed {
         value: (name, provider),
@@ -135,22 +157,20 @@ fn module_providers(
     }
     let entries: Vec<_> = passed
         .into_iter()
-        .map(|(name, choice)| {
-            (
-                Syntax::keyword(name),
-                Syntax::Keyword(provider_reference(resolver, choice)),
-            )
-        })
+        .map(|(name, choice)| (Syntax::keyword(name), provider_reference(resolver, &choice)))
         .collect();
     (!entries.is_empty()).then(|| Item::styled("providers", Style::Bare, Syntax::Object(entries)))
 }
 
-fn provider_reference(resolver: &Resolver<'_>, choice: Configuration) -> Str {
+fn provider_reference(resolver: &mut Resolver<'_>, choice: &Configuration) -> Syntax {
     let name = choice.info.local_name();
-    if choice.aliased {
-        format!("{name}.{}", resolver.addresses.name(choice.element)).into()
-    } else {
-        name.into()
+    if !choice.aliased {
+        return Syntax::keyword(name);
+    }
+    let name = format!("{name}.{}", resolver.addresses.name(choice.element));
+    match &choice.instance {
+        Some(key) => Syntax::name(name).index(resolver.value(key)),
+        None => Syntax::keyword(name),
     }
 }
 
@@ -158,6 +178,7 @@ fn as_configuration(resolver: &Resolver<'_>, element: usize) -> Option<Configura
     match resolver.records.elements[element].what {
         What::Provider { info, aliased, .. } => Some(Configuration {
             element,
+            instance: None,
             info,
             aliased,
         }),
@@ -178,9 +199,9 @@ fn default_of(resolver: &Resolver<'_>, provider: &ProviderInfo) -> Option<Config
 
 fn configuration(resolver: &mut Resolver<'_>, provider: &Term, at: At) -> Option<Configuration> {
     resolver.at(at, |resolver| {
-        let element = match locate(provider) {
-            Some((element, _)) => Some(resolver.own(element)?),
-            None => None,
+        let (element, instance) = match locate(provider) {
+            Some((element, instance)) => (Some(resolver.own(element)?), instance.cloned()),
+            None => (None, None),
         };
         let choice = element
             .filter(|element| !resolver.is_foreign(*element))
@@ -192,7 +213,7 @@ fn configuration(resolver: &mut Resolver<'_>, provider: &Term, at: At) -> Option
                 "configure the provider in this stack too",
             );
         }
-        choice
+        choice.map(|choice| Configuration { instance, ..choice })
     })
 }
 
@@ -250,7 +271,7 @@ pub fn required_providers(resolver: &mut Resolver<'_>) -> Option<Item> {
                 .join(", ")
         };
         let version = pinned.map_or_else(asked, |pinned| pinned.value.1.clone());
-        let mut entries = vec![("source", Syntax::text(requirement.info.source))];
+        let mut entries = vec![("source", Syntax::text(requirement.source))];
         if !version.is_empty() {
             entries.push(("version", Syntax::text(version)));
         }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::export::Export;
+use super::since::Feature;
 use crate::base::At;
 use crate::base::manifest::StatePlace;
 use crate::document::{Block, Item, Str};
@@ -25,6 +26,8 @@ pub(crate) struct StackFacts {
     pub state_place: Option<StatePlace>,
     /// Its backend after the stack's overrides, if that has no mistake.
     pub backend: Option<Block>,
+    /// What only some engines can run, each with the first line that uses it.
+    pub features: Vec<(Feature, At)>,
 }
 
 /// A stack that is being resolved.
@@ -49,6 +52,8 @@ pub(super) struct StackParts {
 /// One entry of `required_providers`.
 pub(super) struct Requirement {
     pub info: &'static ProviderInfo,
+    /// With a host, if any type names one.
+    pub source: &'static str,
     /// The first line that needs it.
     pub at: At,
     pub versions: BTreeSet<&'static str>,

@@ -26,6 +26,8 @@ pub enum NodeKind {
     Check,
     /// A file or folder that is copied for the stack.
     Asset,
+    /// One of Terraform's actions.
+    Action,
 }
 
 impl NodeKind {
@@ -42,6 +44,7 @@ impl NodeKind {
             Self::Output => "an output",
             Self::Check => "a check",
             Self::Asset => "an asset",
+            Self::Action => "an action",
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use super::{HasShape, NodeKind, Shape};
 
+const REGISTRIES: [&str; 2] = ["registry.opentofu.org", "registry.terraform.io"];
+
 /// A provider, as a type that uses it names it.
 pub struct ProviderInfo {
     pub(crate) source: &'static str,
@@ -39,9 +41,18 @@ impl ProviderInfo {
         }
     }
 
-    /// Whether both have one source, in which case does not count.
+    /// Whether both have one source. Case does not count, and a source without a host is on the
+    /// engine's own registry, whichever that is.
     pub(crate) fn is(&self, other: &Self) -> bool {
-        self.source == other.source || self.source.eq_ignore_ascii_case(other.source)
+        let is_on_registry = |long: &str, short: &str| {
+            let (host, rest) = long.split_once('/').unwrap_or_default();
+            rest.eq_ignore_ascii_case(short)
+                && REGISTRIES.iter().any(|it| it.eq_ignore_ascii_case(host))
+        };
+        self.source == other.source
+            || self.source.eq_ignore_ascii_case(other.source)
+            || is_on_registry(self.source, other.source)
+            || is_on_registry(other.source, self.source)
     }
 
     pub(crate) fn is_built_in(&self) -> bool {
@@ -84,6 +95,14 @@ impl ResourceInfo {
     pub const fn ephemeral(name: &'static str, provider: &'static ProviderInfo) -> Self {
         Self {
             kind: NodeKind::Ephemeral,
+            ..Self::managed(name, provider)
+        }
+    }
+
+    /// An action.
+    pub const fn action(name: &'static str, provider: &'static ProviderInfo) -> Self {
+        Self {
+            kind: NodeKind::Action,
             ..Self::managed(name, provider)
         }
     }

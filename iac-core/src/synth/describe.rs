@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::files::file_name;
+use super::pins::Pins;
 use super::setters::Tables;
 use super::{Written, secrets};
-use crate::base::manifest::{Reading, Source, StackEntry, VariableEntry};
+use crate::base::manifest::{EngineFeature, Reading, Source, StackEntry, VariableEntry};
 use crate::base::{At, Format};
 use crate::document::{Block, Syntax};
 use crate::model::store::{Records, What};
@@ -73,6 +74,11 @@ pub(super) fn stack<'a>(
             ..source(origin.address.to_string(), origin.at)
         });
     }
+    let features = Vec::from_iter(facts.features.iter().map(|(feature, at)| EngineFeature {
+        source: source(feature.name.to_owned(), at),
+        opentofu: feature.opentofu.map(u32::from),
+        terraform: feature.terraform.map(u32::from),
+    }));
     let reading = |producer: &usize| {
         let locals = facts.imports[producer].iter().map(|(export, local)| {
             (
@@ -112,12 +118,14 @@ pub(super) fn stack<'a>(
         readings: facts.imports.keys().map(reading).collect(),
         sources,
         scopes,
+        features,
         setters,
         secrets,
     };
     Written {
         entry,
         text: printed.text,
+        pins: Pins::of(app, stack),
         is_module,
         assets: facts.assets.clone(),
     }

@@ -7,6 +7,7 @@ mod departed;
 mod describe;
 mod files;
 mod judge;
+mod pins;
 mod remember;
 mod secrets;
 mod setters;
@@ -71,6 +72,7 @@ impl Synthesis {
 struct Written {
     entry: StackEntry,
     text: String,
+    pins: pins::Pins,
     is_module: bool,
     assets: BTreeMap<String, Rc<dyn Snapshot>>,
 }

@@ -97,6 +97,7 @@ fn write(
     for Written {
         entry,
         text,
+        pins,
         is_module,
         assets,
     } in stacks
@@ -130,6 +131,7 @@ fn write(
                 other.iter().for_each(|other| transaction.remove(other));
             }
         }
+        pins.stage(&folder, &mut transaction)?;
         if is_module {
             &mut manifest.modules
         } else {

@@ -30,6 +30,10 @@ pub trait Block: Field<Type = Self> {
     #[doc(hidden)]
     const DESCRIBE: fn(Reader<'_>) = |reader| drop(Self::read(reader));
 
+    /// That of a Kubernetes kind.
+    #[doc(hidden)]
+    const KUBERNETES: Option<&'static ResourceInfo> = None;
+
     // Generated code calls these, so that it needs no bound but this trait.
     #[doc(hidden)]
     #[inline]
@@ -76,6 +80,17 @@ pub trait Resource: Block {
     /// Fills a module that is written in Rust. It gets a `Stack`, which belongs to a later layer.
     #[doc(hidden)]
     const DEFINE: Option<fn(&dyn std::any::Any)> = None;
+}
+
+/// A resource whose objects can be [imported by identity](crate::Import::import_by). The derive
+/// implements this for `#[tf(identity = ...)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no identity",
+    note = "its provider offers none, so import it by its id, with `import_from`"
+)]
+pub trait HasIdentity: Resource {
+    /// What tells one object from all others.
+    type Identity: Block;
 }
 
 /// A provider's configuration.

@@ -23,6 +23,7 @@ kinds! {
     Managed: "A resource.",
     Data: "A data source.",
     Ephemeral: "An ephemeral resource.",
+    Action: "One of Terraform's actions.",
     Module: "A module call.",
     Provider: "A provider's configuration.",
     Backend: "A backend's configuration.",
@@ -42,7 +43,7 @@ kinds! {
 /// }
 /// ```
 pub mod has {
-    use super::{Data, Ephemeral, Managed, Module, Output, Unknown};
+    use super::{Action, Data, Ephemeral, Managed, Module, Output, Unknown};
     use crate::typed::seal::Seal;
 
     macro_rules! capabilities {
@@ -68,13 +69,17 @@ pub mod has {
         /// A kind that has `depends_on`.
         Dependencies for Managed Data Ephemeral Module Output: "`depends_on` does not apply to `{Self}`",
         /// A kind that has `use_provider`.
-        Provider for Managed Data Ephemeral Module: "`use_provider` does not apply to `{Self}`",
+        Provider for Managed Data Ephemeral Module Action: "`use_provider` does not apply to `{Self}`",
         /// A kind that has `precondition`.
         Preconditions for Managed Data Ephemeral Output: "`precondition` does not apply to `{Self}`",
         /// A kind that has `postcondition`.
         Postconditions for Managed Data Ephemeral: "`postcondition` does not apply to `{Self}`",
         /// A kind that has state, and so `moved_from`.
         State for Managed Module: "only a resource or a module has state to move, and this is `{Self}`",
+        /// A kind that has `enabled_if`.
+        Enabling for Managed Data Ephemeral Module: "`enabled_if` does not apply to `{Self}`",
+        /// A kind that has `module_source` and `module_version`.
+        Source for Module: "only a module has a source, and this is `{Self}`",
         /// A kind that has `pass_provider`.
         Providers for Module: "only a module takes providers by name, and this is `{Self}`",
     }

@@ -18,10 +18,15 @@ const BUNDLED: &[&str] = &[
     "iac_aws",
     "iac_azurerm",
     "iac_core",
+    "iac_google",
+    "iac_helm",
     "iac_kubernetes",
     "iac_local",
     "iac_nomad",
+    "iac_null",
     "iac_random",
+    "iac_time",
+    "iac_tls",
 ];
 
 /// The schema of `T`, which has one address and lasts as long as the process.

@@ -14,6 +14,7 @@ pub fn kind(role: &Role) -> &'static str {
         Role::Resource { mode, .. } => match mode {
             Mode::Data => "Data",
             Mode::Ephemeral => "Ephemeral",
+            Mode::Action => "Action",
             Mode::Managed | Mode::Kubernetes { .. } => "Managed",
         },
         Role::Provider { .. } => "Provider",
@@ -72,17 +73,26 @@ fn role(expansion: &Expansion) -> Option<String> {
             mode,
             name,
             provider,
+            identity,
             version,
         } => {
             let provider = provider_info(provider.as_ref(), version.as_ref(), code);
-            resource(match mode {
-                Mode::Managed => format!("managed @({name:?}, {provider})"),
-                Mode::Data => format!("data @({name:?}, {provider})"),
-                Mode::Ephemeral => format!("ephemeral @({name:?}, {provider})"),
-                Mode::Kubernetes { api_version } => {
-                    format!("kubernetes @({api_version:?}, {name:?}, {provider})")
-                }
-            })
+            let identity = identity.as_ref().map_or_else(String::new, |it| {
+                format!(
+                    "impl __iac::HasIdentity for {ty} @{{ type Identity = {}; }}",
+                    code.hole(it)
+                )
+            });
+            identity
+                + &resource(match mode {
+                    Mode::Managed => format!("managed @({name:?}, {provider})"),
+                    Mode::Data => format!("data @({name:?}, {provider})"),
+                    Mode::Ephemeral => format!("ephemeral @({name:?}, {provider})"),
+                    Mode::Action => format!("action @({name:?}, {provider})"),
+                    Mode::Kubernetes { api_version } => {
+                        format!("kubernetes @({api_version:?}, {name:?}, {provider})")
+                    }
+                })
         }
         Role::Module {
             source,
@@ -102,6 +112,7 @@ fn role(expansion: &Expansion) -> Option<String> {
             name,
         } => {
             let (version, name) = (text(version.as_ref()), text(name.as_ref()));
+            let source = with_legal_name(source);
             format!(
                 "impl __iac::Provider for {ty} {{
                     const INFO: &'static __iac::ProviderInfo =
@@ -141,11 +152,17 @@ fn provider_info(
         Some(ProviderOption::Type(ty)) => {
             return format!("<{} as __iac::Provider>::INFO", code.hole(ty));
         }
-        Some(ProviderOption::Source(source)) => source.value(),
+        Some(ProviderOption::Source(source)) => with_legal_name(&source.value()),
         // Only a Kubernetes kind may leave its provider out.
         None => "hashicorp/kubernetes".to_owned(),
     };
     format!("&__iac::ProviderInfo::new({source:?}, {:?})", text(version))
+}
+
+/// Case does not count in a source, but its last part is also a local name, which must be lower case.
+fn with_legal_name(source: &str) -> String {
+    let (namespace, name) = source.split_at(source.rfind('/').unwrap_or(0));
+    format!("{namespace}{}", name.to_lowercase())
 }
 
 /// iac-core reads an empty text as "not given".

@@ -48,6 +48,13 @@ pub fn impls(expansion: &Expansion) -> String {
     } else {
         String::new()
     };
+    let kubernetes = match model.is_kubernetes_kind() {
+        true => {
+            "const KUBERNETES: __iac::Option<&'static __iac::ResourceInfo> =
+                __iac::Option::Some(<Self as __iac::Resource>::INFO);"
+        }
+        false => "",
+    };
     format!(
         "impl __iac::Block for {name} {{
             type Handle = {handle};
@@ -55,6 +62,7 @@ pub fn impls(expansion: &Expansion) -> String {
             type Kind = __iac::kind::{kind};
             const PARTS: __iac::Parts<Self, {empty}, {handle}> =
                 __iac::Parts(Self::builder, {handle}, __iac::Value::term);
+            {kubernetes}
         }}
         impl __iac::Field for {name} @{{
             type Type = Self;

@@ -11,6 +11,9 @@ use crate::process::protocol::{Range, RawDiagnostic};
 use crate::process::variables;
 use crate::{Diagnostic, Location, Severity, Stack};
 
+const ADOPT: &str =
+    "to take it over, call `.adopt()` on its handle, or on the `Yaml` that it is from";
+
 impl Stack<'_> {
     /// The Rust code that made a block, or the module call that holds it. The address may name an
     /// instance.
@@ -82,7 +85,8 @@ impl Stack<'_> {
             location: setter.as_ref().or(added).map(|source| self.quote(source)),
             notes,
             help: unset
-                .map(|name| format!("pass --var {name}=VALUE or --var-file, or set TF_VAR_{name}")),
+                .map(|name| format!("pass --var {name}=VALUE or --var-file, or set TF_VAR_{name}"))
+                .or_else(|| raw.is_existing_object().then(|| ADOPT.to_owned())),
         }
     }
 

@@ -83,6 +83,8 @@ pub(super) struct Comparison<'a> {
     expressions: Option<&'a Value>,
     replace_paths: &'a [Vec<Value>],
     is_new: bool,
+    /// For a `kubernetes_manifest`: that argument, before and after.
+    manifests: Option<[&'a Value; 2]>,
     path: Vec<Value>,
     found: Vec<Attribute>,
 }
@@ -95,6 +97,7 @@ impl<'a> Comparison<'a> {
             expressions: None,
             replace_paths: &[],
             is_new: false,
+            manifests: None,
             path: Vec::new(),
             found: Vec::new(),
         }
@@ -102,6 +105,12 @@ impl<'a> Comparison<'a> {
 
     pub fn of_resource(mut self, expressions: &'a Value, replace_paths: &'a [Vec<Value>]) -> Self {
         (self.expressions, self.replace_paths) = (Some(expressions), replace_paths);
+        self
+    }
+
+    /// Such a resource has its object twice: as it is written, and with all that the server may add.
+    pub fn of_manifest(mut self, before: Side<'a>, after: Side<'a>) -> Self {
+        self.manifests = Some([before, after].map(|it| &it.value["manifest"]));
         self
     }
 
@@ -180,7 +189,7 @@ impl<'a> Comparison<'a> {
         let overlaps = |path: &Vec<Value>| path.iter().zip(&self.path).all(|(a, b)| a == b);
         let forces_replacement = changes && self.replace_paths.iter().any(overlaps);
         let is_wanted = forces_replacement || (changes && !self.is_merely_computed(before, after));
-        if is_wanted || self.shows_all {
+        if (is_wanted && !self.is_said_elsewhere(after)) || self.shows_all {
             self.found.push(Attribute {
                 path: self.spelt_path(),
                 before: self.shown(before, is_secret),
@@ -188,6 +197,32 @@ impl<'a> Comparison<'a> {
                 changes,
                 forces_replacement,
             });
+        }
+    }
+
+    /// A change is shown in a `manifest`, and in the `object` only what that does not tell.
+    fn is_said_elsewhere(&self, after: Side) -> bool {
+        let (Some([old, new]), Some((name, inner))) = (self.manifests, self.path.split_first())
+        else {
+            return false;
+        };
+        let is_imported = old.is_null() && !self.is_new;
+        let part = |manifest: &'a Value| {
+            inner
+                .iter()
+                .fold(manifest, |value, step| match step.as_u64() {
+                    Some(index) => &value[index as usize],
+                    None => &value[step.as_str().unwrap_or_default()],
+                })
+        };
+        match name.as_str() {
+            Some("computed_fields") => self.is_new || old != new,
+            Some("manifest") => is_imported,
+            Some("object") if self.is_new || after.is_unknown() => old != new,
+            Some("object") => {
+                !is_imported && old != new && (part(old) != part(new) || part(new).is_null())
+            }
+            _ => false,
         }
     }
 

@@ -92,9 +92,12 @@ impl Plan<'_> {
 
     fn change(&self, resource: &ResourceChange, action: Action, expressions: &Value) -> Change {
         let (before, after) = resource.change.sides();
-        let comparison = self
+        let mut comparison = self
             .comparison()
             .of_resource(expressions, &resource.change.replace_paths);
+        if resource.r#type == "kubernetes_manifest" {
+            comparison = comparison.of_manifest(before, after);
+        }
         Change {
             moved_from: resource.previous_address.clone(),
             reason: resource.action_reason.clone(),

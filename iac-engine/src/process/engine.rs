@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use iac_core::manifest::OUT_DIRECTORY;
 
-use crate::{Error, ErrorKind, Project, Result};
+use crate::{Diagnostic, Error, ErrorKind, Project, Result, Stack};
 
 /// The first releases with `issensitive`, which values that cross stacks rely on.
 const OLDEST: [(&str, (u32, u32)); 2] = [("OpenTofu", (1, 7)), ("Terraform", (1, 8))];
@@ -40,6 +40,10 @@ impl Project {
                 &[("OpenTofu", (1, 11)), ("Terraform", (1, 10))],
             ),
         };
+        self.require_one_of(firsts, what)
+    }
+
+    fn require_one_of(&self, firsts: &[(&str, (u32, u32))], what: &str) -> Result<()> {
         let version = self.engine_version()?;
         let suffices = |(name, first): &(&str, _)| {
             version.strip_prefix(name).and_then(major_and_minor) >= Some(*first)
@@ -58,6 +62,36 @@ impl Project {
             "that needs {}",
             Vec::from_iter(firsts).join(" or ")
         )))
+    }
+}
+
+impl Stack<'_> {
+    /// Refuses an engine that lacks a feature of the stack, which would only complain of its syntax.
+    pub(crate) fn require_features(&self) -> Result<()> {
+        let modules = self.project.manifest.modules_of(self.entry);
+        for feature in modules
+            .into_iter()
+            .chain([self.entry])
+            .flat_map(|it| &it.features)
+        {
+            let firsts = [
+                ("OpenTofu", feature.opentofu),
+                ("Terraform", feature.terraform),
+            ];
+            let firsts = firsts
+                .into_iter()
+                .filter_map(|(name, minor)| Some((name, (1, minor?))));
+            let what = format!("run {}", feature.source.address);
+            let verdict = self.project.require_one_of(&Vec::from_iter(firsts), &what);
+            verdict.map_err(|error| {
+                error.map_diagnostics(|it| Diagnostic {
+                    stack: Some(self.id().to_owned()),
+                    location: Some(self.quote(&feature.source)),
+                    ..it
+                })
+            })?;
+        }
+        Ok(())
     }
 }
 

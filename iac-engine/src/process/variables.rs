@@ -166,9 +166,10 @@ impl Stack<'_> {
         Ok(all)
     }
 
-    /// Whether a number or a boolean may be needed for encryption, and so by every command.
+    /// Whether a number or a boolean may be needed for encryption, a backend or a module's source, and so by every command.
     pub(crate) fn is_static_scalar(&self, variable: &VariableEntry) -> bool {
-        matches!(&*variable.r#type, "number" | "bool") && self.is_encrypted()
+        let is_for_opentofu = || self.entry.features.iter().any(|it| it.terraform.is_none());
+        matches!(&*variable.r#type, "number" | "bool") && (is_for_opentofu() || self.is_encrypted())
     }
 
     /// [`Stack::variables`] for work that needs few values or none, and so may lack the files.

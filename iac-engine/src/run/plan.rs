@@ -1,14 +1,16 @@
 //! One stack's part in a run that only plans.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::schedule::Schedule;
 use crate::error::quoted;
 use crate::plan::foresight::Foresight;
+use crate::process::wording;
 use crate::{
-    Diagnostic, Error, ErrorKind, Event, Options, Outcome, Plan, Result, Severity, Stack,
-    StackReport,
+    Action, Change, Diagnostic, Error, ErrorKind, Event, Options, Outcome, Plan, Result, Severity,
+    Stack, StackReport,
 };
 
 type Review<'r> = &'r (dyn Fn(&Plan) -> Result<()> + Sync);
@@ -19,6 +21,8 @@ pub(super) struct Planning<'r> {
     options: &'r Options,
     review: Review<'r>,
     foresight: Mutex<Foresight>,
+    /// The stacks whose deploy, or that of one which they follow, may define Kubernetes kinds.
+    definers: Mutex<BTreeSet<String>>,
 }
 
 impl<'r> Planning<'r> {
@@ -35,10 +39,40 @@ impl<'r> Planning<'r> {
             options,
             review,
             foresight,
+            definers: Mutex::default(),
         }
     }
 
     pub fn plan(&self, stack: Stack<'_>) -> Result<StackReport> {
+        let report = self.plan_or_preview(stack);
+        let mut definers = self.definers.lock().unwrap_or_else(PoisonError::into_inner);
+        let awaited = stack
+            .entry
+            .depends_on
+            .iter()
+            .filter(|it| definers.contains(*it));
+        let awaited = Vec::from_iter(awaited.cloned());
+        let defines = |report: &StackReport| report.changes.iter().any(may_define_kinds);
+        if !awaited.is_empty() || report.as_ref().is_ok_and(defines) {
+            definers.insert(stack.id().to_owned());
+        }
+        report.map_err(
+            |error| match awaited.is_empty() || !lacks_only_kinds(&error) {
+                true => error,
+                false => {
+                    let (id, names) = (stack.id(), quoted(&awaited));
+                    let summary =
+                        format!("`{id}` has objects of kinds that the cluster does not have yet");
+                    let help = format!("deploy {names} first, as `cargo iac deploy --all` does");
+                    Error::new(ErrorKind::Waiting, summary)
+                        .help(help)
+                        .about(awaited)
+                }
+            },
+        )
+    }
+
+    fn plan_or_preview(&self, stack: Stack<'_>) -> Result<StackReport> {
         let options = self.options;
         let can_preview = options.preview && !options.destroy && !stack.entry.readings.is_empty();
         let foresight = self.foresight_for(stack);
@@ -158,6 +192,19 @@ impl<'r> Planning<'r> {
             .filter_map(|id| Some((id.clone(), all.get(id)?.clone())))
             .collect()
     }
+}
+
+fn may_define_kinds(change: &Change) -> bool {
+    const TYPES: [&str; 3] = ["helm_release", "kubectl_manifest", "kubernetes_manifest"];
+    matches!(
+        change.action,
+        Action::Create | Action::Update | Action::Replace
+    ) && change.address.split('.').any(|part| TYPES.contains(&part))
+}
+
+fn lacks_only_kinds(error: &Error) -> bool {
+    let mut causes = error.diagnostics().iter();
+    causes.all(|it| it.summary.starts_with(wording::UNKNOWN_KIND))
 }
 
 /// One warning for each of the engine's reasons, at its line.

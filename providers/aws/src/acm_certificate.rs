@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_acm_certificate",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -116,6 +117,16 @@ pub struct AcmCertificate {
     /// Read-only.
     #[tf(computed)]
     pub validation_emails: Vec<String>,
+}
+
+/// What tells one `aws_acm_certificate` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `options`.

@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_acm_certificate_validation",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -28,6 +29,16 @@ pub struct AcmCertificateValidation {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_acm_certificate_validation` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub certificate_arn: String,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_acmpca_certificate_authority",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -78,6 +79,16 @@ pub struct AcmpcaCertificateAuthority {
     /// Read-only.
     #[tf(computed)]
     pub serial: String,
+}
+
+/// What tells one `aws_acmpca_certificate_authority` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `certificate_authority_configuration`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_acmpca_certificate_authority_certificate",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -28,4 +29,14 @@ pub struct AcmpcaCertificateAuthorityCertificate {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_acmpca_certificate_authority_certificate` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub certificate_authority_arn: String,
 }

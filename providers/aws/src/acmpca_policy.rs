@@ -6,7 +6,12 @@
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acmpca_policy).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_acmpca_policy", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_acmpca_policy",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct AcmpcaPolicy {
     /// Required.
@@ -21,4 +26,14 @@ pub struct AcmpcaPolicy {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_acmpca_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub resource_arn: String,
 }

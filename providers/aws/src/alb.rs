@@ -8,7 +8,12 @@ use iac_core::{Map, Number, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/alb).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_alb", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_alb",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct Alb {
     /// Optional.
@@ -134,6 +139,16 @@ pub struct Alb {
     /// Read-only.
     #[tf(computed)]
     pub zone_id: String,
+}
+
+/// What tells one `aws_alb` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `access_logs`.

@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/alb_listener).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_alb_listener", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_alb_listener",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct AlbListener {
     /// 1 or more blocks.
@@ -107,6 +112,16 @@ pub struct AlbListener {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_alb_listener` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `default_action`.

@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_alb_target_group_attachment",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -35,4 +36,27 @@ pub struct AlbTargetGroupAttachment {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_alb_target_group_attachment` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub target_group_arn: String,
+    /// Required.
+    #[tf(required)]
+    pub target_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub availability_zone: Option<String>,
+    /// Optional.
+    pub port: Option<Number>,
+    /// Optional.
+    pub quic_server_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_api_gateway_domain_name_access_association",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -39,4 +40,14 @@ pub struct ApiGatewayDomainNameAccessAssociation {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_api_gateway_domain_name_access_association` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_api_gateway_integration_response",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -46,4 +47,27 @@ pub struct ApiGatewayIntegrationResponse {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_api_gateway_integration_response` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub http_method: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_id: String,
+    /// Required.
+    #[tf(required)]
+    pub rest_api_id: String,
+    /// Required.
+    #[tf(required)]
+    pub status_code: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_api_gateway_resource",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -30,4 +31,21 @@ pub struct ApiGatewayResource {
     /// Read-only.
     #[tf(computed)]
     pub path: String,
+}
+
+/// What tells one `aws_api_gateway_resource` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Required.
+    #[tf(required)]
+    pub rest_api_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_api_gateway_rest_api",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -68,6 +69,20 @@ pub struct ApiGatewayRestApi {
     /// Read-only.
     #[tf(computed)]
     pub root_resource_id: String,
+}
+
+/// What tells one `aws_api_gateway_rest_api` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `endpoint_configuration`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_apigatewayv2_api",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -76,6 +77,20 @@ pub struct Apigatewayv2Api {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_apigatewayv2_api` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `cors_configuration`.

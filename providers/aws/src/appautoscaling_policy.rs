@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_appautoscaling_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -53,6 +54,29 @@ pub struct AppautoscalingPolicy {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_appautoscaling_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_id: String,
+    /// Required.
+    #[tf(required)]
+    pub scalable_dimension: String,
+    /// Required.
+    #[tf(required)]
+    pub service_namespace: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `predictive_scaling_policy_configuration`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_appfabric_app_bundle",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -32,4 +33,14 @@ pub struct AppfabricAppBundle {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_appfabric_app_bundle` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

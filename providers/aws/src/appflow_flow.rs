@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appflow_flow).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_appflow_flow", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_appflow_flow",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct AppflowFlow {
     /// 1 or more blocks.
@@ -49,6 +54,20 @@ pub struct AppflowFlow {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_appflow_flow` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `destination_flow_config`.
@@ -245,8 +264,6 @@ pub mod destination_flow_config {
             #[tf(length = ..=128)]
             pub id_field_names: Option<Vec<String>>,
             /// Optional.
-            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`; also `""`, `*`.
-            #[tf(one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"], also = ["", "*"])]
             pub write_operation_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -344,12 +361,6 @@ pub mod destination_flow_config {
             #[tf(length = ..=128)]
             pub id_field_names: Option<Vec<String>>,
             /// Optional.
-            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`, in any case; also `-1`, `0`.
-            #[tf(
-                one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"],
-                ignore_case,
-                also = ["-1", "0"]
-            )]
             pub write_operation_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -370,8 +381,8 @@ pub mod destination_flow_config {
             #[tf(length = ..=128)]
             pub id_field_names: Option<Vec<String>>,
             /// Optional.
-            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`; also `*`.
-            #[tf(one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"], also = ["*"])]
+            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`; also `""`, `-1`.
+            #[tf(one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"], also = ["", "-1"])]
             pub write_operation_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -412,8 +423,8 @@ pub mod destination_flow_config {
             #[tf(length = ..=128)]
             pub id_field_names: Option<Vec<String>>,
             /// Optional.
-            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`.
-            #[tf(one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"])]
+            /// Allowed: `DELETE`, `INSERT`, `UPDATE`, `UPSERT`; also `""`, `*`.
+            #[tf(one_of = ["DELETE", "INSERT", "UPDATE", "UPSERT"], also = ["", "*"])]
             pub write_operation_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -1084,8 +1095,6 @@ pub mod trigger_config {
             #[tf(required, length = 1..=256)]
             pub schedule_expression: String,
             /// Optional.
-            /// Allowed: `Complete`, `Incremental`, in any case; also `""`, `0`.
-            #[tf(one_of = ["Complete", "Incremental"], ignore_case, also = ["", "0"])]
             pub data_pull_mode: Option<String>,
             /// Optional.
             pub first_execution_from: Option<String>,
@@ -1152,8 +1161,8 @@ pub mod deeply_nested {
         /// Optional; computed when unset.
         pub prefix_hierarchy: Option<Vec<String>>,
         /// Optional.
-        /// Allowed: `FILENAME`, `PATH`, `PATH_AND_FILENAME`.
-        #[tf(one_of = ["FILENAME", "PATH", "PATH_AND_FILENAME"])]
+        /// Allowed: `FILENAME`, `PATH`, `PATH_AND_FILENAME`, in any case.
+        #[tf(one_of = ["FILENAME", "PATH", "PATH_AND_FILENAME"], ignore_case)]
         pub prefix_type: Option<String>,
     }
 
@@ -1163,13 +1172,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct PrefixConfig2 {
         /// Required.
-        /// Allowed: `FILENAME`, `PATH`, `PATH_AND_FILENAME`, in any case; also `*`.
-        #[tf(
-            required,
-            one_of = ["FILENAME", "PATH", "PATH_AND_FILENAME"],
-            ignore_case,
-            also = ["*"]
-        )]
+        /// Allowed: `FILENAME`, `PATH`, `PATH_AND_FILENAME`.
+        #[tf(required, one_of = ["FILENAME", "PATH", "PATH_AND_FILENAME"])]
         pub prefix_type: String,
         /// Optional.
         pub prefix_format: Option<String>,

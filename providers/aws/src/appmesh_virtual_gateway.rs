@@ -122,8 +122,8 @@ pub mod spec {
             #[tf(required, range = 1..=65535)]
             pub port: Number,
             /// Required.
-            /// Allowed: `grpc`, `http`, `http2`, `tcp`; also `0`.
-            #[tf(required, one_of = ["grpc", "http", "http2", "tcp"], also = ["0"])]
+            /// Allowed: `grpc`, `http`, `http2`, `tcp`; also `""`.
+            #[tf(required, one_of = ["grpc", "http", "http2", "tcp"], also = [""])]
             pub protocol: String,
         }
 
@@ -149,8 +149,8 @@ pub mod spec {
         #[non_exhaustive]
         pub struct HealthCheck {
             /// Required.
-            /// Allowed: a whole number from 2 to 10.
-            #[tf(required, range = 2..=10, whole)]
+            /// Allowed: a number from 2 to 10.
+            #[tf(required, range = 2..=10)]
             pub healthy_threshold: Number,
             /// Required.
             /// Allowed: a number from 5000 to 300000.

@@ -286,8 +286,7 @@ pub mod spec {
                 #[tf(required)]
                 pub unit: String,
                 /// Required.
-                /// Allowed: a whole number.
-                #[tf(required, whole)]
+                #[tf(required)]
                 pub value: Number,
             }
 
@@ -363,8 +362,8 @@ pub mod spec {
             /// Optional.
             pub ip_preference: Option<String>,
             /// Optional.
-            /// Allowed: `ENDPOINTS`, `LOADBALANCER`; also `0`.
-            #[tf(one_of = ["ENDPOINTS", "LOADBALANCER"], also = ["0"])]
+            /// Allowed: `ENDPOINTS`, `LOADBALANCER`; also `*`, `0`.
+            #[tf(one_of = ["ENDPOINTS", "LOADBALANCER"], also = ["*", "0"])]
             pub response_type: Option<String>,
         }
     }

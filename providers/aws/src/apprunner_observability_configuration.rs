@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_apprunner_observability_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -42,6 +43,16 @@ pub struct ApprunnerObservabilityConfiguration {
     /// Read-only.
     #[tf(computed)]
     pub status: String,
+}
+
+/// What tells one `aws_apprunner_observability_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `trace_configuration`.

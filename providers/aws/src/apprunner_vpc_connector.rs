@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_apprunner_vpc_connector",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -43,4 +44,14 @@ pub struct ApprunnerVpcConnector {
     /// Read-only.
     #[tf(computed)]
     pub vpc_connector_revision: Number,
+}
+
+/// What tells one `aws_apprunner_vpc_connector` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_apprunner_vpc_ingress_connection",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -43,6 +44,16 @@ pub struct ApprunnerVpcIngressConnection {
     /// Read-only.
     #[tf(computed)]
     pub status: String,
+}
+
+/// What tells one `aws_apprunner_vpc_ingress_connection` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `ingress_vpc_configuration`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_arczonalshift_autoshift_observer_notification_status",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -22,4 +23,15 @@ pub struct ArczonalshiftAutoshiftObserverNotificationStatus {
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]
     pub id: String,
+}
+
+/// What tells one `aws_arczonalshift_autoshift_observer_notification_status` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

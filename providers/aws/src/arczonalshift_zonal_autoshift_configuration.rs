@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_arczonalshift_zonal_autoshift_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -38,6 +39,16 @@ pub struct ArczonalshiftZonalAutoshiftConfiguration {
     /// Any number of blocks.
     #[tf(block)]
     pub outcome_alarms: Vec<OutcomeAlarms>,
+}
+
+/// What tells one `aws_arczonalshift_zonal_autoshift_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub resource_arn: String,
 }
 
 /// The contents of `blocking_alarms`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_auditmanager_control",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -45,6 +46,20 @@ pub struct AuditmanagerControl {
     /// Read-only.
     #[tf(computed)]
     pub r#type: String,
+}
+
+/// What tells one `aws_auditmanager_control` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `control_mapping_sources`.

@@ -11,6 +11,7 @@ use iac_core::{Number, Set};
 #[tf(
     resource = "aws_autoscaling_group",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -160,6 +161,20 @@ pub struct AutoscalingGroup {
     /// Read-only.
     #[tf(computed)]
     pub warm_pool_size: Number,
+}
+
+/// What tells one `aws_autoscaling_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `availability_zone_distribution`.

@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_autoscaling_schedule",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -49,4 +50,21 @@ pub struct AutoscalingSchedule {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_autoscaling_schedule` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub autoscaling_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub scheduled_action_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

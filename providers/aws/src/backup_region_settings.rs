@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_backup_region_settings",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -25,4 +26,15 @@ pub struct BackupRegionSettings {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_backup_region_settings` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_batch_job_definition",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -76,6 +77,16 @@ pub struct BatchJobDefinition {
     /// Read-only.
     #[tf(computed)]
     pub revision: Number,
+}
+
+/// What tells one `aws_batch_job_definition` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `eks_properties`.

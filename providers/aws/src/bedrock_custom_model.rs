@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_bedrock_custom_model",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -89,6 +90,16 @@ pub struct BedrockCustomModel {
     /// Read-only.
     #[tf(computed, object)]
     pub validation_metrics: Vec<ValidationMetrics>,
+}
+
+/// What tells one `aws_bedrock_custom_model` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub job_arn: String,
 }
 
 /// The contents of `output_data_config`.

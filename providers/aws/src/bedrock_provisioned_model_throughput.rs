@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_bedrock_provisioned_model_throughput",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -46,6 +47,16 @@ pub struct BedrockProvisionedModelThroughput {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_bedrock_provisioned_model_throughput` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub provisioned_model_arn: String,
 }
 
 /// The contents of `timeouts`.

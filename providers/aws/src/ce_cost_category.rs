@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_ce_cost_category",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -48,6 +49,16 @@ pub struct CeCostCategory {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_ce_cost_category` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `rule`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_chimesdkmediapipelines_media_insights_pipeline_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -43,6 +44,16 @@ pub struct ChimesdkmediapipelinesMediaInsightsPipelineConfiguration {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_chimesdkmediapipelines_media_insights_pipeline_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `elements`.
@@ -371,8 +382,8 @@ pub mod real_time_alert_configuration {
             #[tf(required)]
             pub sentiment_type: String,
             /// Required.
-            /// Allowed: a whole number from 60 to 1800.
-            #[tf(required, range = 60..=1800, whole)]
+            /// Allowed: a number from 60 to 1800.
+            #[tf(required, range = 60..=1800)]
             pub time_period: Number,
         }
     }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_cleanrooms_collaboration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -61,6 +62,20 @@ pub struct CleanroomsCollaboration {
     /// Read-only.
     #[tf(computed)]
     pub update_time: String,
+}
+
+/// What tells one `aws_cleanrooms_collaboration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `data_encryption_metadata`.

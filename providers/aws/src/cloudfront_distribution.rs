@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_cloudfront_distribution",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -121,6 +122,18 @@ pub struct CloudfrontDistribution {
     /// Read-only.
     #[tf(computed, object)]
     pub trusted_signers: Vec<TrustedSigners>,
+}
+
+/// What tells one `aws_cloudfront_distribution` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }
 
 /// The contents of `default_cache_behavior`.

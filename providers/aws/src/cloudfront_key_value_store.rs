@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_cloudfront_key_value_store",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -33,6 +34,18 @@ pub struct CloudfrontKeyValueStore {
     /// Read-only.
     #[tf(computed)]
     pub last_modified_time: String,
+}
+
+/// What tells one `aws_cloudfront_key_value_store` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::{Number, Set};
 #[tf(
     resource = "aws_cloudfront_realtime_log_config",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -34,6 +35,16 @@ pub struct CloudfrontRealtimeLogConfig {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_cloudfront_realtime_log_config` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `endpoint`.

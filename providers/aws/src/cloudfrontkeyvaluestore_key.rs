@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_cloudfrontkeyvaluestore_key",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -31,4 +32,19 @@ pub struct CloudfrontkeyvaluestoreKey {
     /// Read-only.
     #[tf(computed)]
     pub total_size_in_bytes: Number,
+}
+
+/// What tells one `aws_cloudfrontkeyvaluestore_key` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub key: String,
+    /// Required.
+    #[tf(required)]
+    pub key_value_store_arn: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }

@@ -8,7 +8,12 @@ use iac_core::{Map, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudtrail).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_cloudtrail", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_cloudtrail",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct Cloudtrail {
     /// Required.
@@ -75,6 +80,16 @@ pub struct Cloudtrail {
     /// Read-only.
     #[tf(computed)]
     pub sns_topic_arn: String,
+}
+
+/// What tells one `aws_cloudtrail` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `advanced_event_selector`.

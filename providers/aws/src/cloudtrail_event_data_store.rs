@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_cloudtrail_event_data_store",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -55,6 +56,16 @@ pub struct CloudtrailEventDataStore {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_cloudtrail_event_data_store` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `advanced_event_selector`.

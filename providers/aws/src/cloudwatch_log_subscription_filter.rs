@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_cloudwatch_log_subscription_filter",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -49,4 +50,21 @@ pub struct CloudwatchLogSubscriptionFilter {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_cloudwatch_log_subscription_filter` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub log_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

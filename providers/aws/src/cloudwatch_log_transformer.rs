@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_cloudwatch_log_transformer",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -22,6 +23,16 @@ pub struct CloudwatchLogTransformer {
     /// Any number of blocks.
     #[tf(block)]
     pub transformer_config: Vec<TransformerConfig>,
+}
+
+/// What tells one `aws_cloudwatch_log_transformer` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub log_group_arn: String,
 }
 
 /// The contents of `transformer_config`.

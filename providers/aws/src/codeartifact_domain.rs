@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_codeartifact_domain",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -49,4 +50,14 @@ pub struct CodeartifactDomain {
     /// Read-only.
     #[tf(computed)]
     pub s3_bucket_arn: String,
+}
+
+/// What tells one `aws_codeartifact_domain` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_codeartifact_domain_permissions_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -31,5 +32,15 @@ pub struct CodeartifactDomainPermissionsPolicy {
     pub id: String,
     /// Read-only.
     #[tf(computed)]
+    pub resource_arn: String,
+}
+
+/// What tells one `aws_codeartifact_domain_permissions_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
     pub resource_arn: String,
 }

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_codebuild_fleet",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -94,6 +95,16 @@ pub struct CodebuildFleet {
     /// Read-only.
     #[tf(computed, object)]
     pub status: Set<Status>,
+}
+
+/// What tells one `aws_codebuild_fleet` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `compute_configuration`.

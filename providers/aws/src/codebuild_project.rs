@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_codebuild_project",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -107,6 +108,16 @@ pub struct CodebuildProject {
     /// Read-only.
     #[tf(computed)]
     pub public_project_alias: String,
+}
+
+/// What tells one `aws_codebuild_project` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `artifacts`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_codegurureviewer_repository_association",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -60,6 +61,16 @@ pub struct CodegurureviewerRepositoryAssociation {
     /// Read-only.
     #[tf(computed)]
     pub state_reason: String,
+}
+
+/// What tells one `aws_codegurureviewer_repository_association` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `repository`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_codepipeline_webhook",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -50,6 +51,16 @@ pub struct CodepipelineWebhook {
     /// Read-only.
     #[tf(computed)]
     pub url: String,
+}
+
+/// What tells one `aws_codepipeline_webhook` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `filter`.

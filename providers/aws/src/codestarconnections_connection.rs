@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_codestarconnections_connection",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -48,4 +49,14 @@ pub struct CodestarconnectionsConnection {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_codestarconnections_connection` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

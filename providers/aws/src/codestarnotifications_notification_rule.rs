@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_codestarnotifications_notification_rule",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -49,6 +50,16 @@ pub struct CodestarnotificationsNotificationRule {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_codestarnotifications_notification_rule` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `target`.

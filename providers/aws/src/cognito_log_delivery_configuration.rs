@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_cognito_log_delivery_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -21,6 +22,20 @@ pub struct CognitoLogDeliveryConfiguration {
     /// Any number of blocks.
     #[tf(block)]
     pub log_configurations: Vec<LogConfigurations>,
+}
+
+/// What tells one `aws_cognito_log_delivery_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub user_pool_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `log_configurations`.

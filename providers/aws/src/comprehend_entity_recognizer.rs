@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_comprehend_entity_recognizer",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -61,6 +62,16 @@ pub struct ComprehendEntityRecognizer {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_comprehend_entity_recognizer` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `input_data_config`.

@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_config_retention_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -27,4 +28,18 @@ pub struct ConfigRetentionConfiguration {
     /// Read-only.
     #[tf(computed)]
     pub name: String,
+}
+
+/// What tells one `aws_config_retention_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

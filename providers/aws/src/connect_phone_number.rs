@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_connect_phone_number",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -86,6 +87,20 @@ pub struct ConnectPhoneNumber {
     /// Read-only.
     #[tf(computed, object)]
     pub status: Vec<Status>,
+}
+
+/// What tells one `aws_connect_phone_number` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `status`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_datasync_agent",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -48,6 +49,16 @@ pub struct DatasyncAgent {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_datasync_agent` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `timeouts`.

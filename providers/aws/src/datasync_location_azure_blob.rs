@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_datasync_location_azure_blob",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -54,6 +55,16 @@ pub struct DatasyncLocationAzureBlob {
     /// Read-only.
     #[tf(computed)]
     pub uri: String,
+}
+
+/// What tells one `aws_datasync_location_azure_blob` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `sas_configuration`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_datasync_location_object_storage",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -64,4 +65,14 @@ pub struct DatasyncLocationObjectStorage {
     /// Read-only.
     #[tf(computed)]
     pub uri: String,
+}
+
+/// What tells one `aws_datasync_location_object_storage` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_datasync_location_s3",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -55,6 +56,16 @@ pub struct DatasyncLocationS3 {
     /// Read-only.
     #[tf(computed)]
     pub uri: String,
+}
+
+/// What tells one `aws_datasync_location_s3` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `s3_config`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_datasync_location_smb",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -57,6 +58,16 @@ pub struct DatasyncLocationSmb {
     /// Read-only.
     #[tf(computed)]
     pub uri: String,
+}
+
+/// What tells one `aws_datasync_location_smb` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `mount_options`.

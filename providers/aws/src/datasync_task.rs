@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_task).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_datasync_task", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_datasync_task",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct DatasyncTask {
     /// Required.
@@ -59,6 +64,16 @@ pub struct DatasyncTask {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_datasync_task` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `excludes`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_db_subnet_group",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -45,4 +46,18 @@ pub struct DbSubnetGroup {
     /// Read-only.
     #[tf(computed)]
     pub vpc_id: String,
+}
+
+/// What tells one `aws_db_subnet_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_devicefarm_device_pool",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -47,6 +48,16 @@ pub struct DevicefarmDevicePool {
     /// Read-only.
     #[tf(computed)]
     pub r#type: String,
+}
+
+/// What tells one `aws_devicefarm_device_pool` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `rule`.

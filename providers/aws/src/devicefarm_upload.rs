@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_devicefarm_upload",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -72,4 +73,14 @@ pub struct DevicefarmUpload {
     /// Read-only.
     #[tf(computed)]
     pub url: String,
+}
+
+/// What tells one `aws_devicefarm_upload` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

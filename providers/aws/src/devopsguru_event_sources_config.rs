@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_devopsguru_event_sources_config",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -21,6 +22,17 @@ pub struct DevopsguruEventSourcesConfig {
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]
     pub id: String,
+}
+
+/// What tells one `aws_devopsguru_event_sources_config` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `event_sources`.

@@ -322,8 +322,8 @@ pub mod policy_details {
             #[tf(range = 1..)]
             pub interval: Option<Number>,
             /// Optional.
-            /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `*`, `-1`, `0`.
-            #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = ["*", "-1", "0"])]
+            /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`.
+            #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"])]
             pub interval_unit: Option<String>,
         }
 
@@ -380,8 +380,8 @@ pub mod policy_details {
             #[tf(range = 1..)]
             pub interval: Option<Number>,
             /// Optional.
-            /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `-1`.
-            #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = ["-1"])]
+            /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `*`.
+            #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = ["*"])]
             pub interval_unit: Option<String>,
         }
 
@@ -398,8 +398,8 @@ pub mod policy_details {
             #[tf(range = 1..)]
             pub unshare_interval: Option<Number>,
             /// Optional.
-            /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `0`.
-            #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = ["0"])]
+            /// Allowed: `DAYS`, `MONTHS`, `WEEKS`, `YEARS`; also `""`, `-1`.
+            #[tf(one_of = ["DAYS", "MONTHS", "WEEKS", "YEARS"], also = ["", "-1"])]
             pub unshare_interval_unit: Option<String>,
         }
 

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_docdbelastic_cluster",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -73,6 +74,16 @@ pub struct DocdbelasticCluster {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_docdbelastic_cluster` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `timeouts`.

@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dx_gateway).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_dx_gateway", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_dx_gateway",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct DxGateway {
     /// Required.
@@ -33,6 +38,18 @@ pub struct DxGateway {
     /// Read-only.
     #[tf(computed)]
     pub owner_account_id: String,
+}
+
+/// What tells one `aws_dx_gateway` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::{Number, Set};
 #[tf(
     resource = "aws_dynamodb_global_secondary_index",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -44,6 +45,23 @@ pub struct DynamodbGlobalSecondaryIndex {
     /// Read-only.
     #[tf(computed)]
     pub arn: String,
+}
+
+/// What tells one `aws_dynamodb_global_secondary_index` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub index_name: String,
+    /// Required.
+    #[tf(required)]
+    pub table_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `warm_throughput`.

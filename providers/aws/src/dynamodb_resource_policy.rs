@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_dynamodb_resource_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -30,4 +31,14 @@ pub struct DynamodbResourcePolicy {
     /// Read-only.
     #[tf(computed)]
     pub revision_id: String,
+}
+
+/// What tells one `aws_dynamodb_resource_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub resource_arn: String,
 }

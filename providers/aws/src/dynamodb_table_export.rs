@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_dynamodb_table_export",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -78,6 +79,16 @@ pub struct DynamodbTableExport {
     /// Read-only.
     #[tf(computed)]
     pub start_time: String,
+}
+
+/// What tells one `aws_dynamodb_table_export` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `incremental_export_specification`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_ebs_snapshot_block_public_access",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -25,4 +26,15 @@ pub struct EbsSnapshotBlockPublicAccess {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_ebs_snapshot_block_public_access` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -252,12 +252,6 @@ pub mod launch_template_config {
             /// Optional.
             pub accelerator_names: Option<Set<String>>,
             /// Optional.
-            /// Allowed: `fpga`, `gpu`, `inference`, `media`, in any case; also `-1`, `0`.
-            #[tf(
-                one_of = ["fpga", "gpu", "inference", "media"],
-                ignore_case,
-                also = ["-1", "0"]
-            )]
             pub accelerator_types: Option<Set<String>>,
             /// Optional.
             pub allowed_instance_types: Option<Set<String>>,

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_ec2_transit_gateway_metering_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,6 +37,20 @@ pub struct Ec2TransitGatewayMeteringPolicy {
     /// Read-only.
     #[tf(computed)]
     pub transit_gateway_metering_policy_id: String,
+}
+
+/// What tells one `aws_ec2_transit_gateway_metering_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub transit_gateway_metering_policy_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

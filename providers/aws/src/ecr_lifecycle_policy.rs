@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_ecr_lifecycle_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -28,4 +29,18 @@ pub struct EcrLifecyclePolicy {
     /// Read-only.
     #[tf(computed)]
     pub registry_id: String,
+}
+
+/// What tells one `aws_ecr_lifecycle_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub repository: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

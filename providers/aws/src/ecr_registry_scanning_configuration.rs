@@ -55,8 +55,8 @@ pub mod rule {
         #[tf(required)]
         pub filter: String,
         /// Required.
-        /// Allowed: `WILDCARD`, `PREFIX_MATCH`.
-        #[tf(required, one_of = ["WILDCARD", "PREFIX_MATCH"])]
+        /// Allowed: `WILDCARD`, `PREFIX_MATCH`, in any case.
+        #[tf(required, one_of = ["WILDCARD", "PREFIX_MATCH"], ignore_case)]
         pub filter_type: String,
     }
 }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_ecr_repository",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -59,6 +60,20 @@ pub struct EcrRepository {
     /// Read-only.
     #[tf(computed)]
     pub repository_url: String,
+}
+
+/// What tells one `aws_ecr_repository` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `encryption_configuration`.

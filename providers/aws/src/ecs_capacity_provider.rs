@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_ecs_capacity_provider",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -40,6 +41,16 @@ pub struct EcsCapacityProvider {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_ecs_capacity_provider` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `auto_scaling_group_provider`.

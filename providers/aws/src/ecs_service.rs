@@ -8,7 +8,12 @@ use iac_core::{Map, Number, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_ecs_service", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_ecs_service",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct EcsService {
     /// Required.
@@ -122,6 +127,23 @@ pub struct EcsService {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_ecs_service` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub cluster: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `alarms`.

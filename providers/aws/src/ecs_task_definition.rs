@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_ecs_task_definition",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -89,6 +90,23 @@ pub struct EcsTaskDefinition {
     /// Read-only.
     #[tf(computed)]
     pub revision: Number,
+}
+
+/// What tells one `aws_ecs_task_definition` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub family: String,
+    /// Required.
+    #[tf(required)]
+    pub revision: Number,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `ephemeral_storage`.

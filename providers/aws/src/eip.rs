@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_eip", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_eip",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct Eip {
     /// Optional.
@@ -73,6 +78,20 @@ pub struct Eip {
     /// Read-only.
     #[tf(computed)]
     pub public_ip: String,
+}
+
+/// What tells one `aws_eip` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_eks_access_entry",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -56,6 +57,23 @@ pub struct EksAccessEntry {
     /// Read-only.
     #[tf(computed)]
     pub modified_at: String,
+}
+
+/// What tells one `aws_eks_access_entry` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub cluster_name: String,
+    /// Required.
+    #[tf(required)]
+    pub principal_arn: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_eks_access_policy_association",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -43,6 +44,26 @@ pub struct EksAccessPolicyAssociation {
     /// Read-only.
     #[tf(computed)]
     pub modified_at: String,
+}
+
+/// What tells one `aws_eks_access_policy_association` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub cluster_name: String,
+    /// Required.
+    #[tf(required)]
+    pub policy_arn: String,
+    /// Required.
+    #[tf(required)]
+    pub principal_arn: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `access_scope`.

@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_eks_addon", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_eks_addon",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct EksAddon {
     /// Required.
@@ -62,6 +67,23 @@ pub struct EksAddon {
     /// Read-only.
     #[tf(computed)]
     pub modified_at: String,
+}
+
+/// What tells one `aws_eks_addon` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub addon_name: String,
+    /// Required.
+    #[tf(required)]
+    pub cluster_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `namespace_config`.

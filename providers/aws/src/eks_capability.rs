@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_eks_capability",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -52,6 +53,23 @@ pub struct EksCapability {
     /// Read-only.
     #[tf(computed)]
     pub version: String,
+}
+
+/// What tells one `aws_eks_capability` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub capability_name: String,
+    /// Required.
+    #[tf(required)]
+    pub cluster_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `configuration`.

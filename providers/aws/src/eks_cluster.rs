@@ -8,7 +8,12 @@ use iac_core::{Map, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_eks_cluster", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_eks_cluster",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct EksCluster {
     /// Required.
@@ -104,6 +109,20 @@ pub struct EksCluster {
     /// Read-only.
     #[tf(computed)]
     pub status: String,
+}
+
+/// What tells one `aws_eks_cluster` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `vpc_config`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "aws_eks_fargate_profile",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -47,6 +48,23 @@ pub struct EksFargateProfile {
     /// Read-only.
     #[tf(computed)]
     pub status: String,
+}
+
+/// What tells one `aws_eks_fargate_profile` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub cluster_name: String,
+    /// Required.
+    #[tf(required)]
+    pub fargate_profile_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `selector`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_eks_identity_provider_config",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -42,6 +43,23 @@ pub struct EksIdentityProviderConfig {
     /// Read-only.
     #[tf(computed)]
     pub status: String,
+}
+
+/// What tells one `aws_eks_identity_provider_config` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub cluster_name: String,
+    /// Required.
+    #[tf(required)]
+    pub identity_provider_config_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `oidc`.

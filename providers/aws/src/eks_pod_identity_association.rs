@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_eks_pod_identity_association",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -53,4 +54,21 @@ pub struct EksPodIdentityAssociation {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_eks_pod_identity_association` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub association_id: String,
+    /// Required.
+    #[tf(required)]
+    pub cluster_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -8,7 +8,12 @@ use iac_core::{Map, Number, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elb).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_elb", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_elb",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct Elb {
     /// 1 or more blocks.
@@ -79,6 +84,20 @@ pub struct Elb {
     /// Read-only.
     #[tf(computed)]
     pub zone_id: String,
+}
+
+/// What tells one `aws_elb` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `listener`.

@@ -453,7 +453,8 @@ pub mod core_instance_fleet {
             #[tf(required)]
             pub timeout_action: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number.
+            #[tf(required, whole)]
             pub timeout_duration_minutes: Number,
             /// Optional.
             pub block_duration_minutes: Option<Number>,

@@ -157,6 +157,8 @@ pub mod job_template_data {
         #[non_exhaustive]
         pub struct MonitoringConfiguration {
             /// Optional; computed when unset.
+            /// Allowed: `DISABLED`, `ENABLED`, in any case; also `""`, `-1`.
+            #[tf(one_of = ["DISABLED", "ENABLED"], ignore_case, also = ["", "-1"])]
             pub persistent_app_ui: Option<String>,
             /// An optional block.
             #[tf(block, list)]

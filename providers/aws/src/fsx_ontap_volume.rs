@@ -172,8 +172,8 @@ pub mod snaplock_configuration {
         /// Optional; computed when unset.
         pub r#type: Option<String>,
         /// Optional.
-        /// Allowed: a number from 0 to 65535.
-        #[tf(range = 0..=65535)]
+        /// Allowed: a whole number from 0 to 65535.
+        #[tf(range = 0..=65535, whole)]
         pub value: Option<Number>,
     }
 

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_globalaccelerator_accelerator",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -55,6 +56,16 @@ pub struct GlobalacceleratorAccelerator {
     /// Read-only.
     #[tf(computed, object)]
     pub ip_sets: Vec<IpSets>,
+}
+
+/// What tells one `aws_globalaccelerator_accelerator` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `attributes`.

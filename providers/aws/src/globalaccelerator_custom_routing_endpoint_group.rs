@@ -11,6 +11,7 @@ use iac_core::{Number, Set};
 #[tf(
     resource = "aws_globalaccelerator_custom_routing_endpoint_group",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,6 +37,16 @@ pub struct GlobalacceleratorCustomRoutingEndpointGroup {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_globalaccelerator_custom_routing_endpoint_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `destination_configuration`.

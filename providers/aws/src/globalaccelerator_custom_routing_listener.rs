@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_globalaccelerator_custom_routing_listener",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -30,6 +31,16 @@ pub struct GlobalacceleratorCustomRoutingListener {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_globalaccelerator_custom_routing_listener` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `port_range`.

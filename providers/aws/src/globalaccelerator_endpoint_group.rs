@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_globalaccelerator_endpoint_group",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -60,6 +61,16 @@ pub struct GlobalacceleratorEndpointGroup {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_globalaccelerator_endpoint_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `endpoint_configuration`.

@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_catalog).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_glue_catalog", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_glue_catalog",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueCatalog {
     /// Required.
@@ -63,6 +68,20 @@ pub struct GlueCatalog {
     /// Read-only.
     #[tf(computed)]
     pub update_time: String,
+}
+
+/// What tells one `aws_glue_catalog` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `catalog_properties`.

@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_job).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_glue_job", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_glue_job",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueJob {
     /// A required block.
@@ -94,6 +99,20 @@ pub struct GlueJob {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_glue_job` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `command`.

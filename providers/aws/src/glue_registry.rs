@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_registry).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_glue_registry", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_glue_registry",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueRegistry {
     /// Required.
@@ -31,4 +36,14 @@ pub struct GlueRegistry {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_glue_registry` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

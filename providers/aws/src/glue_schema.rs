@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_schema).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_glue_schema", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_glue_schema",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueSchema {
     /// Required.
@@ -65,4 +70,14 @@ pub struct GlueSchema {
     /// Read-only.
     #[tf(computed)]
     pub schema_checkpoint: Number,
+}
+
+/// What tells one `aws_glue_schema` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_iam_access_key",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -43,4 +44,16 @@ pub struct IamAccessKey {
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]
     pub ses_smtp_password_v4: String,
+}
+
+/// What tells one `aws_iam_access_key` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }

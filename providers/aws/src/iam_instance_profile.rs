@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_iam_instance_profile",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -45,4 +46,16 @@ pub struct IamInstanceProfile {
     /// Read-only.
     #[tf(computed)]
     pub unique_id: String,
+}
+
+/// What tells one `aws_iam_instance_profile` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }

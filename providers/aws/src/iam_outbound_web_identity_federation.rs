@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_iam_outbound_web_identity_federation",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -16,4 +17,13 @@ pub struct IamOutboundWebIdentityFederation {
     /// Read-only.
     #[tf(computed)]
     pub issuer_identifier: String,
+}
+
+/// What tells one `aws_iam_outbound_web_identity_federation` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
 }

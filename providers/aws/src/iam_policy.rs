@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_iam_policy", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_iam_policy",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct IamPolicy {
     /// Required.
@@ -49,4 +54,14 @@ pub struct IamPolicy {
     /// Read-only.
     #[tf(computed)]
     pub policy_id: String,
+}
+
+/// What tells one `aws_iam_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

@@ -8,7 +8,12 @@ use iac_core::{Map, Number, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_iam_role", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_iam_role",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct IamRole {
     /// Required.
@@ -66,6 +71,18 @@ pub struct IamRole {
     /// Read-only.
     #[tf(computed)]
     pub unique_id: String,
+}
+
+/// What tells one `aws_iam_role` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }
 
 /// The contents of `inline_policy`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_iam_role_policy_attachment",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -23,4 +24,19 @@ pub struct IamRolePolicyAttachment {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_iam_role_policy_attachment` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub policy_arn: String,
+    /// Required.
+    #[tf(required)]
+    pub role: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_iam_saml_provider",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -39,4 +40,14 @@ pub struct IamSamlProvider {
     /// Read-only.
     #[tf(computed)]
     pub valid_until: String,
+}
+
+/// What tells one `aws_iam_saml_provider` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_iam_service_linked_role",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -44,4 +45,14 @@ pub struct IamServiceLinkedRole {
     /// Read-only.
     #[tf(computed)]
     pub unique_id: String,
+}
+
+/// What tells one `aws_iam_service_linked_role` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_iam_user", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_iam_user",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct IamUser {
     /// Required.
@@ -35,4 +40,16 @@ pub struct IamUser {
     /// Read-only.
     #[tf(computed)]
     pub unique_id: String,
+}
+
+/// What tells one `aws_iam_user` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }

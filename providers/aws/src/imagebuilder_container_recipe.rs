@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_imagebuilder_container_recipe",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -90,6 +91,16 @@ pub struct ImagebuilderContainerRecipe {
     /// Read-only.
     #[tf(computed)]
     pub platform: String,
+}
+
+/// What tells one `aws_imagebuilder_container_recipe` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `component`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_imagebuilder_image",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -88,6 +89,16 @@ pub struct ImagebuilderImage {
     /// Read-only.
     #[tf(computed)]
     pub version: String,
+}
+
+/// What tells one `aws_imagebuilder_image` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `image_scanning_configuration`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_imagebuilder_image_pipeline",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -86,6 +87,16 @@ pub struct ImagebuilderImagePipeline {
     /// Read-only.
     #[tf(computed)]
     pub platform: String,
+}
+
+/// What tells one `aws_imagebuilder_image_pipeline` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `logging_configuration`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_imagebuilder_lifecycle_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -53,6 +54,16 @@ pub struct ImagebuilderLifecyclePolicy {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_imagebuilder_lifecycle_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `policy_detail`.

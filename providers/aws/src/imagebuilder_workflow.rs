@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_imagebuilder_workflow",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -64,4 +65,14 @@ pub struct ImagebuilderWorkflow {
     /// Read-only.
     #[tf(computed)]
     pub owner: String,
+}
+
+/// What tells one `aws_imagebuilder_workflow` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

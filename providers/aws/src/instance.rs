@@ -8,7 +8,12 @@ use iac_core::{Map, Number, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_instance", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_instance",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct Instance {
     /// Optional; computed when unset.
@@ -188,6 +193,20 @@ pub struct Instance {
     /// Read-only.
     #[tf(computed)]
     pub spot_instance_request_id: String,
+}
+
+/// What tells one `aws_instance` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `capacity_reservation_specification`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_internet_gateway",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -35,6 +36,20 @@ pub struct InternetGateway {
     /// Read-only.
     #[tf(computed)]
     pub owner_id: String,
+}
+
+/// What tells one `aws_internet_gateway` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ivs_channel).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_ivs_channel", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_ivs_channel",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct IvsChannel {
     /// Optional; computed when unset.
@@ -48,6 +53,16 @@ pub struct IvsChannel {
     /// Read-only.
     #[tf(computed)]
     pub playback_url: String,
+}
+
+/// What tells one `aws_ivs_channel` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_ivs_recording_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -45,6 +46,16 @@ pub struct IvsRecordingConfiguration {
     /// Read-only.
     #[tf(computed)]
     pub state: String,
+}
+
+/// What tells one `aws_ivs_recording_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `destination_configuration`.

@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ivschat_room).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_ivschat_room", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_ivschat_room",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct IvschatRoom {
     /// Optional.
@@ -43,6 +48,16 @@ pub struct IvschatRoom {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_ivschat_room` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `message_review_handler`.

@@ -277,8 +277,8 @@ pub mod configuration {
             #[tf(required, length = 1..=253)]
             pub host: String,
             /// Required.
-            /// Allowed: a number from 1 to 65535.
-            #[tf(required, range = 1..=65535)]
+            /// Allowed: a whole number from 1 to 65535.
+            #[tf(required, range = 1..=65535, whole)]
             pub port: Number,
             /// Optional.
             /// Allowed: an ARN; also `""`.
@@ -397,7 +397,18 @@ pub mod custom_document_enrichment_configuration {
             #[tf(required, length = 1..=200)]
             pub condition_document_attribute_key: String,
             /// Required.
-            #[tf(required)]
+            /// Allowed: `BeginsWith`, `Contains`, `Equals`, `Exists`, `GreaterThan`,
+            /// `GreaterThanOrEquals`, `LessThan`, `LessThanOrEquals`, `NotContains`, `NotEquals`,
+            /// `NotExists`; also `""`, `*`.
+            #[tf(
+                required,
+                one_of = [
+                    "BeginsWith", "Contains", "Equals", "Exists", "GreaterThan",
+                    "GreaterThanOrEquals", "LessThan", "LessThanOrEquals", "NotContains",
+                    "NotEquals", "NotExists"
+                ],
+                also = ["", "*"]
+            )]
             pub operator: String,
             /// An optional block.
             #[tf(block, list)]

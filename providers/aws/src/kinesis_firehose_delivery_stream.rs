@@ -766,7 +766,7 @@ pub mod elasticsearch_configuration {
         pub struct Processors {
             /// Required.
             /// Allowed: `AppendDelimiterToRecord`, `CloudWatchLogProcessing`, `Decompression`,
-            /// `Lambda`, `MetadataExtraction`, `RecordDeAggregation`, in any case; also `-1`, `0`.
+            /// `Lambda`, `MetadataExtraction`, `RecordDeAggregation`, in any case; also `*`, `0`.
             #[tf(
                 required,
                 one_of = [
@@ -774,7 +774,7 @@ pub mod elasticsearch_configuration {
                     "Lambda", "MetadataExtraction", "RecordDeAggregation"
                 ],
                 ignore_case,
-                also = ["-1", "0"]
+                also = ["*", "0"]
             )]
             pub r#type: String,
             /// Any number of blocks.
@@ -1289,8 +1289,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct OrcSerDe {
         /// Optional.
-        /// Allowed: a number of at least 67108864.
-        #[tf(range = 67108864..)]
+        /// Allowed: a whole number of at least 67108864.
+        #[tf(range = 67108864.., whole)]
         pub block_size_bytes: Option<Number>,
         /// Optional.
         pub bloom_filter_columns: Option<Vec<String>>,
@@ -1305,8 +1305,6 @@ pub mod deeply_nested {
         /// Optional.
         pub format_version: Option<String>,
         /// Optional.
-        /// Allowed: a whole number.
-        #[tf(whole)]
         pub padding_tolerance: Option<Number>,
         /// Optional.
         /// Allowed: a number of at least 1000.
@@ -1334,10 +1332,12 @@ pub mod deeply_nested {
         /// Optional.
         pub max_padding_bytes: Option<Number>,
         /// Optional.
-        /// Allowed: a number of at least 65536.
-        #[tf(range = 65536..)]
+        /// Allowed: a whole number of at least 65536.
+        #[tf(range = 65536.., whole)]
         pub page_size_bytes: Option<Number>,
         /// Optional.
+        /// Allowed: `V1`, `V2`, in any case; also `""`.
+        #[tf(one_of = ["V1", "V2"], ignore_case, also = [""])]
         pub writer_version: Option<String>,
     }
 }

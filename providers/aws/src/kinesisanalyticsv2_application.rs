@@ -330,23 +330,17 @@ pub mod application_configuration {
         #[non_exhaustive]
         pub struct CheckpointConfiguration {
             /// Required.
-            /// Allowed: `CUSTOM`, `DEFAULT`, in any case; also `*`, `-1`.
-            #[tf(
-                required,
-                one_of = ["CUSTOM", "DEFAULT"],
-                ignore_case,
-                also = ["*", "-1"]
-            )]
+            #[tf(required)]
             pub configuration_type: String,
             /// Optional; computed when unset.
-            /// Allowed: a whole number of at least 1.
-            #[tf(range = 1.., whole)]
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub checkpoint_interval: Option<Number>,
             /// Optional; computed when unset.
             pub checkpointing_enabled: Option<bool>,
             /// Optional; computed when unset.
-            /// Allowed: a number of at least 0.
-            #[tf(range = 0..)]
+            /// Allowed: a whole number of at least 0.
+            #[tf(range = 0.., whole)]
             pub min_pause_between_checkpoints: Option<Number>,
         }
 
@@ -359,15 +353,12 @@ pub mod application_configuration {
             #[tf(required)]
             pub configuration_type: String,
             /// Optional; computed when unset.
-            /// Allowed: `DEBUG`, `ERROR`, `INFO`, `WARN`; also `""`, `0`.
-            #[tf(one_of = ["DEBUG", "ERROR", "INFO", "WARN"], also = ["", "0"])]
             pub log_level: Option<String>,
             /// Optional; computed when unset.
-            /// Allowed: `APPLICATION`, `OPERATOR`, `PARALLELISM`, `TASK`, in any case; also `*`, `-1`.
+            /// Allowed: `APPLICATION`, `OPERATOR`, `PARALLELISM`, `TASK`; also `""`.
             #[tf(
                 one_of = ["APPLICATION", "OPERATOR", "PARALLELISM", "TASK"],
-                ignore_case,
-                also = ["*", "-1"]
+                also = [""]
             )]
             pub metrics_level: Option<String>,
         }
@@ -378,13 +369,7 @@ pub mod application_configuration {
         #[non_exhaustive]
         pub struct ParallelismConfiguration {
             /// Required.
-            /// Allowed: `CUSTOM`, `DEFAULT`, in any case; also `""`, `-1`.
-            #[tf(
-                required,
-                one_of = ["CUSTOM", "DEFAULT"],
-                ignore_case,
-                also = ["", "-1"]
-            )]
+            #[tf(required)]
             pub configuration_type: String,
             /// Optional; computed when unset.
             pub auto_scaling_enabled: Option<bool>,

@@ -6,7 +6,12 @@
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_kms_alias", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_kms_alias",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct KmsAlias {
     /// Required.
@@ -30,4 +35,18 @@ pub struct KmsAlias {
     /// Read-only.
     #[tf(computed)]
     pub target_key_arn: String,
+}
+
+/// What tells one `aws_kms_alias` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_kms_key", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_kms_key",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct KmsKey {
     /// Optional.
@@ -77,6 +82,20 @@ pub struct KmsKey {
     /// Read-only.
     #[tf(computed)]
     pub key_id: String,
+}
+
+/// What tells one `aws_kms_key` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_lakeformation_identity_center_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -26,4 +27,18 @@ pub struct LakeformationIdentityCenterConfiguration {
     /// Read-only.
     #[tf(computed)]
     pub resource_share: String,
+}
+
+/// What tells one `aws_lakeformation_identity_center_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub catalog_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

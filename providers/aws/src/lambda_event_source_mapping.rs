@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_lambda_event_source_mapping",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -140,6 +141,20 @@ pub struct LambdaEventSourceMapping {
     /// Read-only.
     #[tf(computed)]
     pub uuid: String,
+}
+
+/// What tells one `aws_lambda_event_source_mapping` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub uuid: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `amazon_managed_kafka_event_source_config`.

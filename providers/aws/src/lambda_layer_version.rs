@@ -11,6 +11,7 @@ use iac_core::{Number, Set};
 #[tf(
     resource = "aws_lambda_layer_version",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -93,4 +94,21 @@ pub struct LambdaLayerVersion {
     /// Read-only.
     #[tf(computed)]
     pub version: String,
+}
+
+/// What tells one `aws_lambda_layer_version` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub layer_name: String,
+    /// Required.
+    #[tf(required)]
+    pub version: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

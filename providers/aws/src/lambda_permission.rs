@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_lambda_permission",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -60,4 +61,23 @@ pub struct LambdaPermission {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_lambda_permission` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub function_name: String,
+    /// Required.
+    #[tf(required)]
+    pub statement_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub qualifier: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "aws_lb_target_group",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -112,6 +113,16 @@ pub struct LbTargetGroup {
     /// Read-only.
     #[tf(computed)]
     pub load_balancer_arns: Set<String>,
+}
+
+/// What tells one `aws_lb_target_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `health_check`.

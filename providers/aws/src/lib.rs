@@ -16,6 +16,8 @@ pub mod data;
 
 pub mod ephemeral;
 
+pub mod action;
+
 pub mod func;
 
 mod timeouts;

@@ -287,8 +287,6 @@ pub mod deeply_nested {
         #[tf(one_of = ["TAG"])]
         pub key: Option<String>,
         /// Optional; computed when unset.
-        /// Allowed: `S3_OBJECT`, in any case; also `""`, `-1`, `0`.
-        #[tf(one_of = ["S3_OBJECT"], ignore_case, also = ["", "-1", "0"])]
         pub target: Option<String>,
         /// Any number of blocks.
         #[tf(block)]

@@ -2811,8 +2811,6 @@ pub mod deeply_nested {
         /// Optional.
         pub num_retries: Option<Number>,
         /// Optional.
-        /// Allowed: a whole number.
-        #[tf(whole)]
         pub restart_delay: Option<Number>,
     }
 
@@ -2902,7 +2900,7 @@ pub mod deeply_nested {
         /// Allowed: `AUTO`, `STRENGTH_1`, `STRENGTH_10`, `STRENGTH_11`, `STRENGTH_12`,
         /// `STRENGTH_13`, `STRENGTH_14`, `STRENGTH_15`, `STRENGTH_16`, `STRENGTH_2`, `STRENGTH_3`,
         /// `STRENGTH_4`, `STRENGTH_5`, `STRENGTH_6`, `STRENGTH_7`, `STRENGTH_8`, `STRENGTH_9`; also
-        /// `""`, `*`.
+        /// `*`, `0`.
         #[tf(
             one_of = [
                 "AUTO", "STRENGTH_1", "STRENGTH_10", "STRENGTH_11", "STRENGTH_12",
@@ -2910,7 +2908,7 @@ pub mod deeply_nested {
                 "STRENGTH_3", "STRENGTH_4", "STRENGTH_5", "STRENGTH_6", "STRENGTH_7",
                 "STRENGTH_8", "STRENGTH_9"
             ],
-            also = ["", "*"]
+            also = ["*", "0"]
         )]
         pub strength: Option<String>,
     }

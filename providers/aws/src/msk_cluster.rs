@@ -8,7 +8,12 @@ use iac_core::{Map, Number, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_cluster).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_msk_cluster", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_msk_cluster",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct MskCluster {
     /// A required block.
@@ -114,6 +119,16 @@ pub struct MskCluster {
     /// Read-only.
     #[tf(computed)]
     pub zookeeper_connect_string_tls: String,
+}
+
+/// What tells one `aws_msk_cluster` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `broker_node_group_info`.
@@ -298,8 +313,8 @@ pub mod broker_node_group_info {
         #[non_exhaustive]
         pub struct EbsStorageInfo {
             /// Optional.
-            /// Allowed: a whole number from 1 to 16384.
-            #[tf(range = 1..=16384, whole)]
+            /// Allowed: a number from 1 to 16384.
+            #[tf(range = 1..=16384)]
             pub volume_size: Option<Number>,
             /// An optional block.
             #[tf(block, list)]

@@ -8,7 +8,12 @@ use iac_core::Number;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_topic).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_msk_topic", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_msk_topic",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct MskTopic {
     /// Required.
@@ -41,6 +46,23 @@ pub struct MskTopic {
     /// Read-only.
     #[tf(computed)]
     pub configs_actual: String,
+}
+
+/// What tells one `aws_msk_topic` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub cluster_arn: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

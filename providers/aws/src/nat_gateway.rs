@@ -8,7 +8,12 @@ use iac_core::{Map, Number, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_nat_gateway", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_nat_gateway",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct NatGateway {
     /// Optional.
@@ -76,6 +81,20 @@ pub struct NatGateway {
     /// Read-only.
     #[tf(computed)]
     pub route_table_id: String,
+}
+
+/// What tells one `aws_nat_gateway` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `availability_zone_address`.

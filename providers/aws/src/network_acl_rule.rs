@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_network_acl_rule",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -59,4 +60,27 @@ pub struct NetworkAclRule {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_network_acl_rule` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub egress: bool,
+    /// Required.
+    #[tf(required)]
+    pub network_acl_id: String,
+    /// Required.
+    #[tf(required)]
+    pub protocol: String,
+    /// Required.
+    #[tf(required)]
+    pub rule_number: Number,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

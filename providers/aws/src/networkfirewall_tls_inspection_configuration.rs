@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_networkfirewall_tls_inspection_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -60,6 +61,16 @@ pub struct NetworkfirewallTlsInspectionConfiguration {
     /// Read-only.
     #[tf(computed)]
     pub update_token: String,
+}
+
+/// What tells one `aws_networkfirewall_tls_inspection_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `encryption_configuration`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_networkmanager_prefix_list_association",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -23,4 +24,19 @@ pub struct NetworkmanagerPrefixListAssociation {
     /// Allowed: an ARN.
     #[tf(required, format = "arn")]
     pub prefix_list_arn: String,
+}
+
+/// What tells one `aws_networkmanager_prefix_list_association` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub core_network_id: String,
+    /// Required.
+    #[tf(required)]
+    pub prefix_list_arn: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_observabilityadmin_telemetry_evaluation",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -27,6 +28,17 @@ pub struct ObservabilityadminTelemetryEvaluation {
     /// Read-only.
     #[tf(computed)]
     pub status: String,
+}
+
+/// What tells one `aws_observabilityadmin_telemetry_evaluation` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_observabilityadmin_telemetry_evaluation_for_organization",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,6 +37,17 @@ pub struct ObservabilityadminTelemetryEvaluationForOrganization {
     /// Read-only.
     #[tf(computed)]
     pub status: String,
+}
+
+/// What tells one `aws_observabilityadmin_telemetry_evaluation_for_organization` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

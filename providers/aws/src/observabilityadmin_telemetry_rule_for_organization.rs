@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_observabilityadmin_telemetry_rule_for_organization",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -35,6 +36,20 @@ pub struct ObservabilityadminTelemetryRuleForOrganization {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_observabilityadmin_telemetry_rule_for_organization` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub rule_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `rule`.

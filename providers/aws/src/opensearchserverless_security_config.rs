@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_opensearchserverless_security_config",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -42,6 +43,23 @@ pub struct OpensearchserverlessSecurityConfig {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_opensearchserverless_security_config` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub r#type: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `saml_options`.

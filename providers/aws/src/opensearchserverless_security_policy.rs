@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_opensearchserverless_security_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -37,4 +38,21 @@ pub struct OpensearchserverlessSecurityPolicy {
     /// Read-only.
     #[tf(computed)]
     pub policy_version: String,
+}
+
+/// What tells one `aws_opensearchserverless_security_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub r#type: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_organizations_account",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -62,6 +63,18 @@ pub struct OrganizationsAccount {
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]
     pub status: String,
+}
+
+/// What tells one `aws_organizations_account` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_organizations_aws_service_access",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -19,4 +20,16 @@ pub struct OrganizationsAwsServiceAccess {
     /// Read-only.
     #[tf(computed)]
     pub date_enabled: String,
+}
+
+/// What tells one `aws_organizations_aws_service_access` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub service_principal: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_organizations_delegated_administrator",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -44,4 +45,19 @@ pub struct OrganizationsDelegatedAdministrator {
     /// Read-only.
     #[tf(computed)]
     pub status: String,
+}
+
+/// What tells one `aws_organizations_delegated_administrator` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub delegated_account_id: String,
+    /// Required.
+    #[tf(required)]
+    pub service_principal: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_organizations_organization",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -65,6 +66,18 @@ pub struct OrganizationsOrganization {
     /// Read-only.
     #[tf(computed, object)]
     pub roots: Vec<Roots>,
+}
+
+/// What tells one `aws_organizations_organization` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }
 
 /// The contents of `accounts`.

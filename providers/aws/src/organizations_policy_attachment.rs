@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_organizations_policy_attachment",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -24,4 +25,19 @@ pub struct OrganizationsPolicyAttachment {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_organizations_policy_attachment` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub policy_id: String,
+    /// Required.
+    #[tf(required)]
+    pub target_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }

@@ -891,8 +891,8 @@ pub mod target_parameters {
             /// Optional.
             pub job_id: Option<String>,
             /// Optional.
-            /// Allowed: `N_TO_N`, `SEQUENTIAL`; also `""`.
-            #[tf(one_of = ["N_TO_N", "SEQUENTIAL"], also = [""])]
+            /// Allowed: `N_TO_N`, `SEQUENTIAL`, in any case.
+            #[tf(one_of = ["N_TO_N", "SEQUENTIAL"], ignore_case)]
             pub r#type: Option<String>,
         }
 
@@ -1006,8 +1006,8 @@ pub mod target_parameters {
             #[tf(length = 1..=2000)]
             pub expression: Option<String>,
             /// Optional.
-            /// Allowed: `distinctInstance`, `memberOf`; also `-1`, `0`.
-            #[tf(one_of = ["distinctInstance", "memberOf"], also = ["-1", "0"])]
+            /// Allowed: `distinctInstance`, `memberOf`, in any case.
+            #[tf(one_of = ["distinctInstance", "memberOf"], ignore_case)]
             pub r#type: Option<String>,
         }
 
@@ -1021,8 +1021,8 @@ pub mod target_parameters {
             #[tf(length = 1..=255)]
             pub field: Option<String>,
             /// Optional.
-            /// Allowed: `binpack`, `random`, `spread`.
-            #[tf(one_of = ["binpack", "random", "spread"])]
+            /// Allowed: `binpack`, `random`, `spread`, in any case; also `0`.
+            #[tf(one_of = ["binpack", "random", "spread"], ignore_case, also = ["0"])]
             pub r#type: Option<String>,
         }
 

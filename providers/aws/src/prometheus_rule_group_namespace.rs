@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_prometheus_rule_group_namespace",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,4 +37,14 @@ pub struct PrometheusRuleGroupNamespace {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_prometheus_rule_group_namespace` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

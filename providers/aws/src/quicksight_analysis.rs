@@ -311,8 +311,12 @@ pub mod definition {
         #[non_exhaustive]
         pub struct DefaultNewSheetConfiguration {
             /// Optional.
-            /// Allowed: `INTERACTIVE`, `PAGINATED`; also `""`, `*`, `-1`, `0`.
-            #[tf(one_of = ["INTERACTIVE", "PAGINATED"], also = ["", "*", "-1", "0"])]
+            /// Allowed: `INTERACTIVE`, `PAGINATED`, in any case; also `""`, `*`, `-1`, `0`.
+            #[tf(
+                one_of = ["INTERACTIVE", "PAGINATED"],
+                ignore_case,
+                also = ["", "*", "-1", "0"]
+            )]
             pub sheet_content_type: Option<String>,
             /// An optional block.
             #[tf(block, list)]
@@ -816,13 +820,7 @@ pub mod definition {
             #[tf(required, length = 1..=2048)]
             pub name: String,
             /// Required.
-            /// Allowed: `MULTI_VALUED`, `SINGLE_VALUED`, in any case; also `*`, `0`.
-            #[tf(
-                required,
-                one_of = ["MULTI_VALUED", "SINGLE_VALUED"],
-                ignore_case,
-                also = ["*", "0"]
-            )]
+            #[tf(required)]
             pub parameter_value_type: String,
             /// An optional block.
             #[tf(block, list)]
@@ -2330,6 +2328,8 @@ pub mod deeply_nested {
         #[tf(required)]
         pub granularity: String,
         /// Optional.
+        /// Allowed: `DISABLED`, `ENABLED`; also `-1`, `0`.
+        #[tf(one_of = ["DISABLED", "ENABLED"], also = ["-1", "0"])]
         pub status: Option<String>,
     }
 
@@ -2361,8 +2361,8 @@ pub mod deeply_nested {
         #[tf(required, block, list)]
         pub column: super::definition::column_configurations::Column,
         /// Required.
-        /// Allowed: `ASC`, `DESC`, in any case; also `""`, `-1`.
-        #[tf(required, one_of = ["ASC", "DESC"], ignore_case, also = ["", "-1"])]
+        /// Allowed: `ASC`, `DESC`; also `*`, `0`.
+        #[tf(required, one_of = ["ASC", "DESC"], also = ["*", "0"])]
         pub sort_direction: String,
     }
 
@@ -2654,8 +2654,6 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct Subtitle {
         /// Optional; computed when unset.
-        /// Allowed: `HIDDEN`, `VISIBLE`; also `""`, `*`, `-1`.
-        #[tf(one_of = ["HIDDEN", "VISIBLE"], also = ["", "*", "-1"])]
         pub visibility: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -2768,13 +2766,6 @@ pub mod deeply_nested {
         #[tf(length = 1..=2048)]
         pub content_url: Option<String>,
         /// Optional.
-        /// Allowed: `DO_NOT_SCALE`, `FIT_TO_HEIGHT`, `FIT_TO_WIDTH`, `SCALE_TO_VISUAL`, in any
-        /// case; also `*`, `-1`.
-        #[tf(
-            one_of = ["DO_NOT_SCALE", "FIT_TO_HEIGHT", "FIT_TO_WIDTH", "SCALE_TO_VISUAL"],
-            ignore_case,
-            also = ["*", "-1"]
-        )]
         pub image_scaling: Option<String>,
     }
 
@@ -4899,12 +4890,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct ScreenCanvasSizeOptions2 {
         /// Required.
-        /// Allowed: `FIXED`, `RESPONSIVE`, in any case; also `""`, `*`, `-1`.
+        /// Allowed: `FIXED`, `RESPONSIVE`, in any case; also `-1`, `0`.
         #[tf(
             required,
             one_of = ["FIXED", "RESPONSIVE"],
             ignore_case,
-            also = ["", "*", "-1"]
+            also = ["-1", "0"]
         )]
         pub resize_option: String,
         /// Optional.
@@ -4920,13 +4911,14 @@ pub mod deeply_nested {
         pub paper_orientation: Option<String>,
         /// Optional.
         /// Allowed: `A0`, `A1`, `A2`, `A3`, `A4`, `A5`, `JIS_B4`, `JIS_B5`, `US_LEGAL`,
-        /// `US_LETTER`, `US_TABLOID_LEDGER`; also `""`, `*`, `0`.
+        /// `US_LETTER`, `US_TABLOID_LEDGER`, in any case; also `""`, `*`.
         #[tf(
             one_of = [
                 "A0", "A1", "A2", "A3", "A4", "A5", "JIS_B4", "JIS_B5", "US_LEGAL",
                 "US_LETTER", "US_TABLOID_LEDGER"
             ],
-            also = ["", "*", "0"]
+            ignore_case,
+            also = ["", "*"]
         )]
         pub paper_size: Option<String>,
         /// An optional block.
@@ -7270,8 +7262,6 @@ pub mod deeply_nested {
         /// Optional.
         pub label: Option<String>,
         /// Optional.
-        /// Allowed: `HIDDEN`, `VISIBLE`; also `""`, `-1`, `0`.
-        #[tf(one_of = ["HIDDEN", "VISIBLE"], also = ["", "-1", "0"])]
         pub visibility: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -7290,12 +7280,8 @@ pub mod deeply_nested {
         /// Optional.
         pub label: Option<String>,
         /// Optional.
-        /// Allowed: `HIDDEN`, `VISIBLE`, in any case; also `""`, `*`, `-1`, `0`.
-        #[tf(
-            one_of = ["HIDDEN", "VISIBLE"],
-            ignore_case,
-            also = ["", "*", "-1", "0"]
-        )]
+        /// Allowed: `HIDDEN`, `VISIBLE`, in any case; also `""`, `-1`.
+        #[tf(one_of = ["HIDDEN", "VISIBLE"], ignore_case, also = ["", "-1"])]
         pub visibility: Option<String>,
     }
 
@@ -7357,14 +7343,15 @@ pub mod deeply_nested {
         /// Optional.
         /// Allowed: `BARS`, `CARET_UP_MINUS_DOWN`, `CHECK_X`, `FLAGS`, `FOUR_COLOR_ARROW`,
         /// `FOUR_GRAY_ARROW`, `PLUS_MINUS`, `THREE_CIRCLE`, `THREE_COLOR_ARROW`,
-        /// `THREE_GRAY_ARROW`, `THREE_SHAPE`; also `""`, `*`.
+        /// `THREE_GRAY_ARROW`, `THREE_SHAPE`, in any case; also `""`, `*`, `0`.
         #[tf(
             one_of = [
                 "BARS", "CARET_UP_MINUS_DOWN", "CHECK_X", "FLAGS", "FOUR_COLOR_ARROW",
                 "FOUR_GRAY_ARROW", "PLUS_MINUS", "THREE_CIRCLE", "THREE_COLOR_ARROW",
                 "THREE_GRAY_ARROW", "THREE_SHAPE"
             ],
-            also = ["", "*"]
+            ignore_case,
+            also = ["", "*", "0"]
         )]
         pub icon_set_type: Option<String>,
     }
@@ -7447,8 +7434,12 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct LinkConfiguration {
         /// Optional.
-        /// Allowed: `NEW_TAB`, `NEW_WINDOW`, `SAME_TAB`.
-        #[tf(one_of = ["NEW_TAB", "NEW_WINDOW", "SAME_TAB"])]
+        /// Allowed: `NEW_TAB`, `NEW_WINDOW`, `SAME_TAB`, in any case; also `""`.
+        #[tf(
+            one_of = ["NEW_TAB", "NEW_WINDOW", "SAME_TAB"],
+            ignore_case,
+            also = [""]
+        )]
         pub target: Option<String>,
         /// An optional block.
         #[tf(block, list)]
@@ -7533,8 +7524,8 @@ pub mod deeply_nested {
     #[non_exhaustive]
     pub struct DisplayConfiguration {
         /// Optional.
-        /// Allowed: `ICON_ONLY`, in any case; also `""`, `*`, `-1`, `0`.
-        #[tf(one_of = ["ICON_ONLY"], ignore_case, also = ["", "*", "-1", "0"])]
+        /// Allowed: `ICON_ONLY`; also `-1`.
+        #[tf(one_of = ["ICON_ONLY"], also = ["-1"])]
         pub icon_display_option: Option<String>,
     }
 

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_ram_permission",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -47,6 +48,16 @@ pub struct RamPermission {
     /// Read-only.
     #[tf(computed)]
     pub version: String,
+}
+
+/// What tells one `aws_ram_permission` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `timeouts`.

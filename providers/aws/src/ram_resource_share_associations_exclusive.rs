@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_ram_resource_share_associations_exclusive",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -27,4 +28,14 @@ pub struct RamResourceShareAssociationsExclusive {
     pub resource_arns: Option<Set<String>>,
     /// Optional.
     pub sources: Option<Set<String>>,
+}
+
+/// What tells one `aws_ram_resource_share_associations_exclusive` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub resource_share_arn: String,
 }

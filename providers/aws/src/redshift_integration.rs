@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_redshift_integration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -45,6 +46,16 @@ pub struct RedshiftIntegration {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_redshift_integration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `timeouts`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_redshift_namespace_registration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -22,6 +23,29 @@ pub struct RedshiftNamespaceRegistration {
     /// Optional.
     pub provisioned_cluster_identifier: Option<String>,
     /// Optional; computed when unset.
+    pub region: Option<String>,
+    /// Optional.
+    pub serverless_namespace_identifier: Option<String>,
+    /// Optional.
+    pub serverless_workgroup_identifier: Option<String>,
+}
+
+/// What tells one `aws_redshift_namespace_registration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub consumer_identifier: String,
+    /// Required.
+    #[tf(required)]
+    pub namespace_type: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub provisioned_cluster_identifier: Option<String>,
+    /// Optional.
     pub region: Option<String>,
     /// Optional.
     pub serverless_namespace_identifier: Option<String>,

@@ -6,7 +6,12 @@
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_route", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_route",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct Route {
     /// Required.
@@ -121,6 +126,26 @@ pub struct Route {
     /// Read-only.
     #[tf(computed)]
     pub state: String,
+}
+
+/// What tells one `aws_route` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub route_table_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub destination_cidr_block: Option<String>,
+    /// Optional.
+    pub destination_ipv6_cidr_block: Option<String>,
+    /// Optional.
+    pub destination_prefix_list_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

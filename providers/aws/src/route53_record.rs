@@ -11,6 +11,7 @@ use iac_core::{Number, Set};
 #[tf(
     resource = "aws_route53_record",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -123,6 +124,26 @@ pub struct Route53Record {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_route53_record` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub r#type: String,
+    /// Required.
+    #[tf(required)]
+    pub zone_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub set_identifier: Option<String>,
 }
 
 /// The contents of `alias`.

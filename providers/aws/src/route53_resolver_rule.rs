@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_route53_resolver_rule",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -51,6 +52,20 @@ pub struct Route53ResolverRule {
     /// Read-only.
     #[tf(computed)]
     pub share_status: String,
+}
+
+/// What tells one `aws_route53_resolver_rule` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `target_ip`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_route53_vpc_association_authorization",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -47,6 +48,21 @@ pub struct Route53VpcAssociationAuthorization {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_route53_vpc_association_authorization` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub vpc_id: String,
+    /// Required.
+    #[tf(required)]
+    pub zone_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }
 
 /// The contents of `timeouts`.

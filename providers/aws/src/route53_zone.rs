@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_route53_zone", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_route53_zone",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53Zone {
     /// Required.
@@ -54,6 +59,18 @@ pub struct Route53Zone {
     /// Read-only.
     #[tf(computed)]
     pub zone_id: String,
+}
+
+/// What tells one `aws_route53_zone` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub zone_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
 }
 
 /// The contents of `vpc`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_route53_zone_association",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -50,6 +51,23 @@ pub struct Route53ZoneAssociation {
     /// Read-only.
     #[tf(computed)]
     pub owning_account: String,
+}
+
+/// What tells one `aws_route53_zone_association` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub vpc_id: String,
+    /// Required.
+    #[tf(required)]
+    pub zone_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub vpc_region: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -8,7 +8,12 @@ use iac_core::{Map, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_route_table", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_route_table",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct RouteTable {
     /// Required.
@@ -37,6 +42,20 @@ pub struct RouteTable {
     /// Read-only.
     #[tf(computed)]
     pub owner_id: String,
+}
+
+/// What tells one `aws_route_table` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `route`.

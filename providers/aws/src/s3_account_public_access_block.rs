@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_s3_account_public_access_block",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -26,4 +27,13 @@ pub struct S3AccountPublicAccessBlock {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_s3_account_public_access_block` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
 }

@@ -8,7 +8,12 @@ use iac_core::{Map, Number, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_s3_bucket", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_s3_bucket",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct S3Bucket {
     /// Optional; computed when unset. Deprecated.
@@ -118,6 +123,20 @@ pub struct S3Bucket {
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]
     pub website_endpoint: String,
+}
+
+/// What tells one `aws_s3_bucket` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub bucket: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `cors_rule`.
@@ -386,8 +405,8 @@ pub mod object_lock_configuration {
             #[tf(range = 1..)]
             pub days: Option<Number>,
             /// Optional.
-            /// Allowed: a whole number of at least 1.
-            #[tf(range = 1.., whole)]
+            /// Allowed: a number of at least 1.
+            #[tf(range = 1..)]
             pub years: Option<Number>,
         }
     }
@@ -567,12 +586,8 @@ pub mod server_side_encryption_configuration {
         #[non_exhaustive]
         pub struct ApplyServerSideEncryptionByDefault {
             /// Required.
-            /// Allowed: `AES256`, `aws:fsx`, `aws:kms`, `aws:kms:dsse`, in any case.
-            #[tf(
-                required,
-                one_of = ["AES256", "aws:fsx", "aws:kms", "aws:kms:dsse"],
-                ignore_case
-            )]
+            /// Allowed: `AES256`, `aws:fsx`, `aws:kms`, `aws:kms:dsse`.
+            #[tf(required, one_of = ["AES256", "aws:fsx", "aws:kms", "aws:kms:dsse"])]
             pub sse_algorithm: String,
             /// Optional.
             pub kms_master_key_id: Option<String>,

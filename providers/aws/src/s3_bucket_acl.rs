@@ -6,7 +6,12 @@
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_s3_bucket_acl", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_s3_bucket_acl",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct S3BucketAcl {
     /// Required.
@@ -37,6 +42,20 @@ pub struct S3BucketAcl {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_s3_bucket_acl` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub bucket: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `access_control_policy`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_s3_bucket_lifecycle_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -38,6 +39,20 @@ pub struct S3BucketLifecycleConfiguration {
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]
     pub id: String,
+}
+
+/// What tells one `aws_s3_bucket_lifecycle_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub bucket: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `rule`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_s3_bucket_metadata_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -27,6 +28,20 @@ pub struct S3BucketMetadataConfiguration {
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
+}
+
+/// What tells one `aws_s3_bucket_metadata_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub bucket: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `metadata_configuration`.

@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_s3_bucket_notification",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -34,6 +35,20 @@ pub struct S3BucketNotification {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_s3_bucket_notification` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub bucket: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `lambda_function`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_s3_bucket_object",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -112,4 +113,21 @@ pub struct S3BucketObject {
     /// Read-only.
     #[tf(computed)]
     pub version_id: String,
+}
+
+/// What tells one `aws_s3_bucket_object` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub bucket: String,
+    /// Required.
+    #[tf(required)]
+    pub key: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -8,7 +8,12 @@ use iac_core::Map;
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_s3_object", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_s3_object",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct S3Object {
     /// Required.
@@ -136,6 +141,23 @@ pub struct S3Object {
     /// Read-only.
     #[tf(computed)]
     pub version_id: String,
+}
+
+/// What tells one `aws_s3_object` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub bucket: String,
+    /// Required.
+    #[tf(required)]
+    pub key: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `override_provider`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_s3control_bucket",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -41,4 +42,14 @@ pub struct S3controlBucket {
     /// Read-only.
     #[tf(computed)]
     pub public_access_block_enabled: bool,
+}
+
+/// What tells one `aws_s3control_bucket` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

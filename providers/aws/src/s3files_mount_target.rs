@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_s3files_mount_target",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -57,6 +58,20 @@ pub struct S3filesMountTarget {
     /// Read-only.
     #[tf(computed)]
     pub vpc_id: String,
+}
+
+/// What tells one `aws_s3files_mount_target` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

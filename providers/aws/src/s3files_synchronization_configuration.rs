@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_s3files_synchronization_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -30,6 +31,20 @@ pub struct S3filesSynchronizationConfiguration {
     /// Any number of blocks.
     #[tf(block, set)]
     pub import_data_rule: Vec<ImportDataRule>,
+}
+
+/// What tells one `aws_s3files_synchronization_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub file_system_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `expiration_data_rule`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_s3tables_table_bucket",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -43,6 +44,16 @@ pub struct S3tablesTableBucket {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_s3tables_table_bucket` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `maintenance_configuration`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_s3tables_table_bucket_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -22,4 +23,14 @@ pub struct S3tablesTableBucketPolicy {
     pub table_bucket_arn: String,
     /// Optional; computed when unset.
     pub region: Option<String>,
+}
+
+/// What tells one `aws_s3tables_table_bucket_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub table_bucket_arn: String,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_s3tables_table_replication",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -29,6 +30,16 @@ pub struct S3tablesTableReplication {
     /// Read-only.
     #[tf(computed)]
     pub version_token: String,
+}
+
+/// What tells one `aws_s3tables_table_replication` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub table_arn: String,
 }
 
 /// The contents of `rule`.

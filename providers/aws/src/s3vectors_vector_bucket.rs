@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_s3vectors_vector_bucket",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,6 +37,16 @@ pub struct S3vectorsVectorBucket {
     pub tags_all: Map<String>,
     /// Read-only.
     #[tf(computed)]
+    pub vector_bucket_arn: String,
+}
+
+/// What tells one `aws_s3vectors_vector_bucket` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
     pub vector_bucket_arn: String,
 }
 

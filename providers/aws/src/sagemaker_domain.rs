@@ -537,8 +537,8 @@ pub mod default_user_settings {
             #[tf(format = "arn", also = [""])]
             pub execution_role_arn: Option<String>,
             /// Optional.
-            /// Allowed: `DISABLED`, `ENABLED`, in any case; also `""`.
-            #[tf(one_of = ["DISABLED", "ENABLED"], ignore_case, also = [""])]
+            /// Allowed: `DISABLED`, `ENABLED`; also `-1`.
+            #[tf(one_of = ["DISABLED", "ENABLED"], also = ["-1"])]
             pub status: Option<String>,
         }
 
@@ -565,8 +565,8 @@ pub mod default_user_settings {
             /// Optional.
             pub data_source_name: Option<String>,
             /// Optional.
-            /// Allowed: `DISABLED`, `ENABLED`, in any case; also `""`, `*`, `-1`.
-            #[tf(one_of = ["DISABLED", "ENABLED"], ignore_case, also = ["", "*", "-1"])]
+            /// Allowed: `DISABLED`, `ENABLED`, in any case; also `*`, `-1`.
+            #[tf(one_of = ["DISABLED", "ENABLED"], ignore_case, also = ["*", "-1"])]
             pub status: Option<String>,
         }
 
@@ -580,8 +580,8 @@ pub mod default_user_settings {
             #[tf(format = "arn", also = [""])]
             pub cross_account_model_register_role_arn: Option<String>,
             /// Optional.
-            /// Allowed: `DISABLED`, `ENABLED`, in any case.
-            #[tf(one_of = ["DISABLED", "ENABLED"], ignore_case)]
+            /// Allowed: `DISABLED`, `ENABLED`; also `""`.
+            #[tf(one_of = ["DISABLED", "ENABLED"], also = [""])]
             pub status: Option<String>,
         }
 
@@ -595,8 +595,8 @@ pub mod default_user_settings {
             #[tf(format = "arn", also = [""])]
             pub amazon_forecast_role_arn: Option<String>,
             /// Optional.
-            /// Allowed: `DISABLED`, `ENABLED`.
-            #[tf(one_of = ["DISABLED", "ENABLED"])]
+            /// Allowed: `DISABLED`, `ENABLED`; also `0`.
+            #[tf(one_of = ["DISABLED", "ENABLED"], also = ["0"])]
             pub status: Option<String>,
         }
 

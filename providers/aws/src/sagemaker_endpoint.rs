@@ -138,8 +138,8 @@ pub mod deployment_config {
             #[tf(required)]
             pub r#type: String,
             /// Required.
-            /// Allowed: a whole number from 0 to 3600.
-            #[tf(required, range = 0..=3600, whole)]
+            /// Allowed: a number from 0 to 3600.
+            #[tf(required, range = 0..=3600)]
             pub wait_interval_in_seconds: Number,
             /// An optional block.
             #[tf(block, list)]

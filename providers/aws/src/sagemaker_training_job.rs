@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_sagemaker_training_job",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -127,6 +128,20 @@ pub struct SagemakerTrainingJob {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_sagemaker_training_job` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub training_job_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `algorithm_specification`.

@@ -137,13 +137,19 @@ pub mod worker_access_configuration {
         #[non_exhaustive]
         pub struct IamPolicyConstraints {
             /// Optional; computed when unset.
+            /// Allowed: `Disabled`, `Enabled`, in any case; also `""`, `-1`.
             /// Exactly one is needed of `source_ip`, `vpc_source_ip`.
-            #[tf(exactly_one_of = [source_ip, vpc_source_ip])]
+            #[tf(
+                one_of = ["Disabled", "Enabled"],
+                ignore_case,
+                also = ["", "-1"],
+                exactly_one_of = [source_ip, vpc_source_ip]
+            )]
             pub source_ip: Option<String>,
             /// Optional; computed when unset.
-            /// Allowed: `Disabled`, `Enabled`.
+            /// Allowed: `Disabled`, `Enabled`; also `-1`, `0`.
             /// Exactly one is needed of `source_ip`, `vpc_source_ip`.
-            #[tf(one_of = ["Disabled", "Enabled"])]
+            #[tf(one_of = ["Disabled", "Enabled"], also = ["-1", "0"])]
             pub vpc_source_ip: Option<String>,
         }
     }

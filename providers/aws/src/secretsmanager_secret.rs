@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "aws_secretsmanager_secret",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -51,6 +52,16 @@ pub struct SecretsmanagerSecret {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_secretsmanager_secret` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `replica`.

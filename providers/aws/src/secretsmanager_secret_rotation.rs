@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_secretsmanager_secret_rotation",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -35,6 +36,16 @@ pub struct SecretsmanagerSecretRotation {
     /// Read-only.
     #[tf(computed)]
     pub rotation_enabled: bool,
+}
+
+/// What tells one `aws_secretsmanager_secret_rotation` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub secret_id: String,
 }
 
 /// The contents of `rotation_rules`.

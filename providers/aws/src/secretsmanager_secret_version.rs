@@ -11,6 +11,7 @@ use iac_core::{Number, Set};
 #[tf(
     resource = "aws_secretsmanager_secret_version",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -50,4 +51,21 @@ pub struct SecretsmanagerSecretVersion {
     /// Read-only.
     #[tf(computed)]
     pub version_id: String,
+}
+
+/// What tells one `aws_secretsmanager_secret_version` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub secret_id: String,
+    /// Required.
+    #[tf(required)]
+    pub version_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_securityhub_finding_aggregator",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,4 +37,14 @@ pub struct SecurityhubFindingAggregator {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_securityhub_finding_aggregator` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_securityhub_member",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -31,4 +32,18 @@ pub struct SecurityhubMember {
     /// Read-only.
     #[tf(computed)]
     pub member_status: String,
+}
+
+/// What tells one `aws_securityhub_member` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub member_account_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_securityhub_standards_control",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -49,4 +50,14 @@ pub struct SecurityhubStandardsControl {
     /// Read-only.
     #[tf(computed)]
     pub title: String,
+}
+
+/// What tells one `aws_securityhub_standards_control` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub standards_control_arn: String,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_securityhub_standards_control_association",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -33,4 +34,21 @@ pub struct SecurityhubStandardsControlAssociation {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_securityhub_standards_control_association` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub security_control_id: String,
+    /// Required.
+    #[tf(required)]
+    pub standards_arn: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

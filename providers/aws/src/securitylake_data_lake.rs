@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_securitylake_data_lake",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -41,6 +42,16 @@ pub struct SecuritylakeDataLake {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_securitylake_data_lake` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `configuration`.

@@ -159,13 +159,8 @@ pub mod event_destination {
             #[tf(required, length = 1..=256)]
             pub dimension_name: String,
             /// Required.
-            /// Allowed: `EMAIL_HEADER`, `LINK_TAG`, `MESSAGE_TAG`, in any case; also `*`, `0`.
-            #[tf(
-                required,
-                one_of = ["EMAIL_HEADER", "LINK_TAG", "MESSAGE_TAG"],
-                ignore_case,
-                also = ["*", "0"]
-            )]
+            /// Allowed: `EMAIL_HEADER`, `LINK_TAG`, `MESSAGE_TAG`.
+            #[tf(required, one_of = ["EMAIL_HEADER", "LINK_TAG", "MESSAGE_TAG"])]
             pub dimension_value_source: String,
         }
     }

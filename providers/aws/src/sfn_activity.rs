@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sfn_activity).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_sfn_activity", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_sfn_activity",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct SfnActivity {
     /// Required.
@@ -33,6 +38,16 @@ pub struct SfnActivity {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_sfn_activity` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `encryption_configuration`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_sfn_state_machine",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -80,6 +81,16 @@ pub struct SfnStateMachine {
     /// Read-only.
     #[tf(computed)]
     pub version_description: String,
+}
+
+/// What tells one `aws_sfn_state_machine` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `logging_configuration`.

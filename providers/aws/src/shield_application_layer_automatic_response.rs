@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_shield_application_layer_automatic_response",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -27,6 +28,16 @@ pub struct ShieldApplicationLayerAutomaticResponse {
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]
     pub id: String,
+}
+
+/// What tells one `aws_shield_application_layer_automatic_response` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub resource_arn: String,
 }
 
 /// The contents of `timeouts`.

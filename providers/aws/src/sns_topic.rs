@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_sns_topic", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_sns_topic",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct SnsTopic {
     /// Optional.
@@ -128,4 +133,14 @@ pub struct SnsTopic {
     /// Read-only.
     #[tf(computed)]
     pub owner: String,
+}
+
+/// What tells one `aws_sns_topic` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

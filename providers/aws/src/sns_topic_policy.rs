@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_sns_topic_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -29,4 +30,14 @@ pub struct SnsTopicPolicy {
     /// Read-only.
     #[tf(computed)]
     pub owner: String,
+}
+
+/// What tells one `aws_sns_topic_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

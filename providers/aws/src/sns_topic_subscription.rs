@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_sns_topic_subscription",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -82,4 +83,14 @@ pub struct SnsTopicSubscription {
     /// Read-only.
     #[tf(computed)]
     pub pending_confirmation: bool,
+}
+
+/// What tells one `aws_sns_topic_subscription` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

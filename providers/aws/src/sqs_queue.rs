@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_sqs_queue", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_sqs_queue",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct SqsQueue {
     /// Optional.
@@ -90,6 +95,16 @@ pub struct SqsQueue {
     pub id: String,
     /// Read-only.
     #[tf(computed)]
+    pub url: String,
+}
+
+/// What tells one `aws_sqs_queue` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
     pub url: String,
 }
 

@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_ssm_maintenance_window_task",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -67,6 +68,23 @@ pub struct SsmMaintenanceWindowTask {
     /// Read-only.
     #[tf(computed)]
     pub window_task_id: String,
+}
+
+/// What tells one `aws_ssm_maintenance_window_task` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Required.
+    #[tf(required)]
+    pub window_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `task_invocation_parameters`.
@@ -224,8 +242,8 @@ pub mod task_invocation_parameters {
             /// Optional.
             pub notification_events: Option<Vec<String>>,
             /// Optional.
-            /// Allowed: `Command`, `Invocation`, in any case.
-            #[tf(one_of = ["Command", "Invocation"], ignore_case)]
+            /// Allowed: `Command`, `Invocation`.
+            #[tf(one_of = ["Command", "Invocation"])]
             pub notification_type: Option<String>,
         }
 

@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_ssm_parameter", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_ssm_parameter",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmParameter {
     /// Required.
@@ -72,4 +77,18 @@ pub struct SsmParameter {
     /// Read-only.
     #[tf(computed)]
     pub version: Number,
+}
+
+/// What tells one `aws_ssm_parameter` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_ssmcontacts_contact",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -35,4 +36,14 @@ pub struct SsmcontactsContact {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_ssmcontacts_contact` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }

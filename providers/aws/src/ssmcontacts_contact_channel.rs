@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_ssmcontacts_contact_channel",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,6 +37,16 @@ pub struct SsmcontactsContactChannel {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_ssmcontacts_contact_channel` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
 }
 
 /// The contents of `delivery_address`.

@@ -70,8 +70,6 @@ pub mod stage {
             #[tf(required)]
             pub contact_channel_id: String,
             /// Optional.
-            /// Allowed: a whole number.
-            #[tf(whole)]
             pub retry_interval_in_minutes: Option<Number>,
         }
 

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_ssoadmin_account_assignment",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -43,6 +44,35 @@ pub struct SsoadminAccountAssignment {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_ssoadmin_account_assignment` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub instance_arn: String,
+    /// Required.
+    #[tf(required)]
+    pub permission_set_arn: String,
+    /// Required.
+    #[tf(required)]
+    pub principal_id: String,
+    /// Required.
+    #[tf(required)]
+    pub principal_type: String,
+    /// Required.
+    #[tf(required)]
+    pub target_id: String,
+    /// Required.
+    #[tf(required)]
+    pub target_type: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_ssoadmin_application",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -56,6 +57,18 @@ pub struct SsoadminApplication {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_ssoadmin_application` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `portal_options`.

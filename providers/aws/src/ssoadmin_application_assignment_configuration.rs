@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_ssoadmin_application_assignment_configuration",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -24,4 +25,16 @@ pub struct SsoadminApplicationAssignmentConfiguration {
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]
     pub id: String,
+}
+
+/// What tells one `aws_ssoadmin_application_assignment_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub application_arn: String,
+    /// Optional.
+    pub region: Option<String>,
 }

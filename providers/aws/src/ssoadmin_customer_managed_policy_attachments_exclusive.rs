@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_ssoadmin_customer_managed_policy_attachments_exclusive",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -27,6 +28,23 @@ pub struct SsoadminCustomerManagedPolicyAttachmentsExclusive {
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
+}
+
+/// What tells one `aws_ssoadmin_customer_managed_policy_attachments_exclusive` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub instance_arn: String,
+    /// Required.
+    #[tf(required)]
+    pub permission_set_arn: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `customer_managed_policy_reference`.

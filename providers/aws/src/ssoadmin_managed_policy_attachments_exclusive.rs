@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_ssoadmin_managed_policy_attachments_exclusive",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -29,6 +30,23 @@ pub struct SsoadminManagedPolicyAttachmentsExclusive {
     /// An optional block.
     #[tf(block)]
     pub timeouts: Option<Timeouts>,
+}
+
+/// What tells one `aws_ssoadmin_managed_policy_attachments_exclusive` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub instance_arn: String,
+    /// Required.
+    #[tf(required)]
+    pub permission_set_arn: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

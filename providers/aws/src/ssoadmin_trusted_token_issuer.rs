@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "aws_ssoadmin_trusted_token_issuer",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -44,6 +45,18 @@ pub struct SsoadminTrustedTokenIssuer {
     /// Read-only.
     #[tf(computed)]
     pub tags_all: Map<String>,
+}
+
+/// What tells one `aws_ssoadmin_trusted_token_issuer` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub arn: String,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `trusted_token_issuer_configuration`.

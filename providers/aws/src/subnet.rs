@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_subnet", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_subnet",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct Subnet {
     /// Required.
@@ -95,6 +100,20 @@ pub struct Subnet {
     /// Read-only.
     #[tf(computed)]
     pub owner_id: String,
+}
+
+/// What tells one `aws_subnet` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

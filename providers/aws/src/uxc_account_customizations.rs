@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "aws_uxc_account_customizations",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -30,4 +31,13 @@ pub struct UxcAccountCustomizations {
     pub visible_regions: Option<Set<String>>,
     /// Optional.
     pub visible_services: Option<Set<String>>,
+}
+
+/// What tells one `aws_uxc_account_customizations` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
 }

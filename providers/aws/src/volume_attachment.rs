@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_volume_attachment",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,6 +37,26 @@ pub struct VolumeAttachment {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_volume_attachment` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub device_name: String,
+    /// Required.
+    #[tf(required)]
+    pub instance_id: String,
+    /// Required.
+    #[tf(required)]
+    pub volume_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -8,7 +8,12 @@ use iac_core::{Map, Number};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_vpc", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_vpc",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct Vpc {
     /// Optional.
@@ -85,4 +90,18 @@ pub struct Vpc {
     /// Read-only.
     #[tf(computed)]
     pub owner_id: String,
+}
+
+/// What tells one `aws_vpc` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -8,7 +8,12 @@ use iac_core::{Map, Set};
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_vpc_endpoint", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_vpc_endpoint",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcEndpoint {
     /// Required.
@@ -103,6 +108,20 @@ pub struct VpcEndpoint {
     /// Read-only.
     #[tf(computed)]
     pub state: String,
+}
+
+/// What tells one `aws_vpc_endpoint` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `dns_options`.

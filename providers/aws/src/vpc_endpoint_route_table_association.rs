@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_vpc_endpoint_route_table_association",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -24,4 +25,21 @@ pub struct VpcEndpointRouteTableAssociation {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `aws_vpc_endpoint_route_table_association` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub route_table_id: String,
+    /// Required.
+    #[tf(required)]
+    pub vpc_endpoint_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

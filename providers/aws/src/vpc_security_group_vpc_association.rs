@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_vpc_security_group_vpc_association",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -27,6 +28,23 @@ pub struct VpcSecurityGroupVpcAssociation {
     /// Read-only.
     #[tf(computed)]
     pub state: String,
+}
+
+/// What tells one `aws_vpc_security_group_vpc_association` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub security_group_id: String,
+    /// Required.
+    #[tf(required)]
+    pub vpc_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

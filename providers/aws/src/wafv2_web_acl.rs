@@ -359,14 +359,13 @@ pub mod data_protection_config {
         pub struct Field {
             /// Required.
             /// Allowed: `BODY`, `QUERY_STRING`, `SINGLE_COOKIE`, `SINGLE_HEADER`,
-            /// `SINGLE_QUERY_ARGUMENT`; also `*`.
+            /// `SINGLE_QUERY_ARGUMENT`.
             #[tf(
                 required,
                 one_of = [
                     "BODY", "QUERY_STRING", "SINGLE_COOKIE", "SINGLE_HEADER",
                     "SINGLE_QUERY_ARGUMENT"
-                ],
-                also = ["*"]
+                ]
             )]
             pub field_type: String,
             /// Optional.

@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "aws_wafv2_web_acl_rule",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -54,6 +55,23 @@ pub struct Wafv2WebAclRule {
     /// Any number of blocks.
     #[tf(block)]
     pub visibility_config: Vec<VisibilityConfig>,
+}
+
+/// What tells one `aws_wafv2_web_acl_rule` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub web_acl_arn: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `action`.

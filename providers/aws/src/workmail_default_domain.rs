@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_workmail_default_domain",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -20,5 +21,19 @@ pub struct WorkmailDefaultDomain {
     #[tf(required)]
     pub organization_id: String,
     /// Optional; computed when unset.
+    pub region: Option<String>,
+}
+
+/// What tells one `aws_workmail_default_domain` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub organization_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
     pub region: Option<String>,
 }

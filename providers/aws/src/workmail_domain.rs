@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_workmail_domain",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,6 +37,23 @@ pub struct WorkmailDomain {
     /// Read-only.
     #[tf(computed, object)]
     pub records: Vec<Records>,
+}
+
+/// What tells one `aws_workmail_domain` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub domain_name: String,
+    /// Required.
+    #[tf(required)]
+    pub organization_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `records`.

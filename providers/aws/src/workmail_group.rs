@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_workmail_group",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -38,4 +39,21 @@ pub struct WorkmailGroup {
     /// Read-only.
     #[tf(computed)]
     pub state: String,
+}
+
+/// What tells one `aws_workmail_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub group_id: String,
+    /// Required.
+    #[tf(required)]
+    pub organization_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

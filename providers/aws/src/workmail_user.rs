@@ -6,7 +6,12 @@
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workmail_user).
 #[derive(iac_core::Resource)]
-#[tf(resource = "aws_workmail_user", provider = super::AwsProvider, default)]
+#[tf(
+    resource = "aws_workmail_user",
+    provider = super::AwsProvider,
+    identity = ImportIdentity,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkmailUser {
     /// Required.
@@ -82,4 +87,21 @@ pub struct WorkmailUser {
     /// Read-only.
     #[tf(computed)]
     pub user_id: String,
+}
+
+/// What tells one `aws_workmail_user` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub organization_id: String,
+    /// Required.
+    #[tf(required)]
+    pub user_id: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_xray_indexing_rule",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -21,6 +22,20 @@ pub struct XrayIndexingRule {
     /// Any number of blocks.
     #[tf(block)]
     pub rule: Vec<Rule>,
+}
+
+/// What tells one `aws_xray_indexing_rule` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `rule`.

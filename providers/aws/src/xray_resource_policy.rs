@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_xray_resource_policy",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -29,4 +30,18 @@ pub struct XrayResourcePolicy {
     /// Read-only.
     #[tf(computed)]
     pub last_updated_time: String,
+}
+
+/// What tells one `aws_xray_resource_policy` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub policy_name: String,
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }

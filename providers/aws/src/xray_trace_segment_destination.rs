@@ -9,6 +9,7 @@
 #[tf(
     resource = "aws_xray_trace_segment_destination",
     provider = super::AwsProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -25,6 +26,17 @@ pub struct XrayTraceSegmentDestination {
     /// Read-only. Deprecated.
     #[tf(computed, deprecated)]
     pub id: String,
+}
+
+/// What tells one `aws_xray_trace_segment_destination` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Optional.
+    pub account_id: Option<String>,
+    /// Optional.
+    pub region: Option<String>,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "azurerm_analysis_services_server",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -56,6 +57,22 @@ pub struct AnalysisServicesServer {
     /// Read-only.
     #[tf(computed)]
     pub server_full_name: String,
+}
+
+/// What tells one `azurerm_analysis_services_server` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `ipv4_firewall_rule`.

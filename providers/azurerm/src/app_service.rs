@@ -535,8 +535,7 @@ pub mod logs {
             )]
             pub level: String,
             /// Required.
-            /// Allowed: a whole number.
-            #[tf(required, whole)]
+            #[tf(required)]
             pub retention_in_days: Number,
             /// Required. Sensitive.
             #[tf(required, sensitive)]
@@ -554,7 +553,8 @@ pub mod logs {
         #[non_exhaustive]
         pub struct AzureBlobStorage {
             /// Required.
-            #[tf(required)]
+            /// Allowed: a whole number.
+            #[tf(required, whole)]
             pub retention_in_days: Number,
             /// Required. Sensitive.
             #[tf(required, sensitive)]
@@ -567,8 +567,8 @@ pub mod logs {
         #[non_exhaustive]
         pub struct FileSystem {
             /// Required.
-            /// Allowed: a number of at least 0.
-            #[tf(required, range = 0..)]
+            /// Allowed: a whole number of at least 0.
+            #[tf(required, range = 0.., whole)]
             pub retention_in_days: Number,
             /// Required.
             /// Allowed: a number from 25 to 100.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "azurerm_application_gateway",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -134,6 +135,22 @@ pub struct ApplicationGateway {
     /// Read-only.
     #[tf(computed, object)]
     pub private_endpoint_connection: Set<PrivateEndpointConnection>,
+}
+
+/// What tells one `azurerm_application_gateway` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `backend_address_pool`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_application_security_group",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -32,6 +33,22 @@ pub struct ApplicationSecurityGroup {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.Network/applicationSecurityGroups")]
     pub id: String,
+}
+
+/// What tells one `azurerm_application_security_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

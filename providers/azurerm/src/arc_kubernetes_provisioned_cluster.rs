@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "azurerm_arc_kubernetes_provisioned_cluster",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -63,6 +64,22 @@ pub struct ArcKubernetesProvisionedCluster {
     /// Read-only.
     #[tf(computed)]
     pub total_node_count: Number,
+}
+
+/// What tells one `azurerm_arc_kubernetes_provisioned_cluster` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `azure_active_directory`.

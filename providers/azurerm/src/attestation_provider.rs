@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_attestation_provider",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -48,6 +49,22 @@ pub struct AttestationProvider {
     /// Read-only.
     #[tf(computed)]
     pub trust_model: String,
+}
+
+/// What tells one `azurerm_attestation_provider` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

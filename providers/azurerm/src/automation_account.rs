@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "azurerm_automation_account",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -61,6 +62,22 @@ pub struct AutomationAccount {
     /// Read-only.
     #[tf(computed, object)]
     pub private_endpoint_connection: Vec<PrivateEndpointConnection>,
+}
+
+/// What tells one `azurerm_automation_account` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `encryption`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "azurerm_batch_account",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -75,6 +76,22 @@ pub struct BatchAccount {
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]
     pub secondary_access_key: String,
+}
+
+/// What tells one `azurerm_batch_account` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `encryption`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "azurerm_batch_pool",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -111,6 +112,25 @@ pub struct BatchPool {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.Batch/batchAccounts/pools")]
     pub id: String,
+}
+
+/// What tells one `azurerm_batch_pool` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub batch_account_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `storage_image_reference`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_cognitive_account",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -121,6 +122,22 @@ pub struct CognitiveAccount {
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]
     pub secondary_access_key: String,
+}
+
+/// What tells one `azurerm_cognitive_account` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `customer_managed_key`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "azurerm_cosmosdb_postgresql_cluster",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -118,6 +119,22 @@ pub struct CosmosdbPostgresqlCluster {
     /// Read-only.
     #[tf(computed, object)]
     pub servers: Vec<Servers>,
+}
+
+/// What tells one `azurerm_cosmosdb_postgresql_cluster` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `maintenance_window`.

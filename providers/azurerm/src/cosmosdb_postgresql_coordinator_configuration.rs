@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_cosmosdb_postgresql_coordinator_configuration",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -29,6 +30,25 @@ pub struct CosmosdbPostgresqlCoordinatorConfiguration {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_cosmosdb_postgresql_coordinator_configuration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub server_groups_v2_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "azurerm_data_protection_backup_instance_data_lake_storage",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -49,6 +50,25 @@ pub struct DataProtectionBackupInstanceDataLakeStorage {
     /// Read-only.
     #[tf(computed)]
     pub protection_state: String,
+}
+
+/// What tells one `azurerm_data_protection_backup_instance_data_lake_storage` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub backup_vault_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_data_protection_backup_instance_disk",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -48,6 +49,25 @@ pub struct DataProtectionBackupInstanceDisk {
     /// Read-only.
     #[tf(computed)]
     pub protection_state: String,
+}
+
+/// What tells one `azurerm_data_protection_backup_instance_disk` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub backup_vault_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

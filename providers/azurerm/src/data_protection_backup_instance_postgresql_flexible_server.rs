@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_data_protection_backup_instance_postgresql_flexible_server",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -43,6 +44,25 @@ pub struct DataProtectionBackupInstancePostgresqlFlexibleServer {
     /// Read-only.
     #[tf(computed)]
     pub protection_state: String,
+}
+
+/// What tells one `azurerm_data_protection_backup_instance_postgresql_flexible_server` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub backup_vault_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "azurerm_data_protection_backup_policy_data_lake_storage",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -114,6 +115,25 @@ pub struct DataProtectionBackupPolicyDataLakeStorage {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_data_protection_backup_policy_data_lake_storage` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub backup_vault_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `retention_rule`.

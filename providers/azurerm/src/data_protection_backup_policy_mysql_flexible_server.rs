@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_data_protection_backup_policy_mysql_flexible_server",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -111,6 +112,25 @@ pub struct DataProtectionBackupPolicyMysqlFlexibleServer {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_data_protection_backup_policy_mysql_flexible_server` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub backup_vault_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `default_retention_rule`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "azurerm_data_protection_backup_vault",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -60,6 +61,22 @@ pub struct DataProtectionBackupVault {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.DataProtection/backupVaults")]
     pub id: String,
+}
+
+/// What tells one `azurerm_data_protection_backup_vault` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `identity`.

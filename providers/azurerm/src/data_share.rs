@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_data_share",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -37,6 +38,25 @@ pub struct DataShare {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.DataShare/accounts/shares")]
     pub id: String,
+}
+
+/// What tells one `azurerm_data_share` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub account_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `snapshot_schedule`.

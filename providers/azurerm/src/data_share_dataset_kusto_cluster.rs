@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_data_share_dataset_kusto_cluster",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,6 +37,28 @@ pub struct DataShareDatasetKustoCluster {
     /// Read-only.
     #[tf(computed)]
     pub kusto_cluster_location: String,
+}
+
+/// What tells one `azurerm_data_share_dataset_kusto_cluster` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub account_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub share_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

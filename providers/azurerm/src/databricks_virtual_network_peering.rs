@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_databricks_virtual_network_peering",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -50,6 +51,25 @@ pub struct DatabricksVirtualNetworkPeering {
     /// Read-only.
     #[tf(computed)]
     pub virtual_network_id: String,
+}
+
+/// What tells one `azurerm_databricks_virtual_network_peering` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
+    /// Required.
+    #[tf(required)]
+    pub workspace_name: String,
 }
 
 /// The contents of `timeouts`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_databricks_workspace_root_dbfs_customer_managed_key",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -30,6 +31,22 @@ pub struct DatabricksWorkspaceRootDbfsCustomerManagedKey {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_databricks_workspace_root_dbfs_customer_managed_key` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_email_communication_service_domain",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -48,6 +49,25 @@ pub struct EmailCommunicationServiceDomain {
     /// Read-only.
     #[tf(computed, object)]
     pub verification_records: Vec<VerificationRecords>,
+}
+
+/// What tells one `azurerm_email_communication_service_domain` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub email_service_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `verification_records`.

@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "azurerm_eventgrid_namespace_topic",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -32,6 +33,25 @@ pub struct EventgridNamespaceTopic {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_eventgrid_namespace_topic` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub namespace_name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

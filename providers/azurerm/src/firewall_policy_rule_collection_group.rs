@@ -11,6 +11,7 @@ use iac_core::Number;
 #[tf(
     resource = "azurerm_firewall_policy_rule_collection_group",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -41,6 +42,25 @@ pub struct FirewallPolicyRuleCollectionGroup {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_firewall_policy_rule_collection_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub firewall_policy_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `application_rule_collection`.
@@ -168,8 +188,8 @@ pub mod application_rule_collection {
         #[non_exhaustive]
         pub struct Protocols {
             /// Required.
-            /// Allowed: a number from 0 to 64000.
-            #[tf(required, range = 0..=64000)]
+            /// Allowed: a whole number from 0 to 64000.
+            #[tf(required, range = 0..=64000, whole)]
             pub port: Number,
             /// Required.
             /// Allowed: `Http`, `Https`, `Mssql`.

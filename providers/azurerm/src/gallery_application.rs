@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_gallery_application",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -47,6 +48,25 @@ pub struct GalleryApplication {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.Compute/galleries/applications")]
     pub id: String,
+}
+
+/// What tells one `azurerm_gallery_application` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub gallery_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

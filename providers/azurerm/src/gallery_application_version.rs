@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "azurerm_gallery_application_version",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -55,6 +56,28 @@ pub struct GalleryApplicationVersion {
         identifies = "Microsoft.Compute/galleries/applications/versions"
     )]
     pub id: String,
+}
+
+/// What tells one `azurerm_gallery_application_version` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub application_name: String,
+    /// Required.
+    #[tf(required)]
+    pub gallery_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `manage_action`.

@@ -1115,16 +1115,16 @@ pub mod default_node_pool {
             #[tf(range = 1024..=60999)]
             pub net_ipv4_ip_local_port_range_min: Option<Number>,
             /// Optional.
-            /// Allowed: a number from 128 to 80000.
-            #[tf(range = 128..=80000)]
+            /// Allowed: a whole number from 128 to 80000.
+            #[tf(range = 128..=80000, whole)]
             pub net_ipv4_neigh_default_gc_thresh1: Option<Number>,
             /// Optional.
             /// Allowed: a number from 512 to 90000.
             #[tf(range = 512..=90000)]
             pub net_ipv4_neigh_default_gc_thresh2: Option<Number>,
             /// Optional.
-            /// Allowed: a whole number from 1024 to 100000.
-            #[tf(range = 1024..=100000, whole)]
+            /// Allowed: a number from 1024 to 100000.
+            #[tf(range = 1024..=100000)]
             pub net_ipv4_neigh_default_gc_thresh3: Option<Number>,
             /// Optional.
             /// Allowed: a number from 5 to 120.
@@ -1185,12 +1185,12 @@ pub mod default_node_pool {
         #[non_exhaustive]
         pub struct AllowedHostPorts {
             /// Optional.
-            /// Allowed: a number from 1 to 65535.
-            #[tf(range = 1..=65535)]
-            pub port_end: Option<Number>,
-            /// Optional.
             /// Allowed: a whole number from 1 to 65535.
             #[tf(range = 1..=65535, whole)]
+            pub port_end: Option<Number>,
+            /// Optional.
+            /// Allowed: a number from 1 to 65535.
+            #[tf(range = 1..=65535)]
             pub port_start: Option<Number>,
             /// Optional.
             /// Allowed: `TCP`, `UDP`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "azurerm_linux_function_app",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -147,6 +148,22 @@ pub struct LinuxFunctionApp {
     /// Read-only. Sensitive.
     #[tf(computed, object, sensitive)]
     pub site_credential: Vec<SiteCredential>,
+}
+
+/// What tells one `azurerm_linux_function_app` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `site_config`.

@@ -611,8 +611,8 @@ pub mod logs {
             #[tf(required, sensitive)]
             pub sas_url: String,
             /// Optional.
-            /// Allowed: a whole number of at least 0.
-            #[tf(range = 0.., whole)]
+            /// Allowed: a number of at least 0.
+            #[tf(range = 0..)]
             pub retention_in_days: Option<Number>,
         }
 

@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "azurerm_local_network_gateway",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -44,6 +45,22 @@ pub struct LocalNetworkGateway {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.Network/localNetworkGateways")]
     pub id: String,
+}
+
+/// What tells one `azurerm_local_network_gateway` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `bgp_settings`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "azurerm_managed_disk",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -154,6 +155,22 @@ pub struct ManagedDisk {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.Compute/disks")]
     pub id: String,
+}
+
+/// What tells one `azurerm_managed_disk` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `encryption_settings`.

@@ -301,8 +301,8 @@ pub mod schedule {
         #[non_exhaustive]
         pub struct Monthly {
             /// Required.
-            /// Allowed: a number from 1 to 31.
-            #[tf(required, range = 1..=31)]
+            /// Allowed: a whole number from 1 to 31.
+            #[tf(required, range = 1..=31, whole)]
             pub days_of_month: Vec<Number>,
             /// Optional.
             pub end_time: Option<String>,

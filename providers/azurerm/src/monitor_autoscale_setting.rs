@@ -373,8 +373,8 @@ pub mod profile {
             )]
             pub r#type: String,
             /// Required.
-            /// Allowed: a number of at least 0.
-            #[tf(required, range = 0..)]
+            /// Allowed: a whole number of at least 0.
+            #[tf(required, range = 0.., whole)]
             pub value: Number,
         }
 

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_network_ddos_protection_plan",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -35,6 +36,22 @@ pub struct NetworkDdosProtectionPlan {
     /// Read-only.
     #[tf(computed)]
     pub virtual_network_ids: Vec<String>,
+}
+
+/// What tells one `azurerm_network_ddos_protection_plan` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

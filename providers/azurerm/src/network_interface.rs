@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_network_interface",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -71,6 +72,22 @@ pub struct NetworkInterface {
     /// Read-only.
     #[tf(computed)]
     pub virtual_machine_id: String,
+}
+
+/// What tells one `azurerm_network_interface` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `ip_configuration`.

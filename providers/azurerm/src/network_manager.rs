@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_network_manager",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -44,6 +45,22 @@ pub struct NetworkManager {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.Network/networkManagers")]
     pub id: String,
+}
+
+/// What tells one `azurerm_network_manager` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `scope`.

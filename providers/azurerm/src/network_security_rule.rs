@@ -11,6 +11,7 @@ use iac_core::{Number, Set};
 #[tf(
     resource = "azurerm_network_security_rule",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -100,6 +101,25 @@ pub struct NetworkSecurityRule {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_network_security_rule` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub network_security_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "azurerm_private_dns_cname_record",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -42,6 +43,28 @@ pub struct PrivateDnsCnameRecord {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_private_dns_cname_record` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub private_dns_zone_name: String,
+    /// Required.
+    #[tf(required)]
+    pub record_type: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

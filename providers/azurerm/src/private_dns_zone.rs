@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "azurerm_private_dns_zone",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -44,6 +45,22 @@ pub struct PrivateDnsZone {
     /// Read-only.
     #[tf(computed)]
     pub number_of_record_sets: Number,
+}
+
+/// What tells one `azurerm_private_dns_zone` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `soa_record`.

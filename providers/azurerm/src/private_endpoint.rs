@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_private_endpoint",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -56,6 +57,22 @@ pub struct PrivateEndpoint {
     /// Read-only.
     #[tf(computed, object)]
     pub private_dns_zone_configs: Vec<PrivateDnsZoneConfigs>,
+}
+
+/// What tells one `azurerm_private_endpoint` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `private_service_connection`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "azurerm_proximity_placement_group",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -36,6 +37,22 @@ pub struct ProximityPlacementGroup {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.Compute/proximityPlacementGroups")]
     pub id: String,
+}
+
+/// What tells one `azurerm_proximity_placement_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

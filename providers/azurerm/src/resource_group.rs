@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_resource_group",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -31,6 +32,19 @@ pub struct ResourceGroup {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.Resources/resourceGroups")]
     pub id: String,
+}
+
+/// What tells one `azurerm_resource_group` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

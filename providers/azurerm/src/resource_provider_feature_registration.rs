@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_resource_provider_feature_registration",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -25,6 +26,22 @@ pub struct ResourceProviderFeatureRegistration {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_resource_provider_feature_registration` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub provider_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "azurerm_shared_image",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -115,6 +116,25 @@ pub struct SharedImage {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_shared_image` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub gallery_name: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `identifier`.

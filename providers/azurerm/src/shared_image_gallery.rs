@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_shared_image_gallery",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -40,6 +41,22 @@ pub struct SharedImageGallery {
     /// Read-only.
     #[tf(computed)]
     pub unique_name: String,
+}
+
+/// What tells one `azurerm_shared_image_gallery` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `sharing`.

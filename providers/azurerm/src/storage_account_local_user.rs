@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_storage_account_local_user",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -44,6 +45,25 @@ pub struct StorageAccountLocalUser {
     /// Read-only. Sensitive.
     #[tf(computed, sensitive)]
     pub sid: String,
+}
+
+/// What tells one `azurerm_storage_account_local_user` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub storage_account_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `permission_scope`.

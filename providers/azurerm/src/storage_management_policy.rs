@@ -134,8 +134,8 @@ pub mod rule {
             #[tf(range = 0..=99999)]
             pub tier_to_cold_after_days_since_last_access_time_greater_than: Option<Number>,
             /// Optional.
-            /// Allowed: a whole number from 0 to 99999.
-            #[tf(range = 0..=99999, whole)]
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_cold_after_days_since_modification_greater_than: Option<Number>,
             /// Optional.
             /// Allowed: a number from 0 to 99999.
@@ -165,16 +165,16 @@ pub mod rule {
             #[tf(range = 0..=99999)]
             pub change_tier_to_cool_after_days_since_creation: Option<Number>,
             /// Optional.
-            /// Allowed: a number from 0 to 99999.
-            #[tf(range = 0..=99999)]
+            /// Allowed: a whole number from 0 to 99999.
+            #[tf(range = 0..=99999, whole)]
             pub delete_after_days_since_creation_greater_than: Option<Number>,
             /// Optional.
             /// Allowed: a number from 0 to 99999.
             #[tf(range = 0..=99999)]
             pub tier_to_archive_after_days_since_last_tier_change_greater_than: Option<Number>,
             /// Optional.
-            /// Allowed: a whole number from 0 to 99999.
-            #[tf(range = 0..=99999, whole)]
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub tier_to_cold_after_days_since_creation_greater_than: Option<Number>,
         }
 
@@ -192,16 +192,16 @@ pub mod rule {
             #[tf(range = 0..=99999)]
             pub change_tier_to_cool_after_days_since_creation: Option<Number>,
             /// Optional.
-            /// Allowed: a whole number from 0 to 99999.
-            #[tf(range = 0..=99999, whole)]
+            /// Allowed: a number from 0 to 99999.
+            #[tf(range = 0..=99999)]
             pub delete_after_days_since_creation: Option<Number>,
             /// Optional.
             /// Allowed: a number from 0 to 99999.
             #[tf(range = 0..=99999)]
             pub tier_to_archive_after_days_since_last_tier_change_greater_than: Option<Number>,
             /// Optional.
-            /// Allowed: a number from 0 to 99999.
-            #[tf(range = 0..=99999)]
+            /// Allowed: a whole number from 0 to 99999.
+            #[tf(range = 0..=99999, whole)]
             pub tier_to_cold_after_days_since_creation_greater_than: Option<Number>,
         }
     }

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_storage_mover",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -34,6 +35,22 @@ pub struct StorageMover {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.StorageMover/storageMovers")]
     pub id: String,
+}
+
+/// What tells one `azurerm_storage_mover` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

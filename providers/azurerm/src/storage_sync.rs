@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_storage_sync",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -39,6 +40,22 @@ pub struct StorageSync {
     /// Read-only.
     #[tf(computed)]
     pub registered_servers: Vec<String>,
+}
+
+/// What tells one `azurerm_storage_sync` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `timeouts`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_storage_sync_cloud_endpoint",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -38,6 +39,28 @@ pub struct StorageSyncCloudEndpoint {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_storage_sync_cloud_endpoint` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub storage_sync_service_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
+    /// Required.
+    #[tf(required)]
+    pub sync_group_name: String,
 }
 
 /// The contents of `timeouts`.

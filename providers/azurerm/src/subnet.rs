@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "azurerm_subnet",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -59,6 +60,25 @@ pub struct Subnet {
     /// Read-only.
     #[tf(computed, identifies = "Microsoft.Network/virtualNetworks/subnets")]
     pub id: String,
+}
+
+/// What tells one `azurerm_subnet` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
+    /// Required.
+    #[tf(required)]
+    pub virtual_network_name: String,
 }
 
 /// The contents of `delegation`.

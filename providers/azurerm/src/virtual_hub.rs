@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "azurerm_virtual_hub",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -64,6 +65,22 @@ pub struct VirtualHub {
     /// Read-only.
     #[tf(computed)]
     pub virtual_router_ips: Vec<String>,
+}
+
+/// What tells one `azurerm_virtual_hub` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `route`.

@@ -11,6 +11,7 @@ use iac_core::Set;
 #[tf(
     resource = "azurerm_virtual_hub_route_table",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -33,6 +34,25 @@ pub struct VirtualHubRouteTable {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_virtual_hub_route_table` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
+    /// Required.
+    #[tf(required)]
+    pub virtual_hub_name: String,
 }
 
 /// The contents of `route`.

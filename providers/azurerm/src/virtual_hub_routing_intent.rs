@@ -9,6 +9,7 @@
 #[tf(
     resource = "azurerm_virtual_hub_routing_intent",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -29,6 +30,25 @@ pub struct VirtualHubRoutingIntent {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_virtual_hub_routing_intent` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
+    /// Required.
+    #[tf(required)]
+    pub virtual_hub_name: String,
 }
 
 /// The contents of `routing_policy`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_virtual_machine_extension",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -65,6 +66,25 @@ pub struct VirtualMachineExtension {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_virtual_machine_extension` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
+    /// Required.
+    #[tf(required)]
+    pub virtual_machine_name: String,
 }
 
 /// The contents of `protected_settings_from_key_vault`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_virtual_network_peering",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -52,6 +53,25 @@ pub struct VirtualNetworkPeering {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_virtual_network_peering` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
+    /// Required.
+    #[tf(required)]
+    pub virtual_network_name: String,
 }
 
 /// The contents of `timeouts`.

@@ -11,6 +11,7 @@ use iac_core::{Map, Set};
 #[tf(
     resource = "azurerm_voice_services_communications_gateway",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -71,6 +72,22 @@ pub struct VoiceServicesCommunicationsGateway {
         identifies = "Microsoft.VoiceServices/communicationsGateways"
     )]
     pub id: String,
+}
+
+/// What tells one `azurerm_voice_services_communications_gateway` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `service_location`.

@@ -11,6 +11,7 @@ use iac_core::Map;
 #[tf(
     resource = "azurerm_workloads_sap_single_node_virtual_instance",
     provider = super::AzurermProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -59,6 +60,22 @@ pub struct WorkloadsSapSingleNodeVirtualInstance {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `azurerm_workloads_sap_single_node_virtual_instance` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Required.
+    #[tf(required)]
+    pub resource_group_name: String,
+    /// Required.
+    #[tf(required)]
+    pub subscription_id: String,
 }
 
 /// The contents of `single_server_configuration`.

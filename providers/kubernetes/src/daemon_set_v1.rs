@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "kubernetes_daemon_set_v1",
     provider = super::KubernetesProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -29,6 +30,24 @@ pub struct DaemonSetV1 {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `kubernetes_daemon_set_v1` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub api_version: String,
+    /// Required.
+    #[tf(required)]
+    pub kind: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub namespace: Option<String>,
 }
 
 /// The contents of `metadata`.

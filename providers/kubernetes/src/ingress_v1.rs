@@ -9,6 +9,7 @@
 #[tf(
     resource = "kubernetes_ingress_v1",
     provider = super::KubernetesProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -30,6 +31,24 @@ pub struct IngressV1 {
     /// Read-only.
     #[tf(computed, object)]
     pub status: Vec<Status>,
+}
+
+/// What tells one `kubernetes_ingress_v1` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub api_version: String,
+    /// Required.
+    #[tf(required)]
+    pub kind: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub namespace: Option<String>,
 }
 
 /// The contents of `spec`.

@@ -11,6 +11,7 @@ use iac_core::{Any, Map};
 #[tf(
     resource = "kubernetes_manifest",
     provider = super::KubernetesProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -34,6 +35,24 @@ pub struct Manifest {
     /// An optional block.
     #[tf(block, list)]
     pub wait: Option<Wait>,
+}
+
+/// What tells one `kubernetes_manifest` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub api_version: String,
+    /// Required.
+    #[tf(required)]
+    pub kind: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub namespace: Option<String>,
 }
 
 /// The contents of `wait_for`.

@@ -175,8 +175,6 @@ pub mod webhook {
             /// Optional.
             pub path: Option<String>,
             /// Optional.
-            /// Allowed: a whole number.
-            #[tf(whole)]
             pub port: Option<Number>,
         }
     }

@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "kubernetes_namespace",
     provider = super::KubernetesProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -26,6 +27,22 @@ pub struct Namespace {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `kubernetes_namespace` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub api_version: String,
+    /// Required.
+    #[tf(required)]
+    pub kind: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
 }
 
 /// The contents of `metadata`.

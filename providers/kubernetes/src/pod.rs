@@ -11,6 +11,7 @@ use iac_core::{Map, Number};
 #[tf(
     resource = "kubernetes_pod",
     provider = super::KubernetesProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -31,6 +32,24 @@ pub struct Pod {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `kubernetes_pod` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub api_version: String,
+    /// Required.
+    #[tf(required)]
+    pub kind: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub namespace: Option<String>,
 }
 
 /// The contents of `spec`.

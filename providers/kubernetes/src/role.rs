@@ -11,6 +11,7 @@ use iac_core::{Map, Number, Set};
 #[tf(
     resource = "kubernetes_role",
     provider = super::KubernetesProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -24,6 +25,24 @@ pub struct Role {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `kubernetes_role` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub api_version: String,
+    /// Required.
+    #[tf(required)]
+    pub kind: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub namespace: Option<String>,
 }
 
 /// The contents of `metadata`.

@@ -9,6 +9,7 @@
 #[tf(
     resource = "kubernetes_role_binding_v1",
     provider = super::KubernetesProvider,
+    identity = ImportIdentity,
     default
 )]
 #[non_exhaustive]
@@ -25,6 +26,24 @@ pub struct RoleBindingV1 {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
+}
+
+/// What tells one `kubernetes_role_binding_v1` from all others, for `import_by`.
+#[derive(iac_core::Block)]
+#[tf(default)]
+#[non_exhaustive]
+pub struct ImportIdentity {
+    /// Required.
+    #[tf(required)]
+    pub api_version: String,
+    /// Required.
+    #[tf(required)]
+    pub kind: String,
+    /// Required.
+    #[tf(required)]
+    pub name: String,
+    /// Optional.
+    pub namespace: Option<String>,
 }
 
 /// The contents of `metadata`.

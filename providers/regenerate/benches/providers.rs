@@ -6,10 +6,9 @@ use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 use iac_codegen::ProviderGenerator;
+use iac_codegen::bundled::BUNDLED;
 use iac_test_support::{provider_schema, run, workspace_root};
 use nix::sys::resource::{UsageWho, getrusage};
-
-const PROVIDERS: [&str; 6] = ["aws", "azurerm", "kubernetes", "local", "nomad", "random"];
 
 #[derive(Default)]
 struct Report {
@@ -77,10 +76,10 @@ fn compile(scratch: &Path, report: &mut Report) {
 }
 
 fn pack(scratch: &Path, report: &mut Report) {
-    let packages = PROVIDERS.map(|name| format!("-p iac-{name}")).join(" ");
-    let command = "package --no-verify --allow-dirty -p iac-derive -p iac-core";
-    cargo(scratch, &format!("{command} {packages}"));
-    for name in PROVIDERS {
+    let packages = String::from_iter(BUNDLED.iter().map(|it| format!(" -p iac-{}", it.name)));
+    let command = "package --no-verify --allow-dirty -p iac-derive -p iac-yaml -p iac-core";
+    cargo(scratch, &format!("{command}{packages}"));
+    for name in BUNDLED.iter().map(|it| it.name) {
         let archive = format!("package/iac-{name}-{}.crate", env!("CARGO_PKG_VERSION"));
         let size = fs::metadata(scratch.join(archive)).unwrap().len() as f64;
         report.row(&format!("iac-{name} packed"), size / 1e6, "MB", 10.0);

@@ -16,13 +16,18 @@ pub struct Bundle {
 pub const BUNDLES: &[Bundle] = &[
     Bundle::plain("aws", "AWS"),
     Bundle::plain("azurerm", "Azure"),
+    Bundle::plain("google", "Google Cloud"),
+    Bundle::plain("helm", "Helm"),
     Bundle {
         extend: kubernetes::add_api,
         ..Bundle::plain("kubernetes", "Kubernetes")
     },
     Bundle::plain("local", "local files"),
     Bundle::plain("nomad", "Nomad"),
+    Bundle::plain("null", "provisioners and triggers"),
     Bundle::plain("random", "random values"),
+    Bundle::plain("time", "times and delays"),
+    Bundle::plain("tls", "keys and certificates"),
 ];
 
 impl Bundle {
@@ -34,7 +39,7 @@ impl Bundle {
         }
     }
 
-    pub fn package(&self, schema: &[u8]) -> Result<Package> {
+    pub fn package(&self, schema: &[u8], keeps_rules: bool) -> Result<Package> {
         let version = Bundled::named(self.name)
             .ok_or("it is not among iac-codegen's bundled")?
             .version;
@@ -47,20 +52,24 @@ impl Bundle {
             // They are the providers' texts, under the providers' licences.
             .descriptions(false)
             .features(feature);
-        let module = match self.name {
+        let rules = match self.name {
             // There is no binary to probe.
-            "nomad" => generator.generate()?,
-            name => {
-                let (module, counts) = rules::generate(&generator, name)?;
-                println!("iac-{name}: {counts}");
-                module
-            }
+            "nomad" => None,
+            name if keeps_rules => Some(rules::stored(name)?),
+            name => Some(rules::learn(&generator, name)?),
+        };
+        let module = match &rules {
+            Some(rules) => generator.generate_with_learnt(rules)?,
+            None => generator.generate()?,
         };
         let description = format!(
             "Typed iac resources for {}, from the {} provider {version}",
             self.title, self.name
         );
         let mut package = Package::new(self.name, description, &module);
+        if let Some(rules) = rules {
+            package.insert_beside(&rules::path(self.name), &rules);
+        }
         (self.extend)(&mut package)?;
         Ok(package)
     }

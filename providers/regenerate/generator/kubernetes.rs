@@ -3,18 +3,22 @@
 use iac_codegen::{KubernetesGenerator, catalog};
 use iac_test_support::Cluster;
 
-use crate::Result;
 use crate::package::Package;
+use crate::{Result, storage};
 
 /// From it `cargo iac convert` knows the kinds' fields without a cluster.
 const CATALOG: &str = "iac-convert/src/kubernetes/built_in.jsonl";
+/// From it synthesis knows which values the server will store differently, or refuse.
+const STORAGE: &str = "iac-core/src/model/kubernetes/built_in.txt";
 
 pub fn add_api(package: &mut Package) -> Result<()> {
     let mut generator = KubernetesGenerator::new()
         .descriptions(false)
         .features(true)
         .provider("crate::KubernetesProvider");
-    for document in Cluster::start().openapi() {
+    let cluster = Cluster::start();
+    package.insert_beside(STORAGE, &storage::table(&cluster)?);
+    for document in cluster.openapi() {
         generator = generator.source("the API server's OpenAPI", document.as_bytes())?;
     }
     let (files, catalog) = catalog::generate(&generator)?;

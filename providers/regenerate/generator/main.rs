@@ -4,12 +4,14 @@ mod bundle;
 mod kubernetes;
 mod package;
 mod rules;
+mod storage;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
+use iac_test_support::Engine;
 
 use bundle::{BUNDLES, Bundle};
 
@@ -21,9 +23,12 @@ struct Arguments {
     /// Only these providers.
     #[arg(value_parser = PossibleValuesParser::new(BUNDLES.iter().map(|bundle| bundle.name)))]
     providers: Vec<String>,
-    /// Write nothing, and fail if a crate differs from what would be written.
+    /// Write nothing, and fail if a crate differs from what would be written. It implies --keep-rules.
     #[arg(long)]
     check: bool,
+    /// Take the rules that the last probe found, and do not probe again.
+    #[arg(long)]
+    keep_rules: bool,
     /// The Nomad provider's schema. Without it, iac-nomad is left as it is.
     #[arg(long, value_name = "FILE", required_if_eq("providers", "nomad"))]
     nomad_schema: Option<PathBuf>,
@@ -52,9 +57,12 @@ fn regenerate(bundle: &Bundle, arguments: &Arguments) -> Result<String> {
         ("nomad", None) => return Ok("SKIPPED, since --nomad-schema is not given".to_owned()),
         ("nomad", Some(path)) => std::fs::read(path)
             .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?,
-        (name, _) => iac_test_support::provider_schema(name),
+        // Only Terraform prints identities and actions.
+        (name, _) => iac_test_support::provider_schema_by(Engine::Terraform, name),
     };
-    let files = bundle.package(&schema)?.into_files();
+    let files = bundle
+        .package(&schema, arguments.check || arguments.keep_rules)?
+        .into_files();
     let folder = iac_test_support::workspace_root().join("providers");
     let folder = folder.join(bundle.name);
     let differences = files.differences(&folder)?;

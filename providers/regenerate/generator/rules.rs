@@ -3,12 +3,23 @@
 use std::fs;
 use std::path::Path;
 
-use iac_codegen::{Files, ProviderGenerator, RuleCounts};
-use iac_test_support::{Engine, Runner};
+use iac_codegen::ProviderGenerator;
+use iac_test_support::{Engine, Runner, workspace_root};
 
 use crate::Result;
 
-pub fn generate(generator: &ProviderGenerator, name: &str) -> Result<(Files, RuleCounts)> {
+/// Where a provider's rules are kept, from the workspace's root.
+pub fn path(name: &str) -> String {
+    format!("providers/regenerate/rules/{name}.jsonl")
+}
+
+pub fn stored(name: &str) -> Result<String> {
+    let path = path(name);
+    let text = fs::read_to_string(workspace_root().join(&path));
+    Ok(text.map_err(|cause| format!("cannot read {path}: {cause}"))?)
+}
+
+pub fn learn(generator: &ProviderGenerator, name: &str) -> Result<String> {
     let folder = tempfile::tempdir()?;
     let requirement = format!("{name} = {{ source = \"hashicorp/{name}\" }}");
     let config = format!("terraform {{\nrequired_providers {{\n{requirement}\n}}\n}}\n");
@@ -18,7 +29,9 @@ pub fn generate(generator: &ProviderGenerator, name: &str) -> Result<(Files, Rul
     runner.init();
     forget_checksums(folder.path())?;
     let validate = || Ok(runner.raw(&["validate", "-json"]).stdout.into_bytes());
-    Ok(generator.generate_with_rules(folder.path(), validate)?)
+    let (rules, counts) = generator.learn_rules(folder.path(), validate)?;
+    println!("iac-{name}: {counts}");
+    Ok(rules)
 }
 
 /// The engine would hash the provider at each start, and that of AWS is over a gigabyte.

@@ -13,6 +13,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const PUBLISHED: [&str; 13] = [
     "iac-derive",
     "iac-hcl",
+    "iac-yaml",
     "iac-convert",
     "iac-core",
     "iac-codegen",
@@ -24,6 +25,11 @@ const PUBLISHED: [&str; 13] = [
     "iac-nomad",
     "iac-local",
     "iac-random",
+    "iac-google",
+    "iac-helm",
+    "iac-null",
+    "iac-time",
+    "iac-tls",
 ];
 
 /// A command in `folder`, outside the checkout, whose builds reuse each other's dependencies.

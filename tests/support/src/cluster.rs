@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{Finished, Runner, Server, free_port, install, run};
@@ -15,6 +15,8 @@ pub const KUBERNETES_VERSION: &str = "1.34.3";
 
 const ETCD: &str = "etcd=3.4.16";
 const TOKEN: &str = "loopback-only";
+/// That of an administrator whose requests are logged.
+const AUDITED_TOKEN: &str = "loopback-only-audited";
 
 /// etcd, kube-apiserver and kube-controller-manager with an empty store. They end on drop.
 #[derive(Debug)]
@@ -62,6 +64,27 @@ impl Cluster {
     #[track_caller]
     pub fn kubectl(&self, arguments: &[&str]) -> Finished {
         run(kubectl(&self.programs, self.folder.path()).args(arguments))
+    }
+
+    /// Runs kubectl with `object` as its file.
+    #[track_caller]
+    pub fn kubectl_with(&self, arguments: &[&str], object: &Value) -> Finished {
+        let file = tempfile::NamedTempFile::new().expect("create a file for the object");
+        fs::write(&file, object.to_string()).expect("write the object");
+        let mut command = kubectl(&self.programs, self.folder.path());
+        run(command.args(arguments).arg("-f").arg(file.path()))
+    }
+
+    /// `object` as the server reads it when it is to be created at `path`, before any validation.
+    pub fn decoded(&self, path: &str, object: &Value) -> Option<Value> {
+        let url = format!("{path}?dryRun=All");
+        self.kubectl_with(&["create", "--token", AUDITED_TOKEN, "--raw", &url], object);
+        // The event is logged after the answer is sent, so the log is read after one more.
+        self.kubectl(&["get", "--raw", "/livez"]).success();
+        let log = fs::read_to_string(self.folder.path().join("audit.log")).ok()?;
+        let events = log.lines().rev().filter(|line| line.contains(&url));
+        let mut events = events.filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        events.next()?.get("requestObject").cloned()
     }
 
     /// The runner with its Kubernetes provider pointed here.
@@ -118,7 +141,16 @@ fn start_api(programs: &Path, folder: &Path, etcd_url: &str) -> Server {
         }}],
     });
     fs::write(folder.join("kubeconfig"), kubeconfig.to_string()).expect("write the kubeconfig");
-    let tokens = format!("{TOKEN},admin,admin,system:masters\n");
+    let policy = json!({
+        "apiVersion": "audit.k8s.io/v1",
+        "kind": "Policy",
+        "omitStages": ["RequestReceived"],
+        "rules": [{"level": "Request", "users": ["audited"]}],
+    });
+    fs::write(folder.join("audit.json"), policy.to_string()).expect("write the audit policy");
+    let tokens = format!(
+        "{TOKEN},admin,admin,system:masters\n{AUDITED_TOKEN},audited,audited,system:masters\n"
+    );
     fs::write(folder.join("tokens.csv"), tokens).expect("write the token file");
 
     let mut command = Command::new(programs.join("kube-apiserver"));
@@ -131,6 +163,8 @@ fn start_api(programs: &Path, folder: &Path, etcd_url: &str) -> Server {
         "--cert-dir=certificates",
         "--token-auth-file=tokens.csv",
         "--authorization-mode=RBAC",
+        "--audit-policy-file=audit.json",
+        "--audit-log-path=audit.log",
         "--service-cluster-ip-range=10.96.0.0/16",
         "--service-account-issuer=https://127.0.0.1",
         // The server makes this key for its own certificate before it reads these two.

@@ -104,14 +104,14 @@ fn mirror(providers: &[&str]) -> PathBuf {
         .collect();
     let name = pins
         .iter()
-        .fold("mirror".to_owned(), |all, (name, version)| {
+        .fold("providers".to_owned(), |all, (name, version)| {
             format!("{all}+{name}-{version}")
         });
     let folder = cached(&name, |folder| {
         let plugins = folder.join("plugins");
         fs::create_dir_all(&plugins).expect("create the mirror");
         for ((name, version), prefix) in pins.iter().zip(&prefixes) {
-            link_provider(prefix, &plugins, &format!("hashicorp/{name}/{version}"))
+            link_provider(prefix, &plugins, &format!("{name}/{version}"))
                 .unwrap_or_else(|error| panic!("cannot mirror {name}: {error}"));
         }
         let config = format!(
@@ -123,10 +123,17 @@ fn mirror(providers: &[&str]) -> PathBuf {
 }
 
 /// The engines follow a link only at the platform's level, and each has its own default host.
+/// Under the namespace `example`, a provider is one that has no bundled crate.
 fn link_provider(prefix: &Path, plugins: &Path, release: &str) -> std::io::Result<()> {
-    let installed = prefix.join("plugins/registry.terraform.io").join(release);
-    for host in ["registry.terraform.io", "registry.opentofu.org"] {
-        let mirrored = plugins.join(host).join(release);
+    let installed = prefix
+        .join("plugins/registry.terraform.io/hashicorp")
+        .join(release);
+    let hosts = ["registry.terraform.io", "registry.opentofu.org"].map(|it| plugins.join(it));
+    for namespace in hosts
+        .iter()
+        .flat_map(|it| [it.join("hashicorp"), it.join("example")])
+    {
+        let mirrored = namespace.join(release);
         fs::create_dir_all(&mirrored)?;
         for platform in fs::read_dir(&installed)? {
             let platform = platform?;

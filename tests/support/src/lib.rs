@@ -23,6 +23,7 @@ mod process;
 mod program;
 mod runner;
 mod schema;
+pub mod zeros;
 
 pub use cluster::{Cluster, KUBERNETES_VERSION};
 pub use engine::{Engine, PROVIDERS, provider_version};
@@ -32,7 +33,7 @@ pub use postgres::Postgres;
 pub use process::{Finished, Server, free_port, run};
 pub use program::{Program, target_directory, workspace_root};
 pub use runner::Runner;
-pub use schema::provider_schema;
+pub use schema::{provider_schema, provider_schema_by};
 
 /// Evaluates an expression, and gives the number of the line that it starts on.
 #[macro_export]

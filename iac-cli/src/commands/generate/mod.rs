@@ -1,193 +1,169 @@
 //! `generate`: Rust types for a provider, a module or custom resources.
 
-use std::fs;
-use std::path::Path;
+mod produce;
+mod recipe;
+mod record;
 
-use iac_codegen::outline::remote_name;
-use iac_codegen::{Files, KubernetesGenerator, ModuleGenerator, ProviderGenerator};
+use std::path::{Path, PathBuf};
+use std::{env, fs, path};
 
-use crate::args::{Choice, Generate, Input};
+use iac_codegen::Files;
+
+use self::produce::{Producer, RULES_FILE};
+use self::recipe::Recipe;
+use self::record::Record;
+use crate::args::{Generate, Input};
+use crate::cargo;
 use crate::failure::{Failure, Result};
-use crate::fetch::Scratch;
-use crate::ui::Screen;
-use crate::{cargo, session};
-
-/// Generated files, and what to name their module after.
-type Generated = (Files, String);
+use crate::ui::{self, Screen};
 
 pub fn generate(args: &Generate, screen: &Screen) -> Result<u8> {
-    let scratch = || Scratch::new(session::engine(args.engine.as_ref())?);
-    let (files, name) = match &args.input {
-        Input::Provider {
-            source,
-            rules,
-            choice,
-        } => {
-            let (source, version) = match source.split_once('@') {
-                Some(_) if choice.version.is_some() => {
-                    return Err(Failure::new(
-                        "give the version after `@` or with --version, not both",
-                    ));
-                }
-                Some((source, version)) => (source, Some(version)),
-                None => (source.as_str(), choice.version.as_deref()),
-            };
-            let scratch = scratch()?;
-            let (schema, version) = scratch.provider(source, version)?;
-            let (generator, name) = provider(&schema, None, Some(&version), choice)?;
-            let files = if *rules {
-                screen.status(&format!(
-                    "Probing {source} for its rules. A large provider takes minutes."
-                ));
-                let (files, counts) = scratch.probe(&generator, source, &name)?;
-                screen.status(&format!("{counts}."));
-                files
-            } else {
-                generator.generate()?
-            };
-            (files, name)
-        }
-        Input::Schema {
-            file,
-            provider: source,
-            choice,
-        } => {
-            let schema = fs::read(file).map_err(|error| Failure::io("read", file, error))?;
-            let version = choice.version.as_deref();
-            let (generator, name) = provider(&schema, source.as_deref(), version, choice)?;
-            (generator.generate()?, name)
-        }
-        Input::Module {
-            source,
-            version,
-            name,
-        } if is_local(source) => {
-            if version.is_some() {
-                return Err(Failure::new("a module in a folder has no version"));
-            }
-            local_module(Path::new(source), name.as_deref())?
-        }
-        Input::Module {
-            source,
-            version,
-            name,
-        } => {
-            let name = name.as_deref().unwrap_or_else(|| remote_name(source));
-            let scratch = scratch()?;
-            let (folder, chosen) = scratch.module(source, version.as_deref())?;
-            let generator = ModuleGenerator::from_folder(folder)?
-                .source(source)
-                .name(name);
-            let version = version.clone().or(chosen).into_iter();
-            (
-                version
-                    .fold(generator, ModuleGenerator::version)
-                    .generate()?,
-                name.to_owned(),
-            )
-        }
-        Input::Crd { paths } => {
-            let mut paths = paths.iter();
-            let generator =
-                paths.try_fold(KubernetesGenerator::new(), KubernetesGenerator::read)?;
-            (generator.generate()?, "crds".to_owned())
-        }
+    let package = cargo::package_folder();
+    match (&args.input, package) {
+        (Some(input), package) => one(args, input, package, screen),
+        (None, Some(package)) => all(args, &package, screen),
+        (None, None) => Err(Failure::new(NO_PACKAGE)),
+    }
+}
+
+const NO_PACKAGE: &str = "there is no Cargo.toml here or above";
+
+fn one(args: &Generate, input: &Input, package: Option<PathBuf>, screen: &Screen) -> Result<u8> {
+    let root = real(package.as_deref().unwrap_or(Path::new(".")))?;
+    let mut recipe = Recipe::new(input, &root)?;
+    let folder = match (&args.out, &package) {
+        (Some(folder), _) => absolute(folder)?,
+        (None, Some(_)) => root.join("src").join(module_name(&recipe.name(&root)?)),
+        (None, None) => return Err(Failure::with_help(NO_PACKAGE, "pass --out")),
     };
-    write(args, &files, &name, screen)?;
+    // Only a package keeps a record, and only of its own folders.
+    let own = folder
+        .starts_with(&root)
+        .then(|| recipe::relative(&folder, &root));
+    let own = own.filter(|_| package.is_some());
+    let mut record = match own {
+        Some(_) => Record::read(&root)?,
+        None => Record::default(),
+    };
+    let earlier = own.as_ref().and_then(|it| record.modules.get(it));
+    let is_added = earlier.is_some_and(|it| !args.replace && recipe.add(it, &root));
+    let producer = Producer::new(args, &root, screen);
+    let files = producer
+        .files(&mut recipe, &folder)
+        .map_err(|failure| match is_added {
+            true => Failure::with_help(
+                failure.summary(),
+                "this adds to what earlier runs generated there; to start afresh, pass --replace",
+            ),
+            false => failure,
+        })?;
+    if args.check {
+        return verdict(Vec::from_iter(check(&files, &folder, screen)?));
+    }
+    let shown = write(&files, &folder, screen)?;
+    if let Some(own) = own {
+        record.modules.insert(own, recipe);
+        record.write(&root)?;
+    }
+    let module = folder.file_name().unwrap_or_default().display();
+    screen.result(&format!("Wrote {shown}. Declare it with `mod {module};`."));
     Ok(0)
 }
 
-/// A generator, and the provider's name.
-fn provider(
-    schema: &[u8],
-    source: Option<&str>,
-    version: Option<&str>,
-    choice: &Choice,
-) -> Result<(ProviderGenerator, String)> {
-    let mut generator = ProviderGenerator::from_schema(schema)?.types(&choice.types);
-    generator = source
-        .into_iter()
-        .fold(generator, ProviderGenerator::provider);
-    generator = version
-        .into_iter()
-        .fold(generator, ProviderGenerator::version);
-    let source = source.or(generator.sources().next()).unwrap_or_default();
-    let name = source.rsplit('/').next().unwrap_or(source).to_owned();
-    Ok((generator, name))
-}
-
-fn is_local(source: &str) -> bool {
-    source.starts_with('.') || Path::new(source).has_root() || Path::new(source).is_dir()
-}
-
-/// The folder is given from where the user stands, and recorded from the package's root.
-fn local_module(folder: &Path, name: Option<&str>) -> Result<Generated> {
-    let real = |path: &Path| fs::canonicalize(path).map_err(|e| Failure::io("read", path, e));
-    let folder = real(folder)?;
-    let root = real(&cargo::package_folder().unwrap_or_else(|| ".".into()))?;
-    let shared = root.iter().zip(&folder).take_while(|(a, b)| a == b).count();
-    let up = "../".repeat(root.iter().count() - shared);
-    let down: Vec<_> = folder
-        .iter()
-        .skip(shared)
-        .map(|part| part.to_string_lossy())
-        .collect();
-    let source = format!(
-        "{}{}",
-        if up.is_empty() { "./" } else { &up },
-        down.join("/")
-    );
-    let of_folder = folder.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.unwrap_or(&of_folder);
-    let generator = ModuleGenerator::from_folder(&folder)?
-        .source(source)
-        .name(name);
-    Ok((generator.generate()?, name.to_owned()))
-}
-
-fn write(args: &Generate, files: &Files, name: &str, screen: &Screen) -> Result<()> {
-    let folder = match (&args.out, cargo::package_folder()) {
-        (Some(folder), _) => folder.clone(),
-        (None, Some(package)) => package.join("src").join(module_name(name)),
-        (None, None) => {
-            return Err(Failure::with_help(
-                "there is no Cargo.toml here or above",
-                "pass --out",
-            ));
-        }
-    };
-    let here = std::env::current_dir().unwrap_or_default();
-    let shown = folder.strip_prefix(here).unwrap_or(&folder).display();
-    if args.check {
-        let differences = files.differences(&folder)?;
-        let paths: Vec<_> = differences
-            .iter()
-            .map(|p| format!("\n  {}", p.display()))
-            .collect();
-        if !paths.is_empty() {
-            let summary = format!("{shown} is not up to date:{}", paths.concat());
-            return Err(Failure::with_help(
-                summary,
-                "run this command without --check",
-            ));
-        }
-        screen.result(&format!("{shown} is up to date."));
-    } else {
-        let changed = files.differences(&folder)?;
-        files.write_to(&folder)?;
-        let removed = changed.iter().filter(|it| !it.exists());
-        let removed =
-            Vec::from_iter(removed.filter_map(|it| it.strip_prefix(&folder).ok()?.to_str()));
-        if !removed.is_empty() {
-            screen.status(&crate::ui::warning(
-                &format!("removed from {shown}: {}", removed.join(", ")),
-                Some("the folder holds only what this command generates; with --type, name every type that you use"),
-            ));
-        }
-        let module = folder.file_name().unwrap_or_default().display();
-        screen.result(&format!("Wrote {shown}. Declare it with `mod {module};`."));
+fn all(args: &Generate, package: &Path, screen: &Screen) -> Result<u8> {
+    let root = real(package)?;
+    let record = Record::read(&root)?;
+    if record.modules.is_empty() || args.out.is_some() || args.replace {
+        let summary = match record.modules.is_empty() {
+            true => format!("{} lists nothing to generate", record::FILE),
+            false => "--out and --replace are for one input".to_owned(),
+        };
+        let help = "name what to generate from, as in `cargo iac generate provider hashicorp/tls`";
+        return Err(Failure::with_help(summary, help));
     }
-    Ok(())
+    // Nothing is written unless all can be generated.
+    let (producer, mut produced) = (Producer::new(args, &root, screen), Vec::new());
+    for (own, mut recipe) in record.modules {
+        let folder = root.join(&own);
+        let files = producer.files(&mut recipe, &folder).map_err(|failure| {
+            let help = format!("mend the input, or the entry `{own}` in {}", record::FILE);
+            Failure::with_help(
+                format!("cannot generate {own}: {}", failure.summary()),
+                help,
+            )
+        })?;
+        produced.push((files, folder));
+    }
+    let mut stale = Vec::new();
+    for (files, folder) in &produced {
+        match args.check {
+            true => stale.extend(check(files, folder, screen)?),
+            false => screen.result(&format!("Wrote {}.", write(files, folder, screen)?)),
+        }
+    }
+    verdict(stale)
+}
+
+/// What is out of date in `folder`, if anything.
+fn check(files: &Files, folder: &Path, screen: &Screen) -> Result<Option<String>> {
+    let differences = files.differences(folder)?;
+    let paths = String::from_iter(differences.iter().map(|it| format!("\n  {}", shown(it))));
+    if paths.is_empty() {
+        screen.result(&format!("{} is up to date.", shown(folder)));
+        return Ok(None);
+    }
+    Ok(Some(format!("{} is not up to date:{paths}", shown(folder))))
+}
+
+fn verdict(stale: Vec<String>) -> Result<u8> {
+    match stale.is_empty() {
+        true => Ok(0),
+        false => Err(Failure::with_help(
+            stale.join("\n"),
+            "run this command without --check",
+        )),
+    }
+}
+
+/// Returns the folder as it is shown.
+fn write(files: &Files, folder: &Path, screen: &Screen) -> Result<String> {
+    let changed = files.differences(folder)?;
+    files.write_to(folder)?;
+    let rules = folder.join(RULES_FILE);
+    if files.get(RULES_FILE).is_none() && produce::stored_rules(folder).is_some() {
+        fs::remove_file(&rules).map_err(|error| Failure::io("remove", &rules, error))?;
+    }
+    let removed = changed.iter().filter(|it| !it.exists());
+    let removed = Vec::from_iter(removed.filter_map(|it| it.strip_prefix(folder).ok()?.to_str()));
+    if !removed.is_empty() {
+        screen.status(&ui::warning(
+            &format!("removed from {}: {}", shown(folder), removed.join(", ")),
+            Some("to get such a type back, run the command that generated it again"),
+        ));
+    }
+    Ok(shown(folder))
+}
+
+fn shown(path: &Path) -> String {
+    let here = env::current_dir()
+        .and_then(fs::canonicalize)
+        .unwrap_or_default();
+    path.strip_prefix(here)
+        .unwrap_or(path)
+        .display()
+        .to_string()
+}
+
+fn real(path: &Path) -> Result<PathBuf> {
+    fs::canonicalize(path).map_err(|error| Failure::io("read", path, error))
+}
+
+/// As [`real`], for a folder that need not exist yet.
+fn absolute(folder: &Path) -> Result<PathBuf> {
+    let folder = path::absolute(folder).map_err(|error| Failure::io("read", folder, error))?;
+    let existing = folder.ancestors().find(|it| it.exists()).unwrap_or(&folder);
+    let new = folder.strip_prefix(existing).unwrap_or(Path::new(""));
+    Ok(real(existing)?.join(new).components().collect())
 }
 
 /// A name that can follow `mod`.
@@ -223,6 +199,6 @@ fn a_remote_module_is_named_after_its_source() {
         ),
         ("github.com/acme/static", "tf_static"),
     ] {
-        assert_eq!(module_name(remote_name(source)), name);
+        assert_eq!(module_name(iac_codegen::outline::remote_name(source)), name);
     }
 }

@@ -12,7 +12,7 @@ use crate::session;
 use crate::ui::Screen;
 
 /// Arrows point from what is made first to what needs it. Nodes get numbers for names, since an id
-/// may be a keyword; ids and addresses hold nothing that needs escaping inside quotes.
+/// may be a keyword.
 pub fn draw(args: &Graph, screen: &Screen) -> Result<u8> {
     let session = session::without_engine(&args.program, &args.selection, screen)?;
     let stacks = session.select_or_all(&args.selection)?;
@@ -59,6 +59,7 @@ fn cluster(
     id: &str,
     needs: &BTreeMap<String, BTreeSet<String>>,
 ) -> Vec<String> {
+    let id = escaped(dot, id);
     let mut lines = vec![match dot {
         // DOT joins clusters only through nodes inside them.
         true => format!(
@@ -89,8 +90,21 @@ fn cluster(
 }
 
 fn node(dot: bool, name: &str, label: &str) -> String {
+    let label = escaped(dot, label);
     match dot {
         true => format!("{name} [label=\"{label}\"]"),
         false => format!("{name}[\"{label}\"]"),
     }
+}
+
+/// Text for between quotes. An override can give a resource any name.
+fn escaped(dot: bool, text: &str) -> String {
+    let letter = |letter: char| match (dot, letter) {
+        (_, '_' | '-' | '.' | ' ') => letter.to_string(),
+        _ if letter.is_alphanumeric() => letter.to_string(),
+        (true, '\\') => "\\\\".to_owned(),
+        (true, _) => format!("&#{};", u32::from(letter)),
+        (false, _) => format!("#{};", u32::from(letter)),
+    };
+    text.chars().map(letter).collect()
 }

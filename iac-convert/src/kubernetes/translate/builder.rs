@@ -1,14 +1,14 @@
 //! One object as a chain of setters.
 
 use iac_codegen::outline::unraw;
+use iac_yaml::manifests::Object;
+use iac_yaml::value::{Form, Trail, Value};
 
 use super::module::Module;
-use super::{literal, names, omitted};
+use super::{literal, names};
 use crate::FallbackKind;
 use crate::kubernetes::check::missing_field;
-use crate::kubernetes::read::Object;
 use crate::kubernetes::types::{self, BUILT_IN, Member, OBJECT_META, Shape, type_name};
-use crate::kubernetes::value::{Form, Trail, Value};
 use crate::model::{Bracket, Code, Comment, Link, Statement};
 
 /// Past this many closures in each other, a large part gets a variable.
@@ -32,9 +32,6 @@ pub struct Builder<'m, 'a> {
     object: &'a Object,
     overrides: Vec<Link>,
     holds_secret: bool,
-    is_built_in: bool,
-    /// The paths of the fields that the server may not store.
-    omitted: Vec<Code>,
     /// How many `list!` and `map!` are around the code that is being written.
     macros: usize,
 }
@@ -55,8 +52,6 @@ impl<'m, 'a> Builder<'m, 'a> {
             object,
             overrides: Vec::new(),
             holds_secret: false,
-            is_built_in: path.starts_with(BUILT_IN),
-            omitted: Vec::new(),
             macros: 0,
         };
         let builder = this.whole(path, &object.body, &Trail::default(), 0);
@@ -65,16 +60,6 @@ impl<'m, 'a> Builder<'m, 'a> {
             let why = "Plans show its data. `iac_kubernetes::SecretV1` would hide it.";
             let comments = Vec::from_iter(object.is_secret().then(|| why.into()));
             options.push(link(comments, "allow_secrets", []));
-        }
-        if object.is_secret() && object.body.get("stringData").is_some() {
-            let field = Code::closure(&["it"], Code::atom("it.string_data()"));
-            options.push(link(Vec::new(), "computed_fields", [field]));
-        }
-        if !this.omitted.is_empty() {
-            let why =
-                "The server may drop these empty values, which the provider takes for a failure.";
-            let paths = Code::closure(&["_"], Code::Group(Bracket::Array, this.omitted));
-            options.push(link(vec![why.into()], "computed_fields", [paths]));
         }
         Written { builder, options }
     }
@@ -107,9 +92,6 @@ impl<'m, 'a> Builder<'m, 'a> {
                 continue;
             };
             self.holds_secret |= member.is_secret;
-            if self.is_built_in && omitted::may_be_omitted(member, entry) {
-                self.omitted.push(Code::text(site.trail.in_object()));
-            }
             let mut links = match self.namespace_reference(path, entry, &site) {
                 Some(reference) => vec![link(Vec::new(), &member.ident, [reference])],
                 None => self.field(member, entry, &site),

@@ -1,10 +1,9 @@
 //! Hands out a file's comments as the code for their lines is written.
 
-use crate::kubernetes::read;
 use crate::model::Comment;
 
 /// Those that are left.
-pub struct Comments<'a>(pub &'a [read::Comment]);
+pub struct Comments<'a>(pub &'a [iac_yaml::syntax::Comment]);
 
 impl Comments<'_> {
     /// Takes those up to `line` and on it.

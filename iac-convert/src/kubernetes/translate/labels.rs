@@ -1,9 +1,9 @@
 //! Labels that a file repeats, which get a variable.
 
-use std::collections::{BTreeMap, HashMap};
+use iac_yaml::manifests::Source;
+use iac_yaml::value::Value;
 
-use crate::kubernetes::read::Source;
-use crate::kubernetes::value::Value;
+use std::collections::{BTreeMap, HashMap};
 
 /// The fields that hold labels, and what to call a variable for each.
 const FIELDS: [(&str, &str); 3] = [

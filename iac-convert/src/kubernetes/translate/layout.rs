@@ -6,9 +6,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use iac_codegen::outline::snake;
+use iac_yaml::manifests::{self, Object, Source};
 
 use super::names::Names;
-use crate::kubernetes::read::{self, Object, Source};
 use crate::kubernetes::types::{CUSTOM, Types};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,14 +50,14 @@ impl<'a> Layout<'a> {
         }
         referred_to.retain(|name| !out_of_reach.contains(name));
         let is_custom = |it: &Object| types.kind(it).is_some_and(|it| it.path.starts_with(CUSTOM));
-        let has_custom_objects = read::objects(sources).any(is_custom);
+        let has_custom_objects = manifests::objects(sources).any(is_custom);
         let comes_first = |it: &&Object| {
             (it.is_definition() && has_custom_objects)
                 || (it.is_namespace() && out_of_reach.contains(it.name()))
         };
         Self {
             ids: ids(sources),
-            in_setup: read::objects(sources)
+            in_setup: manifests::objects(sources)
                 .filter(comes_first)
                 .map(Object::identity)
                 .collect(),
@@ -100,11 +100,11 @@ fn ids(sources: &[Source]) -> HashMap<[&str; 4], String> {
         format!("{}_{}", snake(object.name()), snake(kind))
     };
     let mut counts = HashMap::<_, usize>::new();
-    for object in read::objects(sources) {
+    for object in manifests::objects(sources) {
         *counts.entry(short(object)).or_default() += 1;
     }
     let mut names = Names::default();
-    let with_id = read::objects(sources).map(|object| {
+    let with_id = manifests::objects(sources).map(|object| {
         let id = short(object);
         let id = match object.namespace() {
             Some(namespace) if counts[&id] > 1 => format!("{namespace}_{id}"),

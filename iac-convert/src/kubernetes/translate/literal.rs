@@ -1,7 +1,8 @@
 //! Values that no type describes further: scalars, and documents in `value!`.
 
+use iac_yaml::value::{Form, Value};
+
 use super::module::Module;
-use crate::kubernetes::value::{Form, Value};
 use crate::model::{Bracket, Code, Function, Statement};
 use crate::print;
 

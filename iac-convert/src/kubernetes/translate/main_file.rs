@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use iac_yaml::manifests::Source;
+
 use super::comments::Comments;
 use super::layout::{Layout, Stack};
-use crate::kubernetes::read::Source;
 use crate::kubernetes::types::PROVIDER;
 use crate::model::{Code, File, Function, Item, Statement};
 

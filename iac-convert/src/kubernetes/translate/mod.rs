@@ -9,17 +9,16 @@ mod literal;
 mod main_file;
 mod module;
 mod names;
-mod omitted;
 mod untyped;
 
 use std::path::Path;
 
 use iac_codegen::outline::{Namespace, unraw};
+use iac_yaml::manifests::Source;
 
 use self::layout::Layout;
 use self::main_file::Main;
 use self::module::Module;
-use super::read::Source;
 use super::types::Types;
 use crate::model::File;
 use crate::{Program, print};

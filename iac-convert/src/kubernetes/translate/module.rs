@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use iac_yaml::manifests::{Object, Source};
+
 use super::builder::{Builder, Written};
 use super::comments::Comments;
 use super::imports::Imports;
 use super::labels::Labels;
 use super::layout::Layout;
 use super::names::Names;
-use crate::kubernetes::read::{Object, Source};
 use crate::kubernetes::types::{Types, UNTYPED};
 use crate::model::{Code, Comment, File, Function, Item, Statement};
 use crate::{Fallback, FallbackKind, Program};

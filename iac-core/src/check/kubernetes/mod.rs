@@ -43,6 +43,9 @@ pub fn secrets(record: &Record, is_secret: &mut dyn FnMut(&Term) -> bool) -> Vec
         search.value(&change.value, &change.path, top, change.at);
     }
     let opt_in = match kind {
+        _ if record.meta().manifest.untyped_fields.is_some() => {
+            "call `allow_secrets()` on the `Yaml`"
+        }
         Some(_) => "call `allow_secrets()` on the object",
         None => "pass it through `func::nonsensitive`",
     };

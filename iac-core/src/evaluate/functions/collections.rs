@@ -228,6 +228,12 @@ fn is_uniform(mut values: Vec<&Data>) -> bool {
     }
 }
 
+/// Whether the first items of two of these lists are scalars of different types.
+pub(in crate::evaluate) fn differ_in_type(lists: &[Data]) -> bool {
+    let firsts = Vec::from_iter(lists.iter().filter_map(|it| it.items()?.first()));
+    firsts.windows(2).any(|it| is_other_scalar(it[0], it[1]))
+}
+
 fn is_other_scalar(one: &Data, other: &Data) -> bool {
     one.text().is_some() && other.text().is_some() && discriminant(one) != discriminant(other)
 }

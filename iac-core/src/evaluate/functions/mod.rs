@@ -4,6 +4,7 @@ mod collections;
 mod network;
 mod scalars;
 
+pub(super) use self::collections::differ_in_type;
 use super::{Data, Outline, Unknown, json};
 
 /// A function that looks into its arguments is given no more values than this.

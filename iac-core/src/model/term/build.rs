@@ -246,6 +246,18 @@ impl Term {
         }
     }
 
+    /// The field or the entry `name` of a literal struct or object.
+    pub(crate) fn written_part(&self, name: &str) -> Option<&Self> {
+        match self.form() {
+            Form::Struct(body) => body.named(name),
+            Form::Object(entries) => {
+                let entry = entries.iter().find(|it| it.0.as_text() == Some(name));
+                entry.map(|it| &it.1)
+            }
+            _ => None,
+        }
+    }
+
     /// The arguments, if this calls the built-in function `name`.
     pub(crate) fn as_call(&self, name: &str) -> Option<&[Self]> {
         match self.form() {

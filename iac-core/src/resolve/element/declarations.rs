@@ -2,9 +2,9 @@
 
 use super::conditions::conditions;
 use super::meta::depends_on;
-use crate::base::At;
 use crate::base::code::Code;
 use crate::base::naming::is_name;
+use crate::base::{At, Placed};
 use crate::document::{Item, Style, Syntax};
 use crate::model::meta::Condition;
 use crate::model::store::{Declaration, Record};
@@ -21,6 +21,7 @@ pub fn variable(
 ) -> Vec<Item> {
     let shape = declaration.shape;
     let mut items = Vec::from_iter(description(resolver, declaration));
+    items.extend(deprecation(resolver, declaration, true));
     let constraint = resolver.attempt(|resolver| match declaration.constraint {
         Some(stated) => Syntax::keyword(stated),
         None => constraint(resolver, shape, &mut Vec::new()),
@@ -100,6 +101,7 @@ pub fn output(
         resolver.pin(index, &record.value);
     }
     let mut items: Vec<Item> = description(resolver, declaration).into_iter().collect();
+    items.extend(deprecation(resolver, declaration, is_module));
     items.push(Item::attribute("value", resolver.value(&record.value)));
     items.extend(flags(
         resolver,
@@ -130,6 +132,38 @@ fn description(resolver: &mut Resolver<'_>, declaration: &Declaration) -> Option
         "description",
         Style::Literal,
         Syntax::text(description.value.clone()),
+    ))
+}
+
+fn deprecation(
+    resolver: &mut Resolver<'_>,
+    declaration: &Declaration,
+    is_allowed: bool,
+) -> Option<Item> {
+    let Placed { value: message, at } = declaration.deprecated.as_ref()?;
+    resolver.at(at, |resolver| {
+        resolver.needs(since::DEPRECATION);
+        if !is_allowed {
+            let remedy = "remove `deprecated`, and say so in its description";
+            resolver.error(
+                Code::InvalidDeclaration,
+                "only the output of a module can be deprecated",
+                remedy,
+            );
+        }
+        if message.trim().is_empty() || token::is_in(message) {
+            let remedy = "say in plain text what to use instead";
+            resolver.error(
+                Code::InvalidDeclaration,
+                "the message is empty or holds a token",
+                remedy,
+            );
+        }
+    });
+    Some(Item::styled(
+        "deprecated",
+        Style::Literal,
+        Syntax::text(message.clone()),
     ))
 }
 

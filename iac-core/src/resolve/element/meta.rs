@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::actions;
 use super::conditions::conditions;
 use super::provisioners::provisioners;
 use crate::base::code::Code;
@@ -10,6 +11,7 @@ use crate::model::meta::{Dependent, Meta};
 use crate::model::payload::PAYLOAD_ARGUMENT;
 use crate::model::store::{Record, ScopeId};
 use crate::model::term::{Access, Form, Term, locate};
+use crate::resolve::since;
 use crate::resolve::value::Resolver;
 use crate::schema::NodeKind;
 
@@ -68,6 +70,7 @@ fn dependency(resolver: &mut Resolver<'_>, term: &Term) -> Option<Syntax> {
             | NodeKind::Output
             | NodeKind::Check
             | NodeKind::Asset
+            | NodeKind::Action
     ) {
         resolver.error(
             Code::InvalidMetaArgument,
@@ -101,7 +104,9 @@ fn members(resolver: &mut Resolver<'_>, scope: &ScopeId) -> Arc<[usize]> {
     match resolver.own_stack(scope) {
         Some(stack) if stack == resolver.place.stack => {
             let is_resource = |index: &usize| {
-                records.elements[*index].resource().is_some()
+                records.elements[*index]
+                    .resource()
+                    .is_some_and(|it| it.kind != NodeKind::Action)
                     && records.elements[*index].meta().check.is_none()
             };
             let members = resolver.stack().scope_members.entry(scope.index);
@@ -154,6 +159,23 @@ fn lifecycle(resolver: &mut Resolver<'_>, index: usize, meta: &Meta) -> Vec<Item
             Style::Bare,
             Syntax::List(triggers.collect()),
         ));
+    }
+    if let Some(enabled) = &meta.enabled {
+        items.push(resolver.at(enabled.at, |resolver| {
+            resolver.needs(since::ENABLED);
+            if resolver.records.elements[index].repeat.is_some() {
+                let remedy = "give the loop no instances instead";
+                resolver.error(
+                    Code::InvalidMetaArgument,
+                    "`enabled_if` does not apply to a loop",
+                    remedy,
+                );
+            }
+            Item::attribute("enabled", resolver.value(&enabled.value))
+        }));
+    }
+    for trigger in &meta.action_triggers {
+        items.push(resolver.at(trigger.at, |resolver| actions::trigger(resolver, trigger)));
     }
     items.extend(conditions(resolver, "precondition", &meta.preconditions));
     resolver.place.has_self = true;

@@ -1,5 +1,6 @@
 //! One element as a top-level block.
 
+mod actions;
 mod conditions;
 mod declarations;
 mod kubernetes;
@@ -8,7 +9,7 @@ mod provisioners;
 
 use self::conditions::conditions;
 use self::declarations::{output, variable};
-use self::kubernetes::manifest;
+use self::kubernetes::{manifest, suit_to_server};
 use self::meta::meta_arguments;
 use super::arguments::{arguments, module_source};
 use super::overrides::override_element;
@@ -54,7 +55,7 @@ const PROVIDER_KEYWORDS: &[&str] = &[
     "locals",
 ];
 
-pub(super) fn write(resolver: &mut Resolver<'_>, index: usize, record: &Record) {
+pub(super) fn write<'a>(resolver: &mut Resolver<'a>, index: usize, record: &'a Record) {
     let name = Str::from(resolver.addresses.name(index).clone());
     let stack = &resolver.records.stacks[resolver.place.stack];
     refuse_unused_name(resolver, record);
@@ -76,7 +77,8 @@ pub(super) fn write(resolver: &mut Resolver<'_>, index: usize, record: &Record) 
                 return;
             }
             let alias = aliased.then(|| Item::styled("alias", Style::Literal, Syntax::Text(name)));
-            let body = alias.into_iter().chain(arguments(
+            let repeat = record.repeat.as_ref().map(|it| provider_loop(resolver, it));
+            let body = alias.into_iter().chain(repeat).chain(arguments(
                 resolver,
                 &record.value,
                 Mode::Argument,
@@ -121,6 +123,7 @@ pub(super) fn write(resolver: &mut Resolver<'_>, index: usize, record: &Record) 
         }
     };
     override_element(resolver, record, &mut block);
+    suit_to_server(resolver, record, &mut block);
     imports::of_element(resolver, index, record);
     match record.meta().check {
         Some(check) => resolver.stack().checked_data.push((check, block)),
@@ -177,18 +180,7 @@ fn resource(
 ) -> Block {
     let mut body = Vec::new();
     if info.kind == NodeKind::Module {
-        body.push(Item::styled(
-            "source",
-            Style::Literal,
-            module_source(resolver, info.name),
-        ));
-        if !info.version.is_empty() {
-            body.push(Item::styled(
-                "version",
-                Style::Literal,
-                Syntax::text(info.version),
-            ));
-        }
+        body.extend(module_origin(resolver, record, info));
     }
     body.extend(
         record
@@ -201,6 +193,10 @@ fn resource(
         (_, Some((api_version, kind))) => manifest(resolver, record, api_version, kind),
         // A module's variable may have no type to convert to.
         (NodeKind::Module, _) => arguments(resolver, &record.value, Mode::Value, MODULE_KEYWORDS),
+        (NodeKind::Action, _) => {
+            let arguments = arguments(resolver, &record.value, Mode::Argument, &[]);
+            actions::configuration(resolver, arguments)
+        }
         _ => arguments(resolver, &record.value, Mode::Argument, RESOURCE_KEYWORDS),
     };
     if body.is_empty() {
@@ -214,11 +210,75 @@ fn resource(
     match info.kind {
         NodeKind::Module => Block::new("module", [name], body),
         NodeKind::Data => Block::new("data", [info.name.into(), name], body),
+        NodeKind::Action => Block::new("action", [info.name.into(), name], body),
         NodeKind::Ephemeral => {
             resolver.needs_engine(since::EPHEMERAL);
             Block::new("ephemeral", [info.name.into(), name], body)
         }
         _ => Block::new("resource", [info.name.into(), name], body),
+    }
+}
+
+/// A module's `source` and `version`.
+fn module_origin(
+    resolver: &mut Resolver<'_>,
+    record: &Record,
+    info: &'static ResourceInfo,
+) -> Vec<Item> {
+    let (meta, mut items) = (record.meta(), Vec::new());
+    // Another source may have no versions.
+    let version = Some(info.version).filter(|it| !it.is_empty() && meta.source.is_none());
+    for (name, given, default) in [
+        ("source", &meta.source, Some(info.name)),
+        ("version", &meta.version, version),
+    ] {
+        let at = given.as_ref().map_or(record.at, |it| it.at);
+        items.extend(resolver.at(at, |resolver| {
+            let given = given.as_ref().map(|it| resolver.value(&it.value));
+            Some(match given.or(default.map(Syntax::text))? {
+                Syntax::Text(source) if name == "source" => {
+                    Item::styled(name, Style::Literal, module_source(resolver, &source))
+                }
+                value if value.is_constant() => Item::styled(name, Style::Literal, value),
+                value => {
+                    resolver.needs(since::EARLY_VARIABLES);
+                    refuse_if_late(
+                        resolver,
+                        &value,
+                        &format!("a module's {name}"),
+                        Code::InvalidModule,
+                    );
+                    Item::attribute(name, value)
+                }
+            })
+        }));
+    }
+    items
+}
+
+fn provider_loop(resolver: &mut Resolver<'_>, repeat: &Repeat) -> Item {
+    resolver.needs(since::PROVIDER_LOOPS);
+    let item = loop_argument(resolver, repeat);
+    if let Item::Attribute(over) = &item {
+        refuse_if_late(
+            resolver,
+            &over.value,
+            "a provider's collection",
+            Code::InvalidProvider,
+        );
+    }
+    item
+}
+
+fn refuse_if_late(resolver: &mut Resolver<'_>, value: &Syntax, what: &str, code: Code) {
+    if !resolver.is_known_early(value) {
+        let message =
+            format!("the engine needs {what} before it reads any resource or other stack");
+        resolver.error(
+            code,
+            message,
+            "make it of literals, variables and locals of those",
+        );
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn write(resolver: &mut Resolver<'_>, declared: &BTreeMap<String, Mov
     let removed = resolver.records.stacks[stack]
         .removed
         .iter()
-        .map(|address| owner(&address.value));
+        .map(|address| owner(&address.value.0));
     let passed_on: HashSet<&str> = moves.keys().map(|old| owner(old)).chain(removed).collect();
     let mut targets: HashMap<&str, usize> = HashMap::new();
     chains

@@ -16,6 +16,7 @@ pub const BLOCKS: &[(&str, &str, usize)] = &[
     ("", "check", 1),
     ("", "output", 1),
     ("", "action", 2),
+    ("action", "config", 0),
     ("terraform", "backend", 1),
     ("terraform", "cloud", 0),
     ("terraform", "required_providers", 0),

@@ -15,7 +15,7 @@ use crate::model::meta::Override;
 use crate::model::path::Step;
 use crate::model::store::{Record, What};
 use crate::model::term::{Form, Term};
-use crate::schema::{Schema, Shape};
+use crate::schema::{NodeKind, Schema, Shape};
 
 /// The block that a path has reached.
 #[derive(Clone, Copy)]
@@ -30,9 +30,12 @@ struct Parent<'a> {
 type Outcome = Result<(), String>;
 
 pub fn override_element(resolver: &mut Resolver<'_>, record: &Record, block: &mut Block) {
-    // The schema of a payload is not that of the block around it.
-    let schema =
-        Some(record.schema()).filter(|_| record.resource().is_none_or(|info| !info.has_payload()));
+    // The schema of a payload or an action is not that of the block around it.
+    let schema = Some(record.schema()).filter(|_| {
+        record
+            .resource()
+            .is_none_or(|info| !info.has_payload() && info.kind != NodeKind::Action)
+    });
     let parent = Parent {
         kind: &block.kind,
         schema,

@@ -14,6 +14,7 @@ use crate::document::{Block, Item, Syntax};
 use crate::model::functions;
 use crate::model::path::Step;
 use crate::model::store::{Declaration, Repetition, What};
+use crate::model::term::Operator;
 use crate::resolve::export::{Export, Projection};
 use crate::resolve::moves::OldAddresses;
 use crate::resolve::state::Backends;
@@ -132,6 +133,11 @@ fn exported_value(
             })
     };
     match (&export.projection, keyed) {
+        // What is not enabled is null, and has no attributes.
+        (Projection::Attribute(key), None) if record.meta().enabled.is_some() => {
+            let is_absent = whole.clone().binary(Operator::Equal, Syntax::Null);
+            is_absent.choose(Syntax::Null, part(whole.attribute(key.name().to_owned())))
+        }
         (Projection::Attribute(key), None) => part(whole.attribute(key.name().to_owned())),
         (Projection::Attribute(key), Some(keyed)) => whole.each(
             keyed,

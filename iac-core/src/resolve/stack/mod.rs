@@ -45,10 +45,13 @@ pub(super) fn statements<'a>(
             resolver.require(info);
         });
     }
-    if let Some(Placed {
+    for Placed {
         value: constraint,
         at,
-    }) = &record.required_version
+    } in record
+        .required_version
+        .iter()
+        .chain(&record.opentofu_version)
     {
         resolver.at(at, |resolver| check_constraint(resolver, constraint));
     }

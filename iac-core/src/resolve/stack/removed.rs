@@ -9,7 +9,11 @@ use crate::resolve::{address, since};
 
 pub(super) fn write(resolver: &mut Resolver<'_>) {
     let stack = &resolver.records.stacks[resolver.place.stack];
-    for Placed { value: address, at } in &stack.removed {
+    for Placed {
+        value: (address, destroys),
+        at,
+    } in &stack.removed
+    {
         resolver.at(at, |resolver| {
             if address.contains('[') {
                 resolver.error(
@@ -25,12 +29,16 @@ pub(super) fn write(resolver: &mut Resolver<'_>) {
                     "drop this statement",
                 );
             }
-            refuse_if_declared(resolver, address, "forgotten");
+            refuse_if_declared(
+                resolver,
+                address,
+                if *destroys { "destroyed" } else { "forgotten" },
+            );
             resolver.needs_engine(since::REMOVED);
-            // Without this, Terraform destroys the object.
+            // Without this, Terraform destroys the object and OpenTofu does not.
             let lifecycle = Item::block(
                 "lifecycle",
-                vec![Item::attribute("destroy", Syntax::Bool(false))],
+                vec![Item::attribute("destroy", Syntax::Bool(*destroys))],
             );
             let body = vec![bare("from", address::parse(resolver, address)), lifecycle];
             resolver.emit(

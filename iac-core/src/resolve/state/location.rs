@@ -6,6 +6,7 @@ use super::reader::public_settings;
 use super::{make_literal, paths, settings_overrides};
 use crate::base::code::Code;
 use crate::base::manifest::StatePlace;
+use crate::base::state_place::is_locating;
 use crate::document::{Block, Syntax};
 use crate::model::settings::root_or_stand_in;
 use crate::print::inline;
@@ -44,6 +45,12 @@ pub(super) fn note(resolver: &mut Resolver<'_>, written: &[Block]) {
         // Tools reach a place from a folder in `iac.out`, and a new folder is no new place.
         paths::rebase(records, stack, None, name, &mut settings);
     }
+    // A place that variables choose is left open, as one that is given at `init`.
+    let is_chosen = |(key, value): &(Syntax, Syntax)| {
+        !value.is_constant() && key.as_text().is_some_and(|it| is_locating(name, it))
+    };
+    let is_open = settings.iter().any(is_chosen);
+    settings.retain(|(_, value)| !is_open && value.is_constant());
     let mut place = StatePlace {
         backend: name.to_owned(),
         settings: json_entries(&settings),

@@ -8,6 +8,8 @@ mod reader;
 use super::arguments::blocks;
 use super::overrides::{override_element, override_stack};
 use super::place::Mode;
+use super::since;
+use super::timing::Timing;
 use super::value::Resolver;
 use crate::base::code::Code;
 use crate::base::naming::is_name;
@@ -193,8 +195,8 @@ fn backend_settings(resolver: &mut Resolver<'_>, body: &Body) -> Vec<Item> {
     settings
 }
 
-/// Keeps the settings that both engines read alike, and reports the others. Nulls go, as the
-/// engines differ in which keys a nested setting has.
+/// Keeps the settings that both engines read alike, or that OpenTofu works out from variables, and
+/// reports the others. Nulls go, as the engines differ in which keys a nested setting has.
 fn make_literal(resolver: &mut Resolver<'_>, items: &mut Vec<Item>) {
     const NOT_LITERAL: &str =
         "the engine reads it before anything else: work the value out in Rust";
@@ -210,6 +212,12 @@ fn make_literal(resolver: &mut Resolver<'_>, items: &mut Vec<Item>) {
         Item::Attribute(attribute) => {
             let name = &*attribute.name;
             let has_no_marker = |leaf: &Syntax| leaf.as_text().is_none_or(|text| !text.contains("${") && !text.contains("%{"));
+            if !attribute.value.is_constant() && reads_variables(resolver, &attribute.value) {
+                resolver.needs(since::EARLY_VARIABLES);
+                attribute.style = Style::Template;
+                drop_nulls(&mut attribute.value);
+                return true;
+            }
             if !attribute.value.is_constant() {
                 resolver.error(Code::InvalidBackend, format!("the backend's `{name}` must be a literal, with no reference or function in it"), NOT_LITERAL);
                 return false;
@@ -227,6 +235,16 @@ fn make_literal(resolver: &mut Resolver<'_>, items: &mut Vec<Item>) {
             !matches!(attribute.value, Syntax::Null)
         }
     });
+}
+
+/// iac reads local state by itself, so it must know the paths.
+fn reads_variables(resolver: &Resolver<'_>, value: &Syntax) -> bool {
+    let facts = Timing::new(resolver, None).of(value);
+    let backend = resolver.records.index.backend(resolver.place.stack);
+    let what = backend.map(|it| &resolver.records.elements[it].what);
+    matches!(what, Some(What::Backend(name, _)) if *name != "local")
+        && facts.has_variable
+        && !facts.is_late
 }
 
 /// The engine's own defaults are in the stack's folder, which must be safe to delete.

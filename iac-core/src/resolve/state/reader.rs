@@ -52,6 +52,15 @@ impl Backends {
         };
         need_engine_for(resolver, backend);
         let mut config = public_settings(resolver, producer, backend);
+        if config.iter().any(|(_, value)| !value.is_constant()) {
+            resolver.error(
+                Code::InvalidBackend,
+                format!(
+                    "the backend of `{id}` has variables, whose values this stack does not know"
+                ),
+                "use literals there, or read its exports with `remote_state`",
+            );
+        }
         let mut name = backend.backend_name();
         paths::rebase(
             resolver.records,

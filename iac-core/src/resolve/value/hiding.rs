@@ -49,7 +49,7 @@ impl Resolver<'_> {
         matches!(self.place.mode, Mode::Argument | Mode::Value)
             && matches!(
                 kind,
-                Some(NodeKind::Resource | NodeKind::Data | NodeKind::Module)
+                Some(NodeKind::Resource | NodeKind::Data | NodeKind::Module | NodeKind::Action)
             )
     }
 

@@ -190,6 +190,7 @@ impl<'a> Resolver<'a> {
         }
         let new = || Requirement {
             info,
+            source: info.source,
             at,
             versions: Default::default(),
             aliases: Vec::new(),
@@ -201,6 +202,9 @@ impl<'a> Resolver<'a> {
         }
         if requirement.info.schema.is_none() && requirement.info.is(info) {
             requirement.info = info;
+        }
+        if info.source.len() > requirement.source.len() {
+            requirement.source = info.source;
         }
         requirement
     }

@@ -128,6 +128,11 @@ impl Resolver<'_> {
                 format!("{} cannot be read as a value", record.kind().noun()),
                 "use the value that it was configured with",
             ),
+            _ if record.kind() == NodeKind::Action => self.error(
+                Code::InvalidReference,
+                "an action cannot be read as a value",
+                "use the value that it was configured with",
+            ),
             _ if self.is_foreign(index) => self.import(index, Projection::Whole),
             _ if self.place.element == Some(index)
                 && self.place.has_self
@@ -225,7 +230,11 @@ impl Resolver<'_> {
         let resource = |term: &Term| {
             self.store.element_of(term).filter(|element| {
                 let record = &self.records.elements[*element];
-                record.resource().is_some() && !record.retired && record.meta().check.is_none()
+                record
+                    .resource()
+                    .is_some_and(|it| it.kind != NodeKind::Action)
+                    && !record.retired
+                    && record.meta().check.is_none()
             })
         };
         match term.form() {

@@ -190,6 +190,13 @@ impl Cursor {
         let mut records = store.lock();
         let value = value(&store, &records);
         let record = &mut records.elements[element.index];
+        // An object from YAML may have got its type since this handle was made.
+        if let Step::Field(schema, index) = steps[0]
+            && record.kubernetes_kind().is_some()
+            && let Some(index) = record.schema().index_of(schema.field(index).name)
+        {
+            steps[0] = Step::Field(record.schema(), index);
+        }
         let refusal = if record.repeat.is_some() && matches!(steps[0], Step::Item(_)) {
             Some((
                 "one instance of a loop cannot be changed",

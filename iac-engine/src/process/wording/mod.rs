@@ -94,11 +94,18 @@ impl Reply {
     }
 }
 
+/// How the Kubernetes provider begins to say that the cluster does not serve a kind.
+pub(crate) const UNKNOWN_KIND: &str = "API did not recognize GroupVersionKind";
 const NO_LOCK: &str = "Error acquiring the state lock";
 
 impl RawDiagnostic {
     pub fn is_unset_variable(&self) -> bool {
         self.summary == "No value for required variable"
+    }
+
+    /// The Kubernetes provider says so when it is to create an object.
+    pub fn is_existing_object(&self) -> bool {
+        self.summary == "Cannot create resource that already exists"
     }
 
     pub fn is_prevented_destroy(&self) -> bool {

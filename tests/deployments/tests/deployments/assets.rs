@@ -339,3 +339,56 @@ fn a_meta_argument_of_an_asset_is_refused_and_its_name_is_used() {
     let renamed = with(|it| it.override_logical_id("other"));
     assert!(renamed.to_json().unwrap().contains("assets/other/"));
 }
+
+#[test]
+fn an_asset_can_name_what_it_holds() {
+    let [project, _] = Project::pair().map(with_sources);
+    project.write("code/docs/deep/a.md", "");
+    project.write("code/docs/deep/b.txt", "");
+    symlink("nowhere", project.path("code/broken")).unwrap();
+    let listed = |asset| {
+        let mut find = Command::new("find");
+        let found = run(find
+            .args([".", "-mindepth", "1"])
+            .current_dir(project.path(&copy(&project, asset))));
+        let mut names = Vec::from_iter(found.stdout.lines().map(|it| it[2..].to_owned()));
+        names.sort();
+        names
+    };
+    let code = || Asset::directory("code");
+    assert_eq!(
+        listed(code().include("*.md").include("/run.sh")),
+        ["docs", "docs/deep", "docs/deep/a.md", "run.sh"]
+    );
+    assert_eq!(
+        listed(code().include("lib/").exclude("*.txt")),
+        ["lib", "lib/empty"]
+    );
+
+    let renamed = copy(&project, Asset::file("code/run.sh").named("start"));
+    assert!(renamed.ends_with("/start"));
+    assert_eq!(project.read(&renamed), "#!/bin/sh\n");
+    let zip = copy(&project, Asset::archive("code/run.sh").named("bootstrap"));
+    let mut python = Command::new("python3");
+    run(python.args(["-m", "zipfile", "-l"]).arg(project.path(&zip)))
+        .success()
+        .says("bootstrap")
+        .never_says("run.sh");
+
+    for (asset, text) in [
+        (code().include("*.rs"), "matches `*.rs`"),
+        (code().named("a"), "only one file can be given a name"),
+        (
+            Asset::file("code/run.sh").named("../a"),
+            "not the name of a file",
+        ),
+        (
+            Asset::file("code/run.sh").include("a"),
+            "nothing in it to include",
+        ),
+    ] {
+        let stack = project.app().stack("main");
+        stack.asset("it", asset);
+        refused(&stack, text);
+    }
+}

@@ -2,20 +2,16 @@
 
 use iac_core::kubernetes::Quantity;
 use iac_core::prelude::*;
-use iac_engine::{Engine, Options, Project};
+use iac_engine::Options;
 use iac_kubernetes::ConfigMapV1;
 use iac_kubernetes::api::apps::v1::{Deployment, DeploymentHandle};
 use iac_kubernetes::api::core::v1::*;
-use iac_test_support::{self as support, Cluster};
+use iac_test_support::Cluster;
 
 use crate::checks::UNSENDABLE;
 
 fn deploy(app: &App, cluster: &Cluster) -> iac_engine::Result<iac_engine::Snapshot> {
-    let engine = support::Engine::Tofu;
-    let project = Project::open(app.synth().unwrap().root())?
-        .engine(Engine::new(engine.binary())?)
-        .envs(engine.env(&["kubernetes"]))
-        .envs([("KUBE_CONFIG_PATH", cluster.kubeconfig())]);
+    let project = crate::project(app, cluster);
     let main = project.stack("main")?;
     let report = project.deploy(&[main], &Options::new(), |_| Ok(true));
     report.into_result()?;

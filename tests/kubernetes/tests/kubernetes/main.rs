@@ -5,10 +5,15 @@ mod checks;
 mod crds;
 mod custom;
 mod generate;
+mod helm;
+mod include;
 mod library;
+mod plans;
 mod roles;
+mod stored;
 mod workload;
 mod yaml;
+mod zeros;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -26,6 +31,17 @@ fn apply(cluster: &Cluster, engine: Engine, root: &Path, id: &str) -> Runner {
     let runner = cluster.attach(Runner::new(engine, folder, &["kubernetes"]));
     runner.init().apply().assert_empty_plan();
     runner
+}
+
+/// What the app writes, for iac-engine to run on this cluster.
+#[track_caller]
+fn project(app: &App, cluster: &Cluster) -> iac_engine::Project {
+    let (engine, written) = (Engine::Tofu, app.synth().unwrap());
+    let project = iac_engine::Project::open(written.root()).unwrap();
+    project
+        .engine(iac_engine::Engine::new(engine.binary()).unwrap())
+        .envs(engine.env(&["helm", "kubernetes"]))
+        .envs([("KUBE_CONFIG_PATH", cluster.kubeconfig())])
 }
 
 fn kubectl(cluster: &Cluster, words: &str) -> iac_test_support::Finished {

@@ -38,3 +38,28 @@ fn every_kind_of_type_and_a_function_apply() {
         assert_eq!(runner.outputs(), expected);
     }
 }
+
+#[test]
+fn keys_times_triggers_and_an_action_apply() {
+    let stack = App::new().deny_warnings().stack("small");
+    let key = stack.add("key", iac_tls::PrivateKey::builder().algorithm("ED25519"));
+    let start = iac_time::Static::builder().rfc3339("2020-02-29T00:00:00Z");
+    let start = stack.add("start", start);
+    let triggers = [("key", key.public_key_fingerprint_sha256())];
+    let step = stack.add("step", iac_null::Resource::builder().triggers(triggers));
+    let touch = iac_local::action::Command::builder()
+        .command("touch")
+        .arguments(["ran"]);
+    step.trigger([iac_core::Moment::AfterCreate], &stack.add("touch", touch));
+    stack.output("day", start.day());
+
+    let folder = written(&stack, "json");
+    let runner = Runner::new(
+        Engine::Terraform,
+        folder.path(),
+        &["local", "null", "time", "tls"],
+    );
+    runner.init().apply().assert_empty_plan();
+    assert_eq!(runner.outputs(), json!({ "day": 29 }));
+    assert!(folder.path().join("ran").is_file());
+}

@@ -167,6 +167,12 @@ fn azurerm() {
 }
 
 #[test]
+#[ignore = "takes minutes; .ci/checks/providers runs it"]
+fn google() {
+    bundled("google", [1242, 426, 6]);
+}
+
+#[test]
 #[ignore = "slow; .ci/checks/providers runs it"]
 fn kubernetes() {
     bundled("kubernetes", [81, 27, 2]);
@@ -177,16 +183,16 @@ fn kubernetes() {
 fn small_providers() {
     bundled("local", [2, 3, 1]);
     bundled("random", [10, 0, 2]);
+    bundled("helm", [1, 1, 0]);
+    bundled("null", [1, 1, 0]);
+    bundled("time", [4, 0, 0]);
+    bundled("tls", [4, 2, 2]);
 }
 
 #[test]
 #[ignore = "slow; .ci/checks/providers runs it"]
-fn unbundled_providers() {
+fn types_that_a_user_generated() {
     Sweep::generated("tls", "tls").build([4, 2, 2]).validate();
-    Sweep::generated("time", "time").build([4, 0, 0]).validate();
-    Sweep::generated("helm", "helm").build([1, 1, 0]).validate();
-    let google = Sweep::generated("google", "google_container");
-    google.build([14, 9, 0]).validate();
 }
 
 #[test]

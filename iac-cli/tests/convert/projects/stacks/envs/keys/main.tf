@@ -1,3 +1,9 @@
+terraform {
+  required_providers {
+    tls = { source = "example/tls" }
+  }
+}
+
 variable "organization" {
   type    = string
   default = "Example"
