@@ -10,7 +10,7 @@ use std::{env, fs};
 use iac_test_support::{Engine, run, target_directory, workspace_root};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PUBLISHED: [&str; 13] = [
+const PUBLISHED: [&str; 19] = [
     "iac-derive",
     "iac-hcl",
     "iac-yaml",

@@ -43,7 +43,7 @@ fn from_variables(stack: &Stack, with_nulls: bool) {
         .name("first")
         .image("a")
         .args(&args)
-        .working_dir(folder)
+        .working_dir(&folder)
         .env(|e| e.name("EARLY").value(&text))
         .env(|e| e.name("LATE").value(late.cast::<String>()))
         .resources(|r| r.limits([("cpu", cpu)]))
@@ -61,6 +61,13 @@ fn from_variables(stack: &Stack, with_nulls: bool) {
         .automount_service_account_token(&flag)
         .volumes(|v| v.name("a").empty_dir(|e| e));
     deployment(stack, "varied", pod);
+    if with_nulls {
+        let secret = |name| Secret::builder().metadata(move |m| m.name(name).namespace("default"));
+        let entries = secret("entries").string_data([("a", text.clone()), ("b", folder)]);
+        stack.add("entries", entries).allow_secrets();
+        let whole = secret("whole").string_data(args.key_by(|it| it).map(|_, _| text.clone()));
+        stack.add("whole", whole).allow_secrets();
+    }
 }
 
 const PLAIN: [(&str, &str); 6] = [
@@ -106,6 +113,11 @@ fn zeros_from_variables_apply_on_create_and_on_update() {
         given(&bare, &zeros).init().apply().assert_empty_plan();
         assert_eq!(pod()["automountServiceAccountToken"], false);
         given(&bare, &PLAIN).apply().assert_empty_plan();
+        assert_eq!(
+            get(&cluster, "secret entries")["data"],
+            json!({"a": "YQ==", "b": "L2E="})
+        );
+        assert_eq!(get(&cluster, "secret whole")["data"], json!({"A": "YQ=="}));
         assert_eq!(
             pod()["containers"][0]["env"][1],
             json!({"name": "LATE", "value": "a"})

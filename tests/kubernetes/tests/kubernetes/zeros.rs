@@ -31,23 +31,27 @@ fn yaml<'a>(objects: impl IntoIterator<Item = &'a Value>) -> Yaml {
 fn each_applies_and_plans_empty_or_is_refused_at_synthesis() {
     let (cluster, root) = (Cluster::start(), tempfile::tempdir().unwrap());
     let api = Api::of(&cluster);
-    let trials = zeros::try_all(&cluster, &api);
+    let mut trials = zeros::try_all(&cluster, &api);
+    // While its feature is off, the server takes the whole volume out.
+    trials.retain(|it| !(it.definition.ends_with(".Volume") && it.property == "image"));
     assert_eq!(untried(&api, &trials), [""; 0]);
     let (accepted, refused): (Vec<_>, Vec<_>) = trials.iter().partition(|it| it.stored.is_some());
     eprintln!("{} accepted, {} refused", accepted.len(), refused.len());
 
+    // What synthesis lets through must apply, even where kubectl would have been refused.
+    let mut sent = Vec::from_iter(accepted.iter().map(|it| &it.object));
     for trial in refused {
         let stack = App::new().deny_warnings().stack("main");
         stack.include(yaml([&trial.object]));
-        let code = stack
-            .to_json()
-            .map_err(|it| it.diagnostics()[0].code().to_owned());
-        assert_eq!(code.err().as_deref(), Some("not-allowed"), "{trial:?}");
+        match stack.to_json() {
+            Ok(_) => sent.push(&trial.object),
+            Err(error) => assert_eq!(error.diagnostics()[0].code(), "not-allowed", "{trial:?}"),
+        }
     }
+    eprintln!("{} are applied", sent.len());
 
     let app = App::new().root(root.path()).deny_warnings();
-    app.stack("main")
-        .include(yaml(accepted.iter().map(|it| &it.object)));
+    app.stack("main").include(yaml(sent));
     app.synth().unwrap();
     apply(&cluster, Engine::Tofu, root.path(), "main");
 

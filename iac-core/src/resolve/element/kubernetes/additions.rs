@@ -25,10 +25,6 @@ pub(super) fn of(object: &Syntax, api_version: &str, kind: &str) -> Vec<Unstable
             this.add("spec.template.metadata.labels");
             this.add("spec.selector.matchLabels");
         }
-        ("v1", "Secret") if this.written("stringData").is_some() => {
-            this.add("stringData");
-            this.add("data");
-        }
         ("v1", "Namespace") => this.add_unless_it_has("spec.finalizers", &["kubernetes"]),
         ("v1", "PersistentVolume") => {
             this.add_unless_it_has("metadata.finalizers", &["kubernetes.io/pv-protection"]);

@@ -4,6 +4,7 @@ mod additions;
 mod computed;
 mod nulls;
 mod parts;
+mod secret;
 mod token;
 mod unstable;
 
@@ -63,6 +64,11 @@ pub fn suit_to_server<'a>(resolver: &mut Resolver<'a>, record: &'a Record, block
     else {
         return;
     };
+    let mut timing = Timing::new(resolver, record.repeat.as_deref());
+    // Where the program has seen to a value, the object may be deployed as it is written.
+    if (api_version, kind) == ("v1", "Secret") && !computed::covers(&own, &[secret::PLAIN.into()]) {
+        secret::encode(&mut object.value, &mut timing);
+    }
     let mut search = Search::default();
     let definition = built_in::kind(api_version, kind).map(|it| it.definition);
     search.object(&object.value, definition);
@@ -75,19 +81,15 @@ pub fn suit_to_server<'a>(resolver: &mut Resolver<'a>, record: &'a Record, block
             resolver.warning(Code::NotAllowed, message, "give it another value");
         });
     }
-    // Where the program has seen to it, the object may be deployed as it is written.
     search.unsent.retain(|path| !computed::covers(&own, path));
     for path in &search.unsent {
-        if let Some(part) = parts::at(&mut object.value, path) {
-            *part = Syntax::Null;
-        }
+        parts::take(&mut object.value, path);
     }
     if (api_version, kind) == ("v1", "Pod") {
         give_token(resolver, record, &mut object.value);
     }
     let mut found = additions::of(&object.value, api_version, kind);
     found.append(&mut search.found);
-    let mut timing = Timing::new(resolver, record.repeat.as_deref());
     if record.meta().manifest.allows_secrets {
         // A test of a secret is one too, and its mark alone would be a change.
         for condition in found.iter_mut().filter_map(|it| it.condition.as_mut()) {

@@ -15,3 +15,8 @@ pub(super) fn at<'a>(value: &'a mut Syntax, path: &[impl AsRef<str>]) -> Option<
         _ => None,
     })
 }
+
+/// Leaves null in its place.
+pub(super) fn take(value: &mut Syntax, path: &[impl AsRef<str>]) -> Syntax {
+    at(value, path).map_or(Syntax::Null, |part| std::mem::replace(part, Syntax::Null))
+}

@@ -26,7 +26,8 @@ pub(super) struct Search {
     pub found: Vec<Unstable>,
     /// The zero values that make the object invalid.
     pub refused: Vec<Path>,
-    /// The zero values that mean nothing, and that the provider would fail on even if computed.
+    /// The zero values that mean nothing. The provider makes a list's length or a schema's keys part
+    /// of a type, and then fails on them even if they are computed.
     pub unsent: Vec<Path>,
     path: Path,
     /// The length of the longest path that the provider can follow from here.
@@ -79,10 +80,7 @@ impl Search {
                 self.refused.push(self.path.clone())
             }
             _ if is_zero(value) && field.zero == Zero::Changed => {
-                // The length of a list of structs, like a schema's keys, can be part of its type.
-                let has_structs =
-                    matches!((field.collection, field.item), (Some(_), Item::Struct(_)));
-                match has_structs || self.reach.is_some() {
+                match field.collection.is_some() || self.reach.is_some() {
                     true => self.unsent.push(self.path.clone()),
                     false => self.add(None),
                 }
