@@ -424,7 +424,9 @@ fn helm_templates_are_refused_and_other_templates_are_not() {
         ("chart/Chart.yaml", b"name: a"),
         ("chart/templates/a.yaml", SETTINGS.as_bytes()),
     ]);
-    assert!(chart.is_err_and(|it| it.starts_with("chart: this belongs to a Helm chart")));
+    assert!(
+        chart.is_err_and(|it| it.starts_with("chart/Chart.yaml: this belongs to a Helm chart"))
+    );
     assert_eq!(
         read(&format!(
             "{SETTINGS}data: {{a: '{{{{ $labels.pod }}}} is down'}}"

@@ -83,6 +83,10 @@ impl<'a> Stack<'a> {
             })?,
             _ => return Err(plan.failure(&reply)),
         }
+        if overlay.is_empty() {
+            plan = plan.reshaped().unwrap_or(plan);
+            self.refuse_if_resynthesized()?;
+        }
         // Reading a plan has taught the secrets that a warning could repeat.
         if !plan.has_changes() && !reply.diagnostics.is_empty() {
             self.learn_deployed_secrets();

@@ -11,6 +11,7 @@ mod part;
 mod read;
 mod remote;
 pub(crate) mod renames;
+mod reshape;
 pub(crate) mod saved;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ use iac_core::manifest::EXPORTS_OUTPUT;
 use serde::{Deserialize, Serialize};
 
 use self::foresight::Exports;
+use self::overlay::Overlay;
 use crate::process::scratch::Scratch;
 use crate::process::wording;
 use crate::state::State;
@@ -50,6 +52,8 @@ pub struct Plan<'a> {
     pub(crate) doomed: Vec<(String, String)>,
     /// The targets that leave out what it deletes.
     survivors: Vec<String>,
+    /// What its updates of Kubernetes objects need in order to apply.
+    reshaping: Overlay,
     /// The values that it was made with, once it has been read.
     variables: Variables,
     is_preview: bool,
@@ -155,6 +159,7 @@ impl<'a> Plan<'a> {
             doomed_state: None,
             doomed: Vec::new(),
             survivors: Vec::new(),
+            reshaping: Overlay::default(),
             variables: Variables::new(),
             is_preview: false,
             follows_repository: false,

@@ -63,6 +63,31 @@ impl Overlay {
         );
     }
 
+    /// Gives an argument a value for each instance of a resource, by its key. That of the only one is null.
+    pub fn set_for_each_instance<'k>(
+        &mut self,
+        kind: &str,
+        name: &str,
+        argument: &str,
+        values: impl Iterator<Item = (&'k Value, Value)>,
+    ) {
+        let (mut by_key, mut lookup) = (serde_json::Map::new(), "\"\"");
+        for (key, value) in values {
+            let text;
+            (text, lookup) = match key {
+                Value::String(key) => (key.clone(), "each.key"),
+                Value::Number(index) => (index.to_string(), "count.index"),
+                _ => (String::new(), lookup),
+            };
+            by_key.insert(text, value);
+        }
+        let value = format!("{}[{lookup}]", self.given(by_key.into()));
+        let _ = writeln!(
+            self.text,
+            "resource {kind:?} {name:?} {{\n  {argument} = {value}\n}}"
+        );
+    }
+
     pub(super) fn lay(&self, stack: Stack<'_>, plan: &mut Command) -> Result<Option<Laid>> {
         if self.is_empty() {
             return Ok(None);

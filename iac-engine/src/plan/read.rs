@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::attributes::{Comparison, Side};
 use super::document::{Difference, Document, ResourceChange};
-use super::{foresight, part, renames};
+use super::{foresight, part, renames, reshape};
 use crate::state::{CDKTF_EXPORT_PREFIX, copies::top_level};
 use crate::{Action, Change, Error, ErrorKind, Plan, Result, Variables};
 
@@ -82,7 +82,12 @@ impl Plan<'_> {
         })?;
         self.doomed = document.doomed();
         self.survivors = part::survivors(&document);
-        (self.record.has_changes, self.record.changes, self.outputs) = (true, changes, outputs);
+        self.reshaping = reshape::overlay(&document);
+        let only_tidies = changes.is_empty()
+            && self.record.outputs.is_empty()
+            && document.resource_changes.iter().any(reshape::is_tidying);
+        self.record.has_changes = !only_tidies;
+        (self.record.changes, self.outputs) = (changes, outputs);
         Ok(())
     }
 
@@ -95,7 +100,7 @@ impl Plan<'_> {
         let mut comparison = self
             .comparison()
             .of_resource(expressions, &resource.change.replace_paths);
-        if resource.r#type == "kubernetes_manifest" {
+        if resource.r#type == reshape::TYPE {
             comparison = comparison.of_manifest(before, after);
         }
         Change {
@@ -149,7 +154,9 @@ impl Plan<'_> {
 fn actions(resource: &ResourceChange) -> Vec<Action> {
     let words = resource.change.actions.iter();
     let mut actions: Vec<_> = words.filter_map(|word| Action::parse(word)).collect();
-    if actions.contains(&Action::Delete) && actions.contains(&Action::Create) {
+    if reshape::is_tidying(resource) {
+        actions.clear();
+    } else if actions.contains(&Action::Delete) && actions.contains(&Action::Create) {
         actions = vec![Action::Replace];
     }
     if resource.change.importing.is_some() {

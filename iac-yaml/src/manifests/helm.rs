@@ -10,10 +10,11 @@ const REMEDY: &str = "its objects depend on values, so render it with `helm temp
 /// What only Helm has after a `{{`. Alerts and dashboards have Go templates of their own.
 const MARKS: [&str; 4] = [".Values.", ".Release.", ".Chart.", "include \""];
 
-/// Refuses a chart's folder, and what is in its `templates`.
+/// Refuses a chart's own file, and what is in its `templates`.
 pub fn refuse_chart(path: &Path, place: &Place) -> Result<()> {
     let templates = path.ancestors().filter(|it| it.ends_with("templates"));
-    let mut charts = templates.filter_map(Path::parent).chain([path]);
+    let own = path.ends_with("Chart.yaml").then_some(path);
+    let mut charts = templates.chain(own).filter_map(Path::parent);
     match charts.any(|folder| folder.join("Chart.yaml").is_file()) {
         true => Err(place.error(format!("this belongs to a Helm chart; {REMEDY}"))),
         false => Ok(()),

@@ -108,6 +108,11 @@ impl RawDiagnostic {
         self.summary == "Cannot create resource that already exists"
     }
 
+    pub fn is_unexpected_object(&self) -> bool {
+        self.summary == "Provider produced inconsistent result after apply"
+            && self.mentions("kubernetes_manifest.")
+    }
+
     pub fn is_prevented_destroy(&self) -> bool {
         self.summary.ends_with("nstance cannot be destroyed")
     }

@@ -11,6 +11,7 @@ mod library;
 mod plans;
 mod roles;
 mod stored;
+mod updates;
 mod workload;
 mod yaml;
 mod zeros;

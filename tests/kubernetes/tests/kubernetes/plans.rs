@@ -9,19 +9,19 @@ use iac_test_support::{Cluster, Engine};
 use crate::include::{BACKUP, WEB};
 use crate::{BACKUP_CRD, get, kubectl, project};
 
-fn plan(app: &App, cluster: &Cluster) -> Vec<StackReport> {
+pub fn plan(app: &App, cluster: &Cluster) -> Vec<StackReport> {
     let project = project(app, cluster);
     project
         .plan(&project.stacks(), &Options::new(), |_| Ok(()))
         .stacks
 }
 
-fn deploy(app: &App, cluster: &Cluster) -> Report {
+pub fn deploy(app: &App, cluster: &Cluster) -> Report {
     let project = project(app, cluster);
     project.deploy(&project.stacks(), &Options::new(), |_| Ok(true))
 }
 
-fn paths(report: &StackReport) -> Vec<&str> {
+pub fn paths(report: &StackReport) -> Vec<&str> {
     let changes = report
         .changes
         .iter()

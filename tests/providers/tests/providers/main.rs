@@ -10,7 +10,7 @@ mod shape;
 mod small;
 mod sweep;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use iac_core::Stack;
@@ -20,7 +20,7 @@ use tempfile::TempDir;
 
 const FORMATS: [&str; 2] = ["json", "hcl"];
 
-/// What one of the example programs wrote.
+/// A stack's folder in a temporary project.
 struct Synthesized {
     _root: TempDir,
     folder: PathBuf,
@@ -39,20 +39,30 @@ impl Synthesized {
         }
     }
 
+    fn path(&self) -> &Path {
+        &self.folder
+    }
+
     fn json(&self) -> Value {
         serde_json::from_slice(&std::fs::read(self.folder.join("main.tf.json")).unwrap()).unwrap()
     }
 }
 
 /// A folder with the stack's configuration.
-fn written(stack: &Stack, format: &str) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
+fn written(stack: &Stack, format: &str) -> Synthesized {
+    let root = tempfile::tempdir().unwrap();
+    // The state's path climbs out of it.
+    let folder = root.path().join("iac.out/stacks/main");
+    std::fs::create_dir_all(&folder).unwrap();
     let (name, text) = match format {
         "json" => ("main.tf.json", stack.to_json()),
         _ => ("main.tf", stack.to_hcl()),
     };
-    std::fs::write(folder.path().join(name), text.unwrap()).unwrap();
-    folder
+    std::fs::write(folder.join(name), text.unwrap()).unwrap();
+    Synthesized {
+        _root: root,
+        folder,
+    }
 }
 
 /// Removes what JSON syntax leaves open: comments, null keys, the array around one block, and
