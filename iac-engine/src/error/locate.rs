@@ -11,11 +11,6 @@ use crate::process::protocol::{Range, RawDiagnostic};
 use crate::process::variables;
 use crate::{Diagnostic, Location, Severity, Stack};
 
-const UNEXPECTED: &str = "the cluster has the change, and stored something else than the provider expected.\n\
-    After an update, deploy again. If the object is new or the error stays, name the field in `computed_fields`";
-const ADOPT: &str =
-    "to take it over, call `.adopt()` on its handle, or on the `Yaml` that it is from";
-
 impl Stack<'_> {
     /// The Rust code that made a block, or the module call that holds it. The address may name an
     /// instance.
@@ -88,8 +83,7 @@ impl Stack<'_> {
             notes,
             help: unset
                 .map(|name| format!("pass --var {name}=VALUE or --var-file, or set TF_VAR_{name}"))
-                .or_else(|| raw.is_existing_object().then(|| ADOPT.to_owned()))
-                .or_else(|| raw.is_unexpected_object().then(|| UNEXPECTED.to_owned())),
+                .or_else(|| raw.kubernetes_remedy().map(str::to_owned)),
         }
     }
 

@@ -82,6 +82,7 @@ impl Plan<'_> {
         // A run in a service goes on without this machine, and records what it creates.
         journal.retain(|address| !is_remote && verdict.is_err() && !heard.failed.contains(address));
         verdict?;
+        self.warn_of_kept_fields();
         for change in self.record.changes.iter_mut().chain(&mut self.outputs) {
             change.progress = Progress::Applied;
         }

@@ -5,6 +5,7 @@ mod attributes;
 pub(crate) mod change;
 mod document;
 pub(crate) mod foresight;
+mod kept;
 mod make;
 pub(crate) mod overlay;
 mod part;
@@ -54,6 +55,8 @@ pub struct Plan<'a> {
     survivors: Vec<String>,
     /// What its updates of Kubernetes objects need in order to apply.
     reshaping: Overlay,
+    /// What those updates take out.
+    removals: kept::Removals,
     /// The values that it was made with, once it has been read.
     variables: Variables,
     is_preview: bool,
@@ -160,6 +163,7 @@ impl<'a> Plan<'a> {
             doomed: Vec::new(),
             survivors: Vec::new(),
             reshaping: Overlay::default(),
+            removals: kept::Removals::new(),
             variables: Variables::new(),
             is_preview: false,
             follows_repository: false,

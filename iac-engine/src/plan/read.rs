@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::attributes::{Comparison, Side};
 use super::document::{Difference, Document, ResourceChange};
-use super::{foresight, part, renames, reshape};
+use super::{foresight, kept, part, renames, reshape};
 use crate::state::{CDKTF_EXPORT_PREFIX, copies::top_level};
 use crate::{Action, Change, Error, ErrorKind, Plan, Result, Variables};
 
@@ -83,6 +83,7 @@ impl Plan<'_> {
         self.doomed = document.doomed();
         self.survivors = part::survivors(&document);
         self.reshaping = reshape::overlay(&document);
+        self.removals = kept::removals(&document);
         let only_tidies = changes.is_empty()
             && self.record.outputs.is_empty()
             && document.resource_changes.iter().any(reshape::is_tidying);
@@ -103,7 +104,7 @@ impl Plan<'_> {
         if resource.r#type == reshape::TYPE {
             comparison = comparison.of_manifest(before, after);
         }
-        Change {
+        let mut change = Change {
             moved_from: resource.previous_address.clone(),
             reason: resource.action_reason.clone(),
             deposed: resource.deposed.clone(),
@@ -113,7 +114,9 @@ impl Plan<'_> {
                 _ => comparison.between(before, after),
             },
             ..Change::new(resource.address.clone(), action)
-        }
+        };
+        reshape::hide_own_paths(resource, &mut change);
+        change
     }
 
     fn output_changes_of(

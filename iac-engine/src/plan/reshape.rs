@@ -60,6 +60,16 @@ pub(super) fn is_tidying(resource: &ResourceChange) -> bool {
         && after.names().all(|name| name == ARGUMENT || stays(name))
 }
 
+/// The paths that are there for one update are nothing that the program changed.
+pub(super) fn hide_own_paths(resource: &ResourceChange, change: &mut Change) {
+    let sides = [&resource.change.before, &resource.change.after];
+    if sides.iter().any(|it| is_marked(&it[ARGUMENT])) {
+        change
+            .attributes
+            .retain(|it| !it.path.starts_with(ARGUMENT));
+    }
+}
+
 fn is_marked(paths: &Value) -> bool {
     paths.as_array().is_some_and(|it| it.contains(&json!(MARK)))
 }

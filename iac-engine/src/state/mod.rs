@@ -159,6 +159,12 @@ impl State {
         managed.map(|(of, instance)| of.address(instance)).collect()
     }
 
+    /// The address and the attributes of each object of a type.
+    pub fn attributes_of(&self, kind: &str) -> impl Iterator<Item = (String, &Value)> {
+        let own = self.instances().filter(move |(of, _)| of.r#type == kind);
+        own.map(|(of, instance)| (of.address(instance), &instance.attributes))
+    }
+
     /// The addresses of the objects that `other` has no record of, under any address.
     pub fn objects_not_in(&self, other: &Self) -> Vec<String> {
         let identity = |(of, instance): (&Resource, &Instance)| match &instance.attributes["id"] {

@@ -1,7 +1,9 @@
 //! All that depends on how the engines word things, for what they do not offer as JSON.
 
+mod kubernetes;
 mod relayed;
 
+pub(crate) use self::kubernetes::UNKNOWN_KIND;
 pub(crate) use self::relayed::{opens_remote_apply, relayed_message};
 use super::Reply;
 use super::protocol::{Fact, Position, Range, RawDiagnostic, Snippet};
@@ -94,23 +96,11 @@ impl Reply {
     }
 }
 
-/// How the Kubernetes provider begins to say that the cluster does not serve a kind.
-pub(crate) const UNKNOWN_KIND: &str = "API did not recognize GroupVersionKind";
 const NO_LOCK: &str = "Error acquiring the state lock";
 
 impl RawDiagnostic {
     pub fn is_unset_variable(&self) -> bool {
         self.summary == "No value for required variable"
-    }
-
-    /// The Kubernetes provider says so when it is to create an object.
-    pub fn is_existing_object(&self) -> bool {
-        self.summary == "Cannot create resource that already exists"
-    }
-
-    pub fn is_unexpected_object(&self) -> bool {
-        self.summary == "Provider produced inconsistent result after apply"
-            && self.mentions("kubernetes_manifest.")
     }
 
     pub fn is_prevented_destroy(&self) -> bool {
