@@ -5,6 +5,7 @@
 
 mod agreement;
 mod builds;
+mod growth;
 mod measure;
 mod projects;
 mod synthesis;
@@ -15,7 +16,7 @@ use crate::measure::Report;
 
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: [Group; 7] = [
+const GROUPS: [Group; 8] = [
     ("synthesis", synthesis::beside_cdk_terrain),
     ("terrars", synthesis::of_terrars),
     ("scaling", synthesis::scaling),
@@ -23,6 +24,7 @@ const GROUPS: [Group; 7] = [
     ("profile", builds::profile),
     ("edit", builds::edit),
     ("derive", builds::derive),
+    ("growth", growth::since_base),
 ];
 
 fn main() -> ExitCode {

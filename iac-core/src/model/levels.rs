@@ -27,7 +27,8 @@ pub(crate) struct Levels {
 
 impl Levels {
     pub fn of(records: &Records) -> Self {
-        let is_asked = settings::variable(DENY_WARNINGS_VARIABLE).is_some_and(|it| it != *"0");
+        let is_asked =
+            settings::variable(DENY_WARNINGS_VARIABLE).is_some_and(|it| it.as_os_str() != "0");
         let elements = records.live_elements();
         let scopes = records.scopes.iter().enumerate();
         Self {
