@@ -1,30 +1,44 @@
 //! The stages from the records to checked documents. Each runs once, in this order:
-//! resolve, mark secrets, assemble, check, lint.
+//! resolve, mark secrets, assemble, check. The lints need none of them.
 
+use std::panic::{Location, resume_unwind};
 use std::sync::Arc;
+use std::thread;
 
 use super::judge;
 use crate::base::diagnostic::Result;
 use crate::base::report::Report;
 use crate::check::{self, Audience};
 use crate::document::{Document, Origin};
+use crate::model::settings;
 use crate::model::store::{Records, Store};
 use crate::resolve::{self, Resolved};
 use crate::schema::NodeKind;
 use crate::{lint, marks};
+
+/// From so many elements on, the lints run beside the other stages. They read only the records.
+const WORTH_A_THREAD: usize = 100;
+/// As a main thread has, for terms at the limit of nesting.
+const LINT_STACK_BYTES: usize = 8 << 20;
 
 pub(crate) fn app<'a>(
     store: &'a Arc<Store>,
     records: &'a Records,
     audience: Audience,
 ) -> (Resolved<'a>, Report) {
-    let (resolved, mut report) = checked(store, records, audience);
-    report.merge(lint::app(
-        store,
-        records,
-        resolved.root.as_deref().ok(),
-        audience,
-    ));
+    let root = settings::root(records, Location::caller()).ok();
+    let lint = || lint::app(store, records, root.as_deref(), audience);
+    let (resolved, report) = thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(LINT_STACK_BYTES);
+        let is_large = records.elements.len() >= WORTH_A_THREAD;
+        let beside = is_large.then(|| builder.spawn_scoped(scope, lint));
+        let (resolved, mut report) = checked(store, records, audience);
+        report.merge(match beside {
+            Some(Ok(thread)) => thread.join().unwrap_or_else(|it| resume_unwind(it)),
+            _ => lint(),
+        });
+        (resolved, report)
+    });
     (resolved, judge::report(records, report))
 }
 

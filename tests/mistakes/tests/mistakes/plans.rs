@@ -145,3 +145,13 @@ fn a_definition_and_its_object_in_one_stack() {
     stack.add("a", widget());
     stack.to_yaml().unwrap();
 }
+
+/// In an app of this size the lints have a thread of their own.
+#[test]
+fn a_large_app_is_warned_too() {
+    warns("unknown-at-plan", "", |stack| {
+        let ids = Vec::from_iter((0..200).map(|it| stack.add(format!("a{it}"), data(it)).id()));
+        stack.add_if("b", ids[199].equals("x"), data(1));
+        preceding_line()
+    });
+}
