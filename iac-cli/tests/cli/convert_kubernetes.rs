@@ -125,6 +125,7 @@ fn a_manifest_becomes_a_program_that_deploys_and_mistakes_fail_the_proof() {
 }
 
 #[test]
+#[ignore = "takes minutes; .ci/checks/kubernetes runs it"]
 fn custom_resources_are_typed_and_deploy_after_their_definition() {
     let project = Project::new("odd");
     project

@@ -56,6 +56,7 @@ fn program(root: &std::path::Path, spec: &str, service_type: &str) -> App {
 }
 
 #[test]
+#[ignore = "takes minutes; .ci/checks/kubernetes runs it"]
 fn parts_come_and_go_and_drift_is_still_seen() {
     let (cluster, root) = (Cluster::start(), tempfile::tempdir().unwrap());
     let mut addresses = Vec::new();
