@@ -119,6 +119,15 @@ fn differing(
 
 /// Synthesizes and opens the project. The engine is looked for when it is first needed.
 pub fn open(context: &Context, screen: &Arc<Screen>) -> Result<Project> {
+    open_by(synthesis::open, context, screen)
+}
+
+/// The same for a project that `source` gives.
+pub fn open_by(
+    source: fn(&Program, &Screen) -> Result<Project>,
+    context: &Context,
+    screen: &Arc<Screen>,
+) -> Result<Project> {
     let mut files = context.var_file.iter();
     let mut variables = files.try_fold(Variables::new(), Variables::file)?;
     let mut typed = Vec::new();
@@ -131,7 +140,7 @@ pub fn open(context: &Context, screen: &Arc<Screen>) -> Result<Project> {
     }
 
     let observer = Arc::clone(screen);
-    let mut project = synthesis::open(&context.program, screen)?
+    let mut project = source(&context.program, screen)?
         .variables(variables)?
         .observe(move |stack, event| observer.follow(stack, event));
     if let Some(engine) = &context.engine {

@@ -7,10 +7,11 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use iac_core::manifest::{
-    DENY_WARNINGS_VARIABLE, DIAGNOSTICS_VARIABLE, FILE_NAME, LEDGER_FILE, Manifest, OUT_DIRECTORY,
-    RECEIPT_VARIABLE, REVISIONS_VARIABLE,
+    DENY_WARNINGS_VARIABLE, DIAGNOSTICS_VARIABLE, FILE_NAME, LEDGER_FILE, LISTING_VARIABLE,
+    Manifest, OUT_DIRECTORY, RECEIPT_VARIABLE, REVISIONS_VARIABLE,
 };
 use iac_engine::Project;
+use tempfile::NamedTempFile;
 
 use crate::args::{Build, Program};
 use crate::cargo::{self, nearest_folder_with, package_folder};
@@ -19,9 +20,29 @@ use crate::ui::Screen;
 
 /// The project, after running the program unless that is skipped.
 pub fn open(program: &Program, screen: &Screen) -> Result<Project> {
-    if !program.skip_synth {
-        return synthesize(&program.build, screen);
+    match program.skip_synth {
+        true => as_it_is(),
+        false => synthesize(&program.build, screen),
     }
+}
+
+/// The same without building any asset. The project is then only good for listing its stacks.
+pub fn open_to_list(program: &Program, screen: &Screen) -> Result<Project> {
+    if program.skip_synth {
+        return as_it_is();
+    }
+    let listing = scratch_file()?;
+    let mut command = command(&program.build)?;
+    command.env(LISTING_VARIABLE, listing.path());
+    let (root, revisions) = execute(command, program.build.hcl, Some(screen))?;
+    // A program with nothing to build has written `iac.out` instead.
+    match serde_json::from_reader(BufReader::new(listing)) {
+        Ok(manifest) => Ok(Project::of_manifest(root, manifest)),
+        Err(_) => as_synthesized(Project::open(root)?, revisions.path()),
+    }
+}
+
+fn as_it_is() -> Result<Project> {
     let manifest = Path::new(OUT_DIRECTORY).join(FILE_NAME);
     let root = root_from_environment().or_else(|| nearest_folder_with(&manifest));
     let root = root.ok_or_else(|| {
@@ -35,18 +56,32 @@ pub fn open(program: &Program, screen: &Screen) -> Result<Project> {
 
 /// Runs the program. It says where it wrote, so an old `iac.out` is never taken for its work.
 pub fn synthesize(build: &Build, screen: &Screen) -> Result<Project> {
+    run(command(build)?, build.hcl, Some(screen))
+}
+
+fn command(build: &Build) -> Result<Command> {
     let mut program = cargo::run(build)?;
     program.envs(build.deny_warnings.then_some((DENY_WARNINGS_VARIABLE, "1")));
-    run(program, build.hcl, Some(screen))
+    Ok(program)
+}
+
+fn scratch_file() -> Result<NamedTempFile> {
+    NamedTempFile::new().map_err(|error| Failure::io("write to", &env::temp_dir(), error))
 }
 
 /// Only the program in the user's work tree has a `screen` to speak of its ledger on.
-pub fn run(mut program: Command, is_hcl: bool, screen: Option<&Screen>) -> Result<Project> {
-    let file = || {
-        tempfile::NamedTempFile::new()
-            .map_err(|error| Failure::io("write to", &env::temp_dir(), error))
-    };
-    let (receipt, revisions, diagnostics) = (file()?, file()?, file()?);
+pub fn run(program: Command, is_hcl: bool, screen: Option<&Screen>) -> Result<Project> {
+    let (root, revisions) = execute(program, is_hcl, screen)?;
+    as_synthesized(Project::open(root)?, revisions.path())
+}
+
+/// The root that the program names, and the file with the revisions that it wrote.
+fn execute(
+    mut program: Command,
+    is_hcl: bool,
+    screen: Option<&Screen>,
+) -> Result<(PathBuf, NamedTempFile)> {
+    let (receipt, revisions, diagnostics) = (scratch_file()?, scratch_file()?, scratch_file()?);
     let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
     let started = modified(receipt.path());
     program.env(RECEIPT_VARIABLE, receipt.path());
@@ -87,7 +122,7 @@ pub fn run(mut program: Command, is_hcl: bool, screen: Option<&Screen>) -> Resul
             {
                 screen.status(&format!("{LEDGER_FILE} has changed; commit it"));
             }
-            as_synthesized(Project::open(root)?, revisions.path())
+            Ok((root.into(), revisions))
         }
         _ => Err(Failure::with_help(
             "the program ended without synthesizing",

@@ -63,8 +63,8 @@ pub use crate::app::actions::{Moment, Trigger};
 pub use crate::app::check::Check;
 pub use crate::app::element::{Dependency, Element};
 pub use crate::app::encryption::Encryption;
-pub use crate::app::finding::Finding;
 pub use crate::app::imports::Import;
+pub use crate::app::known::Known;
 pub use crate::app::loops::{Counted, Each, Maybe};
 pub use crate::app::node::{MetaArguments, Node};
 pub use crate::app::output::Output;
@@ -78,6 +78,7 @@ pub use crate::app::variable::Variable;
 #[cfg(feature = "assets")]
 pub use crate::asset::{Asset, AssetHandle};
 pub use crate::base::diagnostic::{Diagnostic, Error, Result, Severity};
+pub use crate::base::finding::Finding;
 pub use crate::base::naming::Naming;
 pub use crate::base::{Format, Number, ParseNumberError, manifest};
 pub use crate::model::meta::DependencyTarget;

@@ -48,6 +48,13 @@ impl Project {
         let _lock =
             File::open(out.join(".lock")).and_then(|file| file.lock_shared().map(|()| file));
         let manifest = read_manifest(&out)?;
+        Ok(Self::of_manifest(root, manifest))
+    }
+
+    /// With a manifest that is not the one in `iac.out`, to list its stacks. `root` is absolute.
+    #[doc(hidden)]
+    pub fn of_manifest(root: PathBuf, manifest: Manifest) -> Self {
+        let out = root.join(OUT_DIRECTORY);
         let stacks = manifest.stacks.iter();
         let revisions = stacks.map(|stack| (stack.id.clone(), manifest.revision(stack, &out)));
         let project = Self {
@@ -68,7 +75,7 @@ impl Project {
             recent: Recent::default(),
         };
         project.learn_literal_secrets();
-        Ok(project.learn_given_secrets())
+        project.learn_given_secrets()
     }
 
     /// Uses this engine instead of the one that [`Engine::find`] gives.

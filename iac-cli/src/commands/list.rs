@@ -26,7 +26,7 @@ pub fn synth(args: &Synth, screen: &Screen) -> Result<u8> {
 }
 
 pub fn list(args: &List, screen: &Arc<Screen>) -> Result<u8> {
-    let project = session::open(&args.context, screen)?;
+    let project = session::open_by(synthesis::open_to_list, &args.context, screen)?;
     let stacks = project.stacks();
     let width = stacks.iter().map(|stack| stack.id().len()).max();
     for stack in stacks.iter().filter(|_| !args.json) {

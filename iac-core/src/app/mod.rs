@@ -6,6 +6,7 @@
 pub(crate) mod actions;
 pub(crate) mod ahead;
 pub(crate) mod aspects;
+mod builds;
 #[cfg(feature = "assets")]
 mod charts;
 pub(crate) mod check;
@@ -13,9 +14,9 @@ pub(crate) mod definition;
 pub(crate) mod edit;
 pub(crate) mod element;
 pub(crate) mod encryption;
-pub(crate) mod finding;
 pub(crate) mod imports;
 mod inputs;
+pub(crate) mod known;
 pub(crate) mod loops;
 pub(crate) mod node;
 pub(crate) mod output;

@@ -5,11 +5,12 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::element::Element;
-use super::finding::Finding;
+use super::known::Known;
 use super::root::App;
 use crate::base::Format;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::finding::Finding;
 use crate::model::meta::Dependent;
 use crate::model::store::{Record, Records, Store, What};
 use crate::model::term::{Term, locate};
@@ -176,6 +177,14 @@ impl Node {
         value
             .or_else(|| self.cursor.input_term(self.cursor.schema().settable(name)?))
             .map(Expr::from_term)
+    }
+
+    /// The arguments of each instance, as far as the program alone decides them. Unlike
+    /// [`input`](Self::input), this follows locals, functions and loops. See [`Known`].
+    ///
+    /// A loop gives its first 1,000 instances, or one if only the engine knows its collection.
+    pub fn known(&self) -> Vec<Known> {
+        Known::of(&self.store, self.index)
     }
 
     /// Sets the argument `name`, or unsets it for `None`. One that it does not

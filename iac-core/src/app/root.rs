@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::aspects::Aspects;
+use super::builds;
 use super::scope::Scope;
 use super::stack::Stack;
 use crate::base::diagnostic::Result;
@@ -110,7 +111,8 @@ impl App {
             .collect()
     }
 
-    /// Runs the aspects, checks everything and writes `iac.out`. Warnings go to standard error.
+    /// Runs the aspects, checks everything, builds the assets that need it and writes `iac.out`.
+    /// Warnings go to standard error.
     ///
     /// # Errors
     ///
@@ -119,13 +121,17 @@ impl App {
     #[track_caller]
     pub fn synth(&self) -> Result<Synthesis> {
         let at = Location::caller();
-        self.after_aspects(at, |store, records| {
-            let prepared = synth::prepare(store, records, at)?;
-            yaml::write_if_asked(store, records, at)?;
+        let store = &self.store;
+        let prepare = || {
+            let records = store.indexed();
+            let prepared = synth::prepare(store, &records, at)?;
+            yaml::write_if_asked(store, &records, at)?;
             Ok(prepared)
-        })
-        .and_then(|prepared| prepared.write(at))
-        .inspect_err(|error| synth::write_diagnostics(error.diagnostics()))
+        };
+        self.aspects
+            .while_applied(store, at, || builds::prepare(store, at, prepare))
+            .and_then(|prepared| prepared.write(at))
+            .inspect_err(|error| synth::write_diagnostics(error.diagnostics()))
     }
 
     /// Gives `read` the records as the aspects and validations leave them.

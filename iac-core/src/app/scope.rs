@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::ahead;
 use super::aspects::Phase;
 use super::element::Element;
-use super::finding::Finding;
 use super::node::Node;
 use super::output::Output;
 use super::root::App;
@@ -17,6 +16,7 @@ use super::variable::Variable;
 use crate::asset::{Asset, AssetHandle};
 use crate::base::code::Code;
 use crate::base::diagnostic::Result;
+use crate::base::finding::Finding;
 use crate::base::naming::Naming;
 use crate::base::{At, Placed};
 use crate::model::levels::Level;
@@ -161,6 +161,43 @@ impl Scope {
     #[track_caller]
     pub fn asset(&self, id: impl AsRef<str>, asset: Asset) -> AssetHandle {
         let what = What::Asset(Arc::new(asset));
+        AssetHandle(self.insert(id.as_ref(), what, Term::null(), None))
+    }
+
+    /// Adds an asset whose files `build` makes, as by running a compiler. It gets the project's root.
+    ///
+    /// Only [`App::synth`] calls it, once the app has no other mistake, and once for all assets with
+    /// the same `key`. Tests, `to_json` and `cargo iac list` build nothing: for them the asset's
+    /// hash, sum and file name are `unbuilt`. A [`Finding`] stops synthesis, at this line.
+    ///
+    /// ```
+    /// use std::process::Command;
+    ///
+    /// use iac_core::{Finding, prelude::*};
+    ///
+    /// let stack = App::new().stack("web");
+    /// let site = stack.built_asset("site", "make site", |root| {
+    ///     match Command::new("make").arg("site").current_dir(root).status() {
+    ///         Ok(status) if status.success() => Ok(Asset::directory("public")),
+    ///         _ => Err(Finding::error("site-build", "`make site` failed")),
+    ///     }
+    /// });
+    /// stack.output("version", site.hash());
+    /// assert!(stack.to_hcl()?.contains(r#"value = "unbuilt""#));
+    /// # Ok::<(), iac_core::Error>(())
+    /// ```
+    #[cfg(feature = "assets")]
+    #[track_caller]
+    pub fn built_asset(
+        &self,
+        id: impl AsRef<str>,
+        key: impl Into<String>,
+        build: impl Fn(&std::path::Path) -> Result<Asset, Finding> + Send + Sync + 'static,
+    ) -> AssetHandle {
+        let what = What::Asset(Arc::new(crate::model::asset::Build {
+            key: key.into(),
+            run: Box::new(move |root| Ok(Arc::new(build(root)?))),
+        }));
         AssetHandle(self.insert(id.as_ref(), what, Term::null(), None))
     }
 

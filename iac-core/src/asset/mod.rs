@@ -2,6 +2,7 @@
 
 mod api;
 mod archive;
+mod built;
 mod content;
 mod listing;
 

@@ -48,6 +48,10 @@ pub const DENY_WARNINGS_VARIABLE: &str = "IAC_DENY_WARNINGS";
 /// stacks into, as [`Scope::to_yaml`](crate::Scope::to_yaml) gives them. What YAML cannot hold then
 /// fails the synthesis.
 pub const YAML_VARIABLE: &str = "IAC_YAML";
+/// The environment variable that names a file for the manifest, for a tool that only lists stacks.
+/// An app that would have to build an asset then writes that file, and changes nothing else.
+#[doc(hidden)]
+pub const LISTING_VARIABLE: &str = "IAC_LISTING";
 
 /// Beside a configuration. OpenTofu reads the first in place of the second, and Terraform only the second.
 pub(crate) const OPENTOFU_VERSION_FILE: &str = "iac_version.tofu.json";

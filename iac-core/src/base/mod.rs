@@ -4,6 +4,7 @@
 mod cdktf;
 pub(crate) mod code;
 pub(crate) mod diagnostic;
+pub(crate) mod finding;
 mod format;
 pub(crate) mod graph;
 mod location;

@@ -69,6 +69,35 @@ impl Evaluator<'_> {
         }
     }
 
+    /// What each of the first `limit` instances is given, with null for what is unset. A loop over
+    /// an unknown collection counts as one instance.
+    pub fn arguments(&mut self, index: usize, limit: usize) -> Vec<Data> {
+        let record = &self.records.elements[index];
+        let given = |this: &mut Self| {
+            this.steps_left = this.steps_left.map(|_| MAX_STEPS);
+            let data = this.instance(record);
+            match data.has_at_most(MAX_STEPS) {
+                true => data,
+                false => Data::Unknown(this.too_long()),
+            }
+        };
+        let enabled = record.meta().enabled.as_ref();
+        if enabled.is_some_and(|it| self.holds(&it.value) == Some(false)) {
+            return Vec::new();
+        }
+        let repeat = record.repeat.as_deref();
+        let Some((repeat, Ok(rounds))) = repeat.map(|it| (it, self.rounds(it).0)) else {
+            return vec![given(self)];
+        };
+        let each = rounds.into_iter().take(limit).map(|round| {
+            self.enter(&repeat.variables, round);
+            let data = given(self);
+            self.leave();
+            data
+        });
+        each.collect()
+    }
+
     /// The key and the value of each instance of a loop, and whether a secret went into them.
     pub fn rounds(&mut self, repeat: &Repeat) -> (Result<Vec<(Data, Data)>, Unknown>, bool) {
         let answer = self.ask(&repeat.over);
@@ -93,7 +122,7 @@ impl Evaluator<'_> {
         };
         // That it cannot be planned is the loop's own mistake, and not that of its readers.
         let over = self.operand(&repeat.over);
-        let over = over.map_err(|it| it.derived(None).perhaps_known_at_plan())?;
+        let over = over.map_err(Unknown::of_a_part)?;
         let mut instances = Vec::new();
         for round in self.pairs(over)? {
             if self.steps_left == Some(0) {

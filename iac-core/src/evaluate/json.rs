@@ -1,9 +1,14 @@
 //! Values to JSON and back.
 
+use std::path::Path;
+
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{Data, Outline};
+use super::{Data, HOLE, Outline};
+
+/// No cloud takes a document of nearly this size.
+const MAX_FILE_SIZE: u64 = 1 << 20;
 
 pub(crate) fn is_valid(text: &str) -> bool {
     serde_json::from_str::<IgnoredAny>(text).is_ok()
@@ -46,6 +51,35 @@ pub(crate) fn document(text: &Data) -> Option<Data> {
         },
         _ => decode(text.as_str()?),
     }
+}
+
+/// The same for a text that may also be in a file under `root`.
+pub(crate) fn document_in(text: &Data, root: Option<&Path>) -> Option<Data> {
+    match text {
+        Data::Unknown(unknown) => match &unknown.outline {
+            Some(Outline::File(path, is_template)) => file(&root?.join(&**path), *is_template),
+            _ => document(text),
+        },
+        _ => document(text),
+    }
+}
+
+/// The engine says what is wrong with a file that cannot be read.
+fn file(path: &Path, is_template: bool) -> Option<Data> {
+    let is_small = path
+        .metadata()
+        .is_ok_and(|it| it.is_file() && it.len() <= MAX_FILE_SIZE);
+    let text = is_small.then(|| std::fs::read_to_string(path).ok())??;
+    if !is_template {
+        return decode(&text);
+    }
+    let mut parts = Some(text.split("${")).filter(|_| !text.contains("%{"))?;
+    let mut outline = parts.next()?.to_owned();
+    for part in parts {
+        outline.push(HOLE);
+        outline += part.split_once('}')?.1;
+    }
+    decode(&outline)
 }
 
 /// What `jsonencode` gives for a wholly known value.

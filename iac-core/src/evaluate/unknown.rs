@@ -76,6 +76,11 @@ impl Unknown {
         self.with(|it| it.outline = outline)
     }
 
+    /// For an attribute or an item of this.
+    pub fn of_a_part(self) -> Self {
+        self.derived(None).perhaps_known_at_plan()
+    }
+
     /// For a result that the engine may know although it does not know this.
     pub(super) fn perhaps_known_at_plan(self) -> Self {
         self.with(|it| it.awaits = None)

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
+use crate::base::finding::Finding;
 use crate::base::manifest::USERS_ASSETS_DIRECTORY;
 use crate::base::naming::Naming;
 
@@ -28,6 +30,21 @@ pub(crate) trait Recipe: Send + Sync {
         stacks: &[PathBuf],
         naming: Naming,
     ) -> Result<Rc<dyn Snapshot>, Mistake>;
+
+    /// How its files are made, if they do not exist beforehand.
+    fn build(&self) -> Option<&Build> {
+        None
+    }
+}
+
+type Run = dyn Fn(&Path) -> Result<Arc<dyn Recipe>, Finding> + Send + Sync;
+
+/// The program's own code, which makes an asset's files.
+pub(crate) struct Build {
+    /// Builds with one key give one result.
+    pub key: String,
+    /// It gets the root.
+    pub run: Box<Run>,
 }
 
 /// An asset as one synthesis found it.

@@ -85,6 +85,8 @@ pub(crate) struct Prepared {
     program: Vec<Current>,
     levels: Levels,
     warnings: Vec<Diagnostic>,
+    /// The file that gets the manifest, if that is all to be written.
+    pub listing: Option<PathBuf>,
 }
 
 /// Compiles and prints every stack. `at` is blamed for a mistake in the app's settings.
@@ -111,21 +113,20 @@ pub(crate) fn prepare(store: &Arc<Store>, records: &Records, at: At) -> Result<P
         levels: Levels::of(records),
         root,
         warnings,
+        listing: None,
     })
 }
 
 impl Prepared {
     /// Writes `iac.out` and the ledger, and sends the warnings to standard error.
-    pub fn write(self, at: At) -> Result<Synthesis> {
+    pub fn write(mut self, at: At) -> Result<Synthesis> {
+        let manifest = write::all(&mut self, at)?;
         let Self {
             root,
-            stacks,
-            setters,
-            program,
             levels,
             mut warnings,
+            ..
         } = self;
-        let manifest = write::all(&root, stacks, setters, &program, &mut warnings, at)?;
         // What writing finds cannot be denied, since it comes too late to stop anything.
         warnings.retain(|warning| levels.level(warning) != Level::Allow);
         for warning in &warnings {

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::mem::take;
 use std::path::Path;
 
 use super::files::{Failure, Transaction, at_path, configurations, is_generated};
-use super::{Written, assets, departed, remember};
+use super::{Prepared, Written, assets, departed, remember};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::manifest::{FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY};
-use crate::base::setter::Setter;
 use crate::base::{At, manifest};
-use crate::ledger::Current;
 use crate::model::settings;
 
 const LOCK_FILE: &str = ".lock";
@@ -37,15 +36,9 @@ impl From<Failure> for Problem {
     }
 }
 
-pub(super) fn all(
-    root: &Path,
-    stacks: Vec<Written>,
-    setters: Vec<Vec<Setter>>,
-    program: &[Current],
-    warnings: &mut Vec<Diagnostic>,
-    at: At,
-) -> Result<Manifest> {
-    write(root, stacks, setters, program, warnings, at).map_err(|problem| match problem {
+/// Takes the stacks out of `app`, and adds to its warnings.
+pub(super) fn all(app: &mut Prepared, at: At) -> Result<Manifest> {
+    write(app, at).map_err(|problem| match problem {
         Problem::Io(Failure { path, error }) => {
             let remedy =
                 "make the folder writable, or choose another root with `IAC_ROOT` or `App::root`";
@@ -63,14 +56,8 @@ pub(super) fn all(
     })
 }
 
-fn write(
-    root: &Path,
-    stacks: Vec<Written>,
-    setters: Vec<Vec<Setter>>,
-    program: &[Current],
-    warnings: &mut Vec<Diagnostic>,
-    at: At,
-) -> Result<Manifest, Problem> {
+fn write(app: &mut Prepared, at: At) -> Result<Manifest, Problem> {
+    let (root, warnings) = (&*app.root, &mut app.warnings);
     let out = root.join(OUT_DIRECTORY);
     fs::create_dir_all(&out).map_err(at_path(&out))?;
     // Two programs that synthesize at once take turns. The system releases the lock of one that dies.
@@ -90,8 +77,8 @@ fn write(
     let mut manifest = Manifest {
         format_version: FORMAT_VERSION,
         // First, so that a synthesis that is killed has forgotten nothing.
-        histories: remember::update_ledger(root, program, &mut transaction, warnings)?,
-        setters,
+        histories: remember::update_ledger(root, &app.program, &mut transaction, warnings)?,
+        setters: take(&mut app.setters),
         ..Manifest::default()
     };
     for Written {
@@ -100,7 +87,7 @@ fn write(
         pins,
         is_module,
         assets,
-    } in stacks
+    } in take(&mut app.stacks)
     {
         let folder = entry.folder(root);
         if entry.is_in_users_folder() {
@@ -163,6 +150,12 @@ fn write(
     let mut text =
         serde_json::to_vec(&manifest).map_err(|error| at_path(&manifest_path)(error.into()))?;
     text.push(b'\n');
+    if let Some(listing) = &app.listing {
+        // The transaction is dropped, so a configuration with unbuilt assets is never in place.
+        fs::write(listing, &text).map_err(at_path(listing))?;
+        write_receipts(root, &manifest)?;
+        return Ok(manifest);
+    }
     transaction.write(&manifest_path, &text)?;
     transaction.commit()?;
     write_receipts(root, &manifest)?;

@@ -11,12 +11,9 @@ use super::Linter;
 use crate::base::At;
 use crate::base::code::Code;
 use crate::base::spelling::nearest;
-use crate::evaluate::{Data, HOLE, Outline, json};
+use crate::evaluate::{Data, HOLE, json};
 use crate::model::term::Term;
 use crate::schema::FieldSchema;
-
-/// AWS takes no document of nearly this size.
-const MAX_FILE_SIZE: u64 = 1 << 20;
 
 /// Where a document is given.
 #[derive(Clone, Copy)]
@@ -61,41 +58,11 @@ impl<'a> Linter<'a> {
         for text in one_or_more(&answer.data) {
             match field.name.ends_with("actions") {
                 true => check(self, text, place),
-                false => self
-                    .document(text)
+                false => json::document_in(text, self.root)
                     .iter()
                     .for_each(|it| check(self, it, place)),
             }
         }
-    }
-
-    fn document(&self, text: &Data) -> Option<Data> {
-        match text {
-            Data::Unknown(unknown) => match &unknown.outline {
-                Some(Outline::File(path, is_template)) => self.file(path, *is_template),
-                _ => json::document(text),
-            },
-            _ => json::document(text),
-        }
-    }
-
-    /// The engine says what is wrong with a file that cannot be read.
-    fn file(&self, path: &str, is_template: bool) -> Option<Data> {
-        let path = self.root?.join(path);
-        let is_small = path
-            .metadata()
-            .is_ok_and(|it| it.is_file() && it.len() <= MAX_FILE_SIZE);
-        let text = is_small.then(|| std::fs::read_to_string(path).ok())??;
-        if !is_template {
-            return json::decode(&text);
-        }
-        let mut parts = Some(text.split("${")).filter(|_| !text.contains("%{"))?;
-        let mut outline = parts.next()?.to_owned();
-        for part in parts {
-            outline.push(HOLE);
-            outline += part.split_once('}')?.1;
-        }
-        json::decode(&outline)
     }
 
     /// Warns of each key of `object` that is not among the `known`, which are parted by spaces.

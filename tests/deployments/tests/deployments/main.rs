@@ -3,6 +3,7 @@
 mod aspects;
 mod assets;
 mod backends;
+mod built_assets;
 mod cdktf;
 mod encryption;
 mod folders;

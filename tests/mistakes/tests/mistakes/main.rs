@@ -10,6 +10,7 @@ mod policies;
 mod references;
 mod rules;
 mod slips;
+mod validations;
 
 use std::panic::Location;
 

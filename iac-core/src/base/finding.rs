@@ -1,7 +1,7 @@
 //! What a program's own checks report.
 
-use crate::base::At;
-use crate::base::diagnostic::{Diagnostic, Severity};
+use super::At;
+use super::diagnostic::{Diagnostic, Severity};
 
 /// A diagnostic of your own, for [`Node::report`](crate::Node::report) and
 /// [`Scope::report`](crate::Scope::report). Its code works with `allow` and `deny` as iac's do.
@@ -24,7 +24,7 @@ pub struct Finding {
     code: String,
     message: String,
     remedy: String,
-    pub(super) argument: Option<String>,
+    pub(crate) argument: Option<String>,
 }
 
 impl Finding {
@@ -59,7 +59,14 @@ impl Finding {
         self
     }
 
-    pub(super) fn at(self, at: At) -> Diagnostic {
+    pub(crate) fn into_error(self) -> Self {
+        Self {
+            severity: Severity::Error,
+            ..self
+        }
+    }
+
+    pub(crate) fn at(self, at: At) -> Diagnostic {
         Diagnostic::new(self.severity, self.code, at, self.message, self.remedy)
     }
 }
