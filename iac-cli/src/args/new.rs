@@ -34,6 +34,8 @@ pub enum Template {
     Local,
     /// An S3 bucket
     Aws,
+    /// A Rust function behind an HTTP API, as a workspace with its handler
+    AwsLambda,
     /// A resource group
     Azurerm,
     /// A storage bucket

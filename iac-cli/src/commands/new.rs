@@ -5,7 +5,10 @@ use crate::failure::{Failure, Result};
 use crate::package::{self, write};
 use crate::ui::Screen;
 
-/// A provider's crate, as its folder's name, and the features that a template needs of it.
+/// The member of the workspace that a function is built from.
+const HANDLER: &str = "handler";
+
+/// A bundled crate, by its name after `iac-`, and the features that a template needs of it.
 type Dependency = (&'static str, &'static [&'static str]);
 
 /// A template's program, and what it depends on.
@@ -16,6 +19,13 @@ fn parts_of(template: Template) -> (&'static str, &'static [Dependency]) {
             &[("local", &[]), ("random", &[])],
         ),
         Template::Aws => (include_str!("../../templates/aws.rs"), &[("aws", &["s3"])]),
+        Template::AwsLambda => (
+            include_str!("../../templates/aws-lambda/main.rs"),
+            &[
+                ("aws", &[]),
+                ("aws-components", &["http-api", "security", "table"]),
+            ],
+        ),
         Template::Azurerm => (
             include_str!("../../templates/azurerm.rs"),
             &[("azurerm", &[])],
@@ -36,6 +46,17 @@ fn parts_of(template: Template) -> (&'static str, &'static [Dependency]) {
 /// The files that a template's program reads.
 fn files_of(template: Template) -> &'static [(&'static str, &'static str)] {
     match template {
+        Template::AwsLambda => &[
+            // Cargo would leave a folder with a `Cargo.toml` out of this package.
+            (
+                "handler/Cargo.toml",
+                include_str!("../../templates/aws-lambda/handler.toml"),
+            ),
+            (
+                "handler/src/main.rs",
+                include_str!("../../templates/aws-lambda/handler.rs"),
+            ),
+        ],
         Template::Helm => &[
             (
                 "chart/Chart.yaml",
@@ -56,9 +77,19 @@ pub fn create(args: &New, screen: &Screen) -> Result<u8> {
     let providers = providers
         .iter()
         .map(|(name, features)| (*name, features.to_vec()));
-    let manifest = package::manifest(&name, &args.package, providers, screen)?;
+    let members: &[&str] = match args.template {
+        Template::AwsLambda => &[HANDLER],
+        _ => &[],
+    };
+    if members.contains(&name.as_str()) {
+        let summary = format!("the template has a package `{name}` already");
+        return Err(Failure::with_help(summary, "pass another --name"));
+    }
+    let manifest = package::manifest(&name, &args.package, providers, members, screen)?;
+    // A stack's id is in the names of what it deploys, which share an account with other projects'.
+    let main = main.replace("my-project", &name);
 
-    let files = [("Cargo.toml", manifest.as_str()), ("src/main.rs", main)];
+    let files = [("Cargo.toml", manifest.as_str()), ("src/main.rs", &main)];
     let files = [&files, files_of(args.template)].concat();
     if let Some((taken, _)) = files.iter().find(|(file, _)| args.path.join(file).exists()) {
         let summary = format!("{} already exists", args.path.join(taken).display());

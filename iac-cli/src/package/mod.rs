@@ -10,13 +10,14 @@ use crate::failure::{Failure, Result};
 use crate::ui::{self, Screen};
 use origin::Origin;
 
-/// A bundled provider's name, and the features that are needed of its crate.
+/// The name of a bundled crate after `iac-`, and the features that are needed of it.
 pub type Dependency<'a> = (&'a str, Vec<&'a str>);
 
 pub fn manifest<'a>(
     name: &str,
     args: &Package,
-    providers: impl IntoIterator<Item = Dependency<'a>>,
+    crates: impl IntoIterator<Item = Dependency<'a>>,
+    members: &[&str],
     screen: &Screen,
 ) -> Result<String> {
     let origin = match (&args.iac_path, &args.iac_git) {
@@ -30,14 +31,22 @@ pub fn manifest<'a>(
             Origin::Registry
         }),
     };
+    let members = match members {
+        [] => String::new(),
+        _ => format!("members = {members:?}\n"),
+    };
     let mut manifest = format!(
         "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
-         # Keeps the package out of any workspace above it. Remove this to join one.\n[workspace]\n\n\
+         # Keeps the package out of any workspace above it. Remove this to join one.\n[workspace]\n{members}\n\
          [dependencies]\n{}\n",
         origin.dependency("iac-core", "iac-core", &[])
     );
-    for (provider, features) in providers {
-        let (name, folder) = (format!("iac-{provider}"), format!("providers/{provider}"));
+    for (name, features) in crates {
+        let folder = match name.strip_suffix("-components") {
+            Some(provider) => format!("components/{provider}"),
+            None => format!("providers/{name}"),
+        };
+        let name = format!("iac-{name}");
         manifest += &format!("{}\n", origin.dependency(&name, &folder, &features));
     }
     Ok(manifest + include_str!("../../templates/profile.toml"))

@@ -1,5 +1,7 @@
 //! `cargo iac`, driven as a user drives it, against the real engines.
 
+mod aws;
+mod builds;
 mod convert_kubernetes;
 mod crashes;
 mod engine_settings;

@@ -144,7 +144,7 @@ pub(crate) enum What {
     Local,
     Output(Box<Declaration>),
     Check,
-    #[cfg_attr(not(feature = "assets"), expect(dead_code))]
+    #[cfg_attr(not(feature = "assets"), allow(dead_code))]
     Asset(Arc<dyn crate::model::asset::Recipe>),
 }
 

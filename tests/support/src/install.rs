@@ -1,12 +1,14 @@
 //! Conda packages, installed once for each user.
 
 use std::env;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::run;
 
+const CARGO_LAMBDA: [&str; 2] = ["cargo-lambda==1.9.2", "ziglang==0.17.1"];
 const NODE: &str = "nodejs=22.22.3";
 const RATTLER: &str = "py-rattler==0.30.0";
 
@@ -29,13 +31,7 @@ pub fn install_in(prefix: &Path, packages: &[&str]) {
 /// Installs npm packages, such as `["cdktf@0.21.0"]`, and returns a `node` command that finds them.
 pub fn node_with(packages: &[&str]) -> Command {
     let bin = install(&[NODE]).join("bin");
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths(
-        [bin.clone()]
-            .into_iter()
-            .chain(env::split_paths(&inherited)),
-    );
-    let path = path.expect("put node on the path");
+    let path = path_with(&bin);
     let folder = cached(&format!("npm+{}", folder_name(packages)), |folder| {
         let mut npm = Command::new(bin.join("npm"));
         npm.args([
@@ -53,6 +49,31 @@ pub fn node_with(packages: &[&str]) -> Command {
     node
 }
 
+/// Installs cargo-lambda and Zig, and returns a `PATH` that has them.
+pub fn path_with_cargo_lambda() -> OsString {
+    path_with(&python_with(&CARGO_LAMBDA))
+}
+
+fn path_with(bin: &Path) -> OsString {
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let folders = [bin.to_owned()]
+        .into_iter()
+        .chain(env::split_paths(&inherited));
+    env::join_paths(folders).expect("put a folder on the path")
+}
+
+/// Installs packages from PyPI, and returns the folder of their programs.
+fn python_with(packages: &[&str]) -> PathBuf {
+    let venv = cached(&packages.join("+").replace("==", "-"), |venv| {
+        run(Command::new("python3").args(["-m", "venv"]).arg(venv)).success();
+        run(Command::new(venv.join("bin/pip"))
+            .arg("install")
+            .args(packages))
+        .success();
+    });
+    venv.join("bin")
+}
+
 fn folder_name(packages: &[&str]) -> String {
     packages.join("+").replace(
         |c: char| !c.is_ascii_alphanumeric() && !".+".contains(c),
@@ -68,11 +89,7 @@ fn installer() -> Command {
         command.args(["--channel", "conda-forge", "--prefix"]);
         return command;
     }
-    let venv = cached(&RATTLER.replace("==", "-"), |venv| {
-        run(Command::new("python3").args(["-m", "venv"]).arg(venv)).success();
-        run(Command::new(venv.join("bin/pip")).args(["install", RATTLER])).success();
-    });
-    let mut command = Command::new(venv.join("bin/python"));
+    let mut command = Command::new(python_with(&[RATTLER]).join("python"));
     command.args(["-c", include_str!("install.py")]);
     command
 }

@@ -17,6 +17,7 @@
 mod cluster;
 mod engine;
 mod install;
+mod lambda;
 mod moto;
 mod postgres;
 mod process;
@@ -27,7 +28,8 @@ pub mod zeros;
 
 pub use cluster::{Cluster, KUBERNETES_VERSION};
 pub use engine::{Engine, PROVIDERS, provider_version};
-pub use install::{install, install_in, node_with};
+pub use install::{install, install_in, node_with, path_with_cargo_lambda};
+pub use lambda::Bootstrap;
 pub use moto::Moto;
 pub use postgres::Postgres;
 pub use process::{Finished, Server, free_port, run};

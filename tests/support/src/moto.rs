@@ -4,7 +4,16 @@ use std::io::{self, Write};
 use std::net::TcpStream;
 use std::process::Command;
 
-use crate::{Runner, Server, free_port, install};
+use serde_json::Value;
+
+use crate::{Runner, Server, free_port, install, run};
+
+/// A script that can use moto and boto3.
+fn python(script: &str) -> Command {
+    let mut command = Command::new(install(&["moto=5.1.22"]).join("bin/python"));
+    command.args(["-c", script]);
+    command
+}
 
 /// A moto server with an empty account. It ends on drop.
 #[derive(Debug)]
@@ -17,7 +26,7 @@ impl Moto {
     /// Installs moto if need be, starts it and waits until it listens.
     pub fn start() -> Self {
         let port = free_port();
-        let mut command = Command::new(install(&["moto=5.1.22"]).join("bin/moto_server"));
+        let mut command = python(include_str!("moto_server.py"));
         command.args(["-H", "127.0.0.1", "-p", &port.to_string()]);
         let mut server = Server::start(command.env("AWS_EC2_METADATA_DISABLED", "true"));
         server.wait_for_port(port);
@@ -42,6 +51,19 @@ impl Moto {
         assert!(answer.starts_with("HTTP/1.1 200"), "{answer}");
     }
 
+    /// Makes calls such as `["sqs", "send_message", { "QueueUrl": .. }]` in eu-west-1, and gives for
+    /// each its answer, or its error's code as text. With a role's ARN they are made as that role,
+    /// and moto holds them to its policies.
+    #[track_caller]
+    pub fn call(&self, role: Option<&str>, calls: &Value) -> Vec<Value> {
+        let mut command = python(include_str!("moto_call.py"));
+        command.arg(calls.to_string()).args(role).envs(self.env());
+        for name in ["AWS_PROFILE", "HTTP_PROXY", "http_proxy"] {
+            command.env_remove(name);
+        }
+        serde_json::from_value(run(&mut command).success().json()).expect("a list of answers")
+    }
+
     /// The environment that sends every call of the AWS provider here, with made-up keys.
     pub fn env(&self) -> Vec<(&'static str, String)> {
         let fixed = [
@@ -50,6 +72,8 @@ impl Moto {
             ("AWS_EC2_METADATA_DISABLED", "true"),
             ("AWS_CONFIG_FILE", "/dev/null"),
             ("AWS_SHARED_CREDENTIALS_FILE", "/dev/null"),
+            // The provider would try a call that crashes moto for an hour.
+            ("AWS_MAX_ATTEMPTS", "3"),
             ("AWS_PROFILE", ""),
             ("AWS_SESSION_TOKEN", ""),
             ("NO_PROXY", ""),

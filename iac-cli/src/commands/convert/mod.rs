@@ -76,7 +76,7 @@ fn package_files(
         .map(|(name, features)| (*name, Vec::from_iter(features.iter().copied())));
     let manifest = (
         "Cargo.toml".to_owned(),
-        package::manifest(&name, &args.package, providers, screen)?,
+        package::manifest(&name, &args.package, providers, &[], screen)?,
     );
     Ok(program
         .files

@@ -1,0 +1,247 @@
+//! Security groups, and the rules between them.
+
+use std::collections::BTreeMap;
+
+use iac_aws::{
+    SecurityGroup, SecurityGroupHandle, VpcSecurityGroupEgressRule,
+    VpcSecurityGroupEgressRuleHandle, VpcSecurityGroupIngressRule,
+    VpcSecurityGroupIngressRuleHandle,
+};
+use iac_core::prelude::*;
+
+use super::{ANYWHERE, End, NetworkRef, Peer, Ports, sealed};
+use crate::base::mistake::refuse;
+use crate::base::{MAIN, Shared, naming};
+
+/// A security group that lets nothing in or out until it is told to.
+///
+/// ```
+/// use iac_aws_components::{Firewall, Network};
+/// use iac_core::prelude::*;
+///
+/// let stack = App::new().stack("main");
+/// let network = Network::builder(&stack, "network", "10.0.0.0/16").build();
+/// let database = Firewall::new(&stack, "database", &network);
+/// Firewall::new(&stack, "workers", &network).allow_to(&database, 5432);
+/// database.allow_from("10.8.0.0/24", 5432);
+/// assert!(stack.to_hcl()?.contains("workers_to_database_5432_in"));
+/// # Ok::<(), iac_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Firewall {
+    /// Holds all that it made.
+    pub scope: Scope,
+    /// The group. Do not give it `ingress` or `egress`, which would remove the other rules.
+    pub group: SecurityGroupHandle,
+    reference: FirewallRef,
+}
+
+component!(Firewall => FirewallRef);
+
+impl Firewall {
+    /// Adds one in `network`.
+    #[track_caller]
+    pub fn new(scope: &Scope, id: impl AsRef<str>, network: &NetworkRef) -> Self {
+        let scope = scope.scope(id);
+        let group = SecurityGroup::builder()
+            .name_prefix(naming::prefix(&scope))
+            .vpc_id(network.vpc_id())
+            .tags(naming::tags(&scope));
+        let group = scope.add(MAIN, group);
+        group.ignore_changes(|it| it.name_prefix());
+        // AWS deletes no group that is in use, and this has its users let go of it first.
+        group.create_before_destroy();
+        Self {
+            reference: FirewallRef::new(scope.clone(), scope.path(), group.id()),
+            scope,
+            group,
+        }
+    }
+
+    /// The security group with this id.
+    #[track_caller]
+    pub fn existing(
+        scope: &Scope,
+        id: impl AsRef<str>,
+        group_id: impl IntoExpr<String>,
+    ) -> FirewallRef {
+        let scope = scope.scope(id);
+        FirewallRef::new(scope.clone(), scope.path(), group_id.into_expr())
+    }
+}
+
+/// The rules that let one end reach another. Replies need none.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Connection {
+    /// Holds the rules. Its id names the other end, so give it a `moved_from` when that is renamed.
+    pub scope: Scope,
+    /// The rule of the group that traffic leaves, unless it comes from a range.
+    pub egress: Option<VpcSecurityGroupEgressRuleHandle>,
+    /// The rule of the group that it enters, unless it goes to a range.
+    pub ingress: Option<VpcSecurityGroupIngressRuleHandle>,
+}
+
+/// A security group that the program made, or one that [exists](Firewall::existing).
+#[derive(Clone, Debug)]
+pub struct FirewallRef {
+    scope: Scope,
+    path: String,
+    id: Expr<String>,
+    /// Those in its scope, by their ends and ports. AWS refuses a rule that it has already.
+    connections: Shared<BTreeMap<[String; 3], Connection>>,
+}
+
+impl FirewallRef {
+    pub(super) fn new(scope: Scope, path: String, id: Expr<String>) -> Self {
+        Self {
+            scope,
+            path,
+            id,
+            connections: Shared::default(),
+        }
+    }
+
+    /// The id of the group.
+    pub fn id(&self) -> Expr<String> {
+        self.id.clone()
+    }
+
+    /// Lets this reach `other`. The rules of both ends are in this one's stack, so call it on
+    /// the end that is deployed later.
+    #[track_caller]
+    pub fn allow_to(&self, other: &(impl Peer + ?Sized), ports: impl Into<Ports>) -> Connection {
+        let ports = ports.into();
+        self.connect(other.as_destination(&self.scope, &ports), true, &ports)
+    }
+
+    /// Lets `other` reach this. The rules of both ends are in this one's stack.
+    #[track_caller]
+    pub fn allow_from(&self, other: &(impl Peer + ?Sized), ports: impl Into<Ports>) -> Connection {
+        self.connect(other.as_source(&self.scope), false, &ports.into())
+    }
+
+    #[track_caller]
+    fn connect(&self, other: Option<End>, is_outward: bool, ports: &Ports) -> Connection {
+        let Some(other) = other else {
+            return Connection::empty(self.scope.clone());
+        };
+        if ports.numbers.is_empty() {
+            let message = format!("there are no ports in {:?}", ports.numbers);
+            refuse(&self.scope, message, "give the lower one first");
+        }
+        let own = End::Group(self.clone());
+        let (word, source, destination) = match is_outward {
+            true => ("to", &own, &other),
+            false => ("from", &other, &own),
+        };
+        let key = [
+            source.path().to_owned(),
+            destination.path().to_owned(),
+            ports.id(),
+        ];
+        if let Some(same) = self.connections.lock().get(&key) {
+            return same.clone();
+        }
+        if let End::Group(group) = &other
+            && let Some(same) = group.connections.lock().get(&key)
+        {
+            let message = format!("`{}` allows this already", same.scope.path());
+            refuse(
+                &self.scope,
+                message,
+                "keep either `allow_to` or `allow_from`",
+            );
+        }
+        let id = format!("{word}_{}_{}", self.name_for(&other), ports.id());
+        let connection = Connection::new(self.scope.scope(id), source, destination, ports);
+        self.connections.lock().insert(key, connection.clone());
+        connection
+    }
+
+    /// Leaves out what both paths start with, so that the name stays when what holds both is renamed.
+    fn name_for(&self, other: &End) -> String {
+        let shared = (self.path.split('/').zip(other.path().split('/')))
+            .take_while(|(own, other)| own == other)
+            .count();
+        let rest = Vec::from_iter(other.path().split('/').skip(shared));
+        match other {
+            End::Range(range) if range == ANYWHERE => "anywhere".to_owned(),
+            End::Range(range) => naming::words(range),
+            End::Group(_) if rest.is_empty() => "self".to_owned(),
+            End::Group(_) => rest.join("-"),
+        }
+    }
+}
+
+impl Connection {
+    /// For one that was reported as a mistake.
+    pub(crate) fn empty(scope: Scope) -> Self {
+        Self {
+            scope,
+            egress: None,
+            ingress: None,
+        }
+    }
+
+    #[track_caller]
+    fn new(scope: Scope, source: &End, destination: &End, ports: &Ports) -> Self {
+        // The provider's two types of rule have the same arguments and no common trait.
+        macro_rules! rule {
+            ($rule:ty, $id:literal, $group:expr, $other:expr) => {
+                match $group.group_id() {
+                    None => None,
+                    Some(group) => Some(
+                        scope.add(
+                            $id,
+                            <$rule>::builder()
+                                .security_group_id(group)
+                                .referenced_security_group_id($other.group_id())
+                                .cidr_ipv4($other.range())
+                                .ip_protocol(ports.protocol)
+                                .from_port(ports.numbers.start())
+                                .to_port(ports.numbers.end()),
+                        ),
+                    ),
+                }
+            };
+        }
+        Self {
+            egress: rule!(VpcSecurityGroupEgressRule, "out", source, destination),
+            ingress: rule!(VpcSecurityGroupIngressRule, "in", destination, source),
+            scope,
+        }
+    }
+}
+
+impl End {
+    fn path(&self) -> &str {
+        match self {
+            Self::Group(group) => &group.path,
+            Self::Range(range) => range,
+        }
+    }
+
+    fn group_id(&self) -> Option<Expr<String>> {
+        match self {
+            Self::Group(group) => Some(group.id()),
+            Self::Range(_) => None,
+        }
+    }
+
+    fn range(&self) -> Option<&str> {
+        matches!(self, Self::Range(_)).then(|| self.path())
+    }
+}
+
+impl sealed::Ends for FirewallRef {
+    fn as_source(&self, _: &Scope) -> Option<End> {
+        Some(End::Group(self.clone()))
+    }
+}
+
+impl sealed::Ends for Firewall {
+    fn as_source(&self, scope: &Scope) -> Option<End> {
+        self.reference.as_source(scope)
+    }
+}

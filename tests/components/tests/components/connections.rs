@@ -1,0 +1,87 @@
+//! The rules of security groups.
+
+use iac_aws::SecurityGroup;
+use iac_aws_components::{Container, Firewall, Network, NetworkRef, Service, ServiceBuilder};
+use iac_core::prelude::*;
+use serde_json::json;
+
+use crate::{addresses, json_of, stack};
+
+const EGRESS: &str = "aws_vpc_security_group_egress_rule";
+const INGRESS: &str = "aws_vpc_security_group_ingress_rule";
+
+fn service(scope: &Scope, id: &str, network: &NetworkRef) -> ServiceBuilder {
+    Service::builder(scope, id, network).container(Container::new("app", "nginx").port(8080))
+}
+
+#[test]
+fn a_service_is_reached_through_its_load_balancer() {
+    let stack = stack();
+    let network = Network::builder(&stack, "net", "10.0.0.0/16").build();
+    let [web, billing] = ["web", "billing"].map(|id| service(&stack, id, &network).build());
+    web.allow_to(&billing, 80);
+
+    let resources = &json_of(&stack)["resource"];
+    let rule = |own: &str, other: &str| {
+        json!({
+            "security_group_id": format!("${{aws_security_group.{own}_this.id}}"),
+            "referenced_security_group_id": format!("${{aws_security_group.{other}_this.id}}"),
+            "ip_protocol": "tcp", "from_port": 80, "to_port": 80,
+        })
+    };
+    let name = "web_tasks_to_billing-balancer_80";
+    assert_eq!(
+        resources[EGRESS][format!("{name}_out")],
+        rule("web_tasks", "billing_balancer")
+    );
+    assert_eq!(
+        resources[INGRESS][format!("{name}_in")],
+        rule("billing_balancer", "web_tasks")
+    );
+    let ingress = resources[INGRESS].as_object().unwrap();
+    assert!(ingress.values().all(|it| it["cidr_ipv4"].is_null()));
+}
+
+#[test]
+fn a_rule_that_is_there_is_not_added_again() {
+    let stack = stack();
+    let network = Network::builder(&stack, "net", "10.0.0.0/16").build();
+    let web = service(&stack, "web", &network).build();
+    let public = service(&stack, "site", &network)
+        .public()
+        .certificate("arn:aws:acm:eu-west-1:123456789012:certificate/1")
+        .build();
+    let before = addresses(&stack, "");
+    web.allow_to(&public, 443);
+    web.allow_to("0.0.0.0/0", 443);
+    public.allow_from("0.0.0.0/0", 80);
+    assert_eq!(addresses(&stack, ""), before);
+}
+
+#[test]
+fn both_rules_are_in_the_callers_stack() {
+    let app = App::new().deny_warnings();
+    let (data, shop) = (app.stack("data"), app.stack("shop"));
+    let network = Network::existing(&data, "net", "vpc-1");
+    let database = data.add("database", SecurityGroup::builder().vpc_id("vpc-1"));
+    let cache = Firewall::new(&data, "cache", &network);
+    let workers = Firewall::new(&shop, "workers", &network);
+    workers.allow_to(&database, 5432);
+    workers.allow_from(&cache, 7000..=7001);
+    workers.allow_to(&workers, 9000);
+
+    assert_eq!(addresses(&data, "aws_vpc_security_group"), [""; 0]);
+    let expected = [
+        "from_data-cache_7000-7001",
+        "to_data-database_5432",
+        "to_self_9000",
+    ];
+    assert_eq!(
+        addresses(&shop, INGRESS),
+        expected.map(|it| format!("{INGRESS}.workers_{it}_in"))
+    );
+    assert_eq!(
+        addresses(&shop, EGRESS),
+        expected.map(|it| format!("{EGRESS}.workers_{it}_out"))
+    );
+}
