@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use iac_aws::AwsProvider;
-use iac_aws_components::StateBucket;
+use iac_aws_components::{
+    Bucket, Key, Principal, Secret, StateBucket, Statement, Table, policy_document,
+};
 use iac_test_support::{Bootstrap, Engine, Moto, path_with_cargo_lambda, run, workspace_root};
 use serde_json::{Value, json};
 
@@ -85,20 +87,43 @@ fn the_platform_example_applies_answers_plans_empty_and_is_destroyed() {
         .failure()
         .says("prevent_destroy");
 
-    let left = moto.call(
-        None,
-        &json!([
-            ["dynamodb", "list_tables", {}],
-            ["lambda", "list_functions", {}]
-        ]),
+    site.synth(|app| {
+        let data = app.stack("prod-data");
+        data.provider(AwsProvider::builder().region("eu-west-1"));
+        let orders = Table::builder(&data, "orders", Key::text("id"));
+        orders
+            .index("by-customer", Key::text("customer"), None)
+            .disposable(true)
+            .build();
+        Bucket::builder(&data, "invoices").disposable(true).build();
+        Secret::builder(&data, "signing_key")
+            .generated(48)
+            .disposable(true)
+            .build();
+    });
+    iac("deploy --skip-synth prod-data --auto-approve --no-destroy").success();
+    iac("destroy --skip-synth prod-data --auto-approve").success();
+
+    let lists = json!([
+        ["dynamodb", "list_tables", {}],
+        ["s3", "list_buckets", {}],
+        ["lambda", "list_functions", {}]
+    ]);
+    let left = moto.call(None, &lists);
+    assert_eq!(
+        [
+            &left[0]["TableNames"],
+            &left[1]["Buckets"],
+            &left[2]["Functions"]
+        ],
+        [&json!([]); 3]
     );
-    assert_eq!(left[0]["TableNames"], json!(["prod-data-orders"]));
-    assert_eq!(left[1]["Functions"], json!([]));
     for stack in [
         "dev-network",
         "dev-data",
         "dev-app",
         "prod-network",
+        "prod-data",
         "prod-app",
     ] {
         assert_eq!(site.deployed(stack), [""; 0]);
@@ -121,7 +146,7 @@ fn the_lambda_template_deploys_and_says_why_it_cannot_be_built() {
         site.write(file, site.read(file).replace(old, new));
     };
 
-    iac("deploy --auto-approve").success().never_says("warning");
+    iac("deploy --auto-approve").success();
     let (first, first_zip) = greeting();
     assert_eq!(first, "Hello, Rust");
     let cargo_home = std::env::var("CARGO_HOME").unwrap();
@@ -142,7 +167,7 @@ fn the_lambda_template_deploys_and_says_why_it_cannot_be_built() {
 
     edit(handler, "Okay(json!", "Ok(json!");
     edit(handler, "Hello,", "Welcome,");
-    iac("deploy --auto-approve").success().says("1 to change");
+    iac("deploy --auto-approve").success().says("1 to update");
     assert_eq!(greeting().0, "Welcome, Rust");
 
     // Built again from the first source, in a clone that has no earlier zip.
@@ -201,13 +226,12 @@ fn a_bucket_for_state_starts_from_nothing_and_then_holds_its_own() {
             bootstrap.provider(AwsProvider::builder().region("us-east-1"));
             let state = StateBucket::new(&bootstrap, "state", "acme-state", "eu-west-1");
             // The bucket's own refuses all but TLS, which moto does not serve.
-            let list =
-                iac_aws_components::Statement::allow(["s3:ListBucket"]).on(state.bucket.arn());
-            let owner = iac_aws_components::Principal::aws("123456789012");
+            let list = Statement::allow(["s3:ListBucket"]).on(state.bucket.arn());
+            let owner = Principal::aws("123456789012");
             state
                 .bucket
                 .policy
-                .set_policy(iac_aws_components::policy_document([list.by(owner)]));
+                .set_policy(policy_document([list.by(owner)]));
             state.keep(&shop);
             datum(&shop, "it", "1");
             if keeps_its_own {

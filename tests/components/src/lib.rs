@@ -43,6 +43,10 @@ pub fn estate(app: &App, later: bool) -> Stack {
         .dead_letters_after(3)
         .disposable(true)
         .build();
+    let mail = Queue::builder(&scope, "mail")
+        .fifo()
+        .encrypted_with(key.arn());
+    let mail = mail.disposable(true).build();
     let token = Secret::builder(&scope, "token")
         .generated(32)
         .encrypted_with(key.arn());
@@ -65,7 +69,7 @@ pub fn estate(app: &App, later: bool) -> Stack {
     let image = "123456789012.dkr.ecr.eu-west-1.amazonaws.com/shop/web:1.4";
     let container = Container::new("web", image)
         .port(8080)
-        .bind("JOBS", jobs.send())
+        .bind("MAIL", mail.send())
         .secret("TOKEN", &token);
     let web = Service::builder(&scope, "web", &network)
         .container(container)
@@ -100,6 +104,7 @@ pub fn estate(app: &App, later: bool) -> Stack {
         ("orders", orders.name()),
         ("audit", audit.name()),
         ("jobs", jobs.url()),
+        ("mail", mail.url()),
         ("token", token.arn()),
         ("function", worker.name()),
         ("api", http.api.id()),

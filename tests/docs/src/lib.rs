@@ -25,6 +25,7 @@ mod readme {}
 
 pages! {
     architecture = "architecture.md",
+    aws = "aws.md",
     cdktf = "cdktf.md",
     checks = "checks.md",
     cli = "cli.md",
@@ -42,6 +43,7 @@ pages! {
     providers = "providers.md",
     review = "review.md",
     safety = "safety.md",
+    security = "security.md",
     stacks = "stacks.md",
     testing = "testing.md",
     tutorial = "tutorial.md",

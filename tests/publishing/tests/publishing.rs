@@ -10,7 +10,7 @@ use std::{env, fs};
 use iac_test_support::{Engine, run, target_directory, workspace_root};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PUBLISHED: [&str; 19] = [
+const PUBLISHED: [&str; 20] = [
     "iac-derive",
     "iac-hcl",
     "iac-yaml",
@@ -20,6 +20,7 @@ const PUBLISHED: [&str; 19] = [
     "iac-engine",
     "iac-cli",
     "iac-aws",
+    "iac-aws-components",
     "iac-azurerm",
     "iac-kubernetes",
     "iac-nomad",
@@ -146,7 +147,8 @@ fn with_the_minimum_rust_version() {
     let path = [bin.clone()]
         .into_iter()
         .chain(env::split_paths(&inherited));
-    let arguments = "check --locked --features iac-aws/sqs,iac-azurerm/maps,iac-kubernetes/rbac";
+    let arguments =
+        "check --locked --features iac-aws-components/full,iac-azurerm/maps,iac-kubernetes/rbac";
     run(command(bin.join("cargo"), workspace_root(), arguments)
         .args(PUBLISHED.map(|name| format!("--package={name}")))
         .env("CARGO_TARGET_DIR", target_directory().join("minimum-rust"))

@@ -50,7 +50,9 @@ impl Binary {
             )
             .remedy("run the program with `cargo iac` or `cargo run`")
         })?;
-        let out = (workspace.target_directory.join("iac-lambda")).join(naming::id_for(&self.key()));
+        // Workspaces may share a target folder.
+        let own = format!("{} {}", self.key(), workspace.workspace_root);
+        let out = (workspace.target_directory.join("iac-lambda")).join(naming::id_for(&own));
 
         let mut cargo = tool("CARGO", "cargo", &folder);
         cargo.args(["lambda", "build", "--release", "--compiler=cargo-zigbuild"]);

@@ -55,7 +55,7 @@ impl HttpApi {
         let api = Apigatewayv2Api::builder().protocol_type("HTTP");
         let api = scope.add(MAIN, api.name(naming::name(&scope)));
         // Under this folder, AWS lets its services write without a longer policy for each group.
-        let logs = logs::group(&scope, "/aws/vendedlogs");
+        let logs = logs::under(&scope, "/aws/vendedlogs");
         let fields = LOGGED.map(|name| (name, format!("$context.{name}")));
         let log = AccessLogSettings::builder()
             .destination_arn(logs.arn())

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use iac_aws::lambda_function::{self, LoggingConfig};
+use iac_aws::lambda_function;
 use iac_aws::{CloudwatchLogGroupHandle, LambdaFunction, LambdaFunctionHandle, data};
 use iac_core::AssetHandle;
 use iac_core::prelude::*;
@@ -14,6 +14,7 @@ use crate::base::mistake::{refuse, reported, seconds, within};
 use crate::base::{Architecture, MAIN, Shared, logs, naming};
 use crate::iam::{Access, Grantee, Principal, Role, RoleRef, Statement};
 
+const LOG_FOLDER: &str = "/aws/lambda/";
 /// The variables that Lambda sets itself, and refuses from others.
 const RESERVED: &str = "AWS_ACCESS_KEY AWS_ACCESS_KEY_ID AWS_DEFAULT_REGION AWS_EXECUTION_ENV \
     AWS_LAMBDA_FUNCTION_MEMORY_SIZE AWS_LAMBDA_FUNCTION_NAME AWS_LAMBDA_FUNCTION_VERSION \
@@ -27,7 +28,8 @@ const RESERVED: &str = "AWS_ACCESS_KEY AWS_ACCESS_KEY_ID AWS_DEFAULT_REGION AWS_
 pub struct Function {
     /// Holds all that it made.
     pub scope: Scope,
-    /// The function. Set its variables with [`env`](Self::env), which writes all of `environment`.
+    /// The function. Name it on the builder, so that its log group matches, and set its variables
+    /// with [`env`](Self::env), which writes all of `environment`.
     pub function: LambdaFunctionHandle,
     /// Its role, which may write its logs and do what it is granted.
     pub role: Role,
@@ -176,12 +178,12 @@ impl FunctionBuilder {
             Architecture::Arm64 => "arm64",
         };
         let code = scope.built_asset("code", binary.key(), move |root| binary.build(root));
-        let logs = logs::group(&scope, "/aws/lambda");
+        let (name, logs) = name_and_logs(&scope, self.name);
         let role = Role::new(&scope, "role", Principal::service("lambda.amazonaws.com"));
         role.permit([Statement::to_write_logs(&logs.arn())]);
 
         let function = LambdaFunction::builder()
-            .function_name(self.name.clone().unwrap_or_else(|| naming::name(&scope)))
+            .function_name(name)
             .role(role.arn())
             .runtime(RUNTIME)
             .handler(BOOTSTRAP)
@@ -189,17 +191,9 @@ impl FunctionBuilder {
             .filename(code.path())
             .source_code_hash(code.base64sha256())
             .memory_size(self.memory)
-            .timeout(self.timeout)
-            .put_logging_config(
-                LoggingConfig::builder()
-                    .log_format("Text")
-                    .log_group(logs.name()),
-            );
+            .timeout(self.timeout);
         let function = scope.add(MAIN, function);
         function.depends_on(&*role);
-        if self.name.is_none() {
-            function.ignore_changes(|it| it.function_name());
-        }
         #[cfg(feature = "network")]
         let mut firewall = None;
         #[cfg(feature = "network")]
@@ -224,4 +218,22 @@ impl FunctionBuilder {
             code,
         }
     }
+}
+
+/// Lambda writes to the group of the function's name. So a default name is kept by the group, and
+/// the two still match if the function is replaced after a move.
+#[track_caller]
+fn name_and_logs(
+    scope: &Scope,
+    given: Option<Expr<String>>,
+) -> (Expr<String>, CloudwatchLogGroupHandle) {
+    let name = given.clone().unwrap_or_else(|| naming::name(scope));
+    let logs = logs::named(scope, template!("{LOG_FOLDER}{name}"));
+    if given.is_none() {
+        logs.ignore_changes(|it| it.name());
+    }
+    (
+        given.unwrap_or(func::trimprefix(logs.name(), LOG_FOLDER)),
+        logs,
+    )
 }

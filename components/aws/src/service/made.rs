@@ -248,7 +248,7 @@ impl ServiceBuilder {
         let (container, port) = self.receiver();
         self.check_way_out();
         let name = self.name.clone().unwrap_or_else(|| naming::name(scope));
-        let logs = logs::group(scope, "/ecs");
+        let logs = logs::under(scope, "/ecs");
         let (role, execution_role) = self.roles(&logs);
         let task_definition = self.task_definition(&name, &logs, &role, &execution_role);
 
@@ -279,7 +279,6 @@ impl ServiceBuilder {
             .task_definition(task_definition.arn())
             .launch_type("FARGATE")
             .desired_count(&self.count)
-            .health_check_grace_period_seconds(60)
             .deployment_circuit_breaker(|it| it.enable(true).rollback(true))
             .put_network_configuration(placement)
             .put_load_balancer([target]);

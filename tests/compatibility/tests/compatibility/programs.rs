@@ -6,12 +6,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use iac_test_support::run;
+use iac_test_support::{path_with_cargo_lambda, run};
 use serde_json::Value;
 use toml::Table;
 
 use crate::help::Help;
 use crate::tree::{RELEASES, TODAY, Tree, cargo, entries, read_manifest, remove, write};
+
+/// The package, inside a program's own, that a function is built from.
+const HANDLER: &str = "handler";
 
 #[test]
 #[ignore = "slow; .ci/checks/compatibility runs it"]
@@ -34,6 +37,7 @@ fn released_programs_run_with_todays_crates() {
         let programs: Vec<_> = messages
             .map(Result::unwrap)
             .filter(|message| message["executable"].is_string())
+            .filter(|message| !package_of(message).ends_with(HANDLER))
             .collect();
         assert!(!programs.is_empty(), "{built}");
         programs.iter().for_each(assert_synthesizes);
@@ -67,6 +71,8 @@ fn assemble(release: &Tree) -> PathBuf {
         members.push(package);
     }
     members.extend(create_templates(release, &root));
+    let handlers = members.iter().map(|it| it.join(HANDLER));
+    members.extend(Vec::from_iter(handlers.filter(|it| it.exists())));
     let members = members.iter().map(|path| path.display().to_string());
     manifest["workspace"]["members"] = members.collect::<Vec<_>>().into();
     write(workspace.join("Cargo.toml"), manifest.to_string());
@@ -98,13 +104,20 @@ fn count_snippets(release: &Tree) -> usize {
     texts.map(|text| text.matches("```rust").count()).sum()
 }
 
+fn package_of(artifact: &Value) -> &Path {
+    let manifest = Path::new(artifact["manifest_path"].as_str().unwrap());
+    manifest.parent().unwrap()
+}
+
 /// Runs a program that Cargo reported, as `cargo run` would.
 fn assert_synthesizes(artifact: &Value) {
-    let path = |key: &str| Path::new(artifact[key].as_str().unwrap());
-    let package = path("manifest_path").parent().unwrap();
+    let package = package_of(artifact);
     let out = package.join("iac.out");
     remove(&out);
-    let mut program = Command::new(path("executable"));
+    let mut program = Command::new(artifact["executable"].as_str().unwrap());
+    if package.join(HANDLER).exists() {
+        program.env("PATH", path_with_cargo_lambda());
+    }
     program.env("CARGO_MANIFEST_DIR", package);
     let finished = run(program.current_dir(package)).success();
     let wrote = out.join("stacks").is_dir() && !entries(&out.join("stacks")).is_empty();

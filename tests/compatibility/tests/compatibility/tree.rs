@@ -107,8 +107,9 @@ impl Tree {
              [profile.dev]\ndebug = \"line-tables-only\"\n\n[dependencies]\n"
         );
         for path in crates {
-            let name = path.replace("providers/", "iac-");
-            manifest += &format!("{name} = {{ path = {:?} }}\n", self.root.join(path));
+            let features = Vec::from_iter(path.starts_with("components/").then_some("full"));
+            let (name, path) = (crate_in(path), self.root.join(path));
+            manifest += &format!("{name} = {{ path = {path:?}, features = {features:?} }}\n");
         }
         write(folder.join("Cargo.toml"), manifest);
         self.lock_versions(folder);
@@ -117,6 +118,14 @@ impl Tree {
     /// Gives the workspace in `folder` this tree's versions of other people's crates.
     pub fn lock_versions(&self, folder: &Path) {
         fs::copy(self.workspace.join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    }
+}
+
+/// The name of the crate in a folder of the tree.
+pub fn crate_in(folder: &str) -> String {
+    match folder.strip_prefix("components/") {
+        Some(provider) => format!("iac-{provider}-components"),
+        None => folder.replace("providers/", "iac-"),
     }
 }
 

@@ -77,7 +77,7 @@ fn assert_existing_ones_are_wrapped(moto: &Moto, outputs: &Value) {
     let accesses = [
         Bucket::existing(&stack, "files", text("files")).read(),
         Table::existing(&stack, "audit", text("audit")).read(),
-        Queue::existing(&stack, "jobs", last("jobs")).send(),
+        Queue::existing(&stack, "mail", last("mail")).send(),
         Secret::existing(&stack, "token", secret).read(),
         function.invoke(),
     ];
@@ -188,7 +188,8 @@ impl Calls<'_> {
     }
 
     fn send(&self) -> Value {
-        json!(["sqs", "send_message", { "QueueUrl": self.0["jobs"], "MessageBody": "job" }])
+        let message = json!({ "QueueUrl": self.0["mail"], "MessageBody": "a", "MessageGroupId": "a", "MessageDeduplicationId": "a" });
+        json!(["sqs", "send_message", message])
     }
 
     fn receive(&self) -> Value {

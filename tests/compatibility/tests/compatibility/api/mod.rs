@@ -13,18 +13,33 @@ use std::path::Path;
 use iac_test_support::run;
 use serde_json::Value;
 
-use crate::tree::{RELEASES, TODAY, Tree, cargo, entries, read_manifest, remove, write};
+use crate::tree::{RELEASES, TODAY, Tree, cargo, crate_in, entries, read_manifest, remove, write};
 use facts::Api;
 use names::Names;
 
-const CRATES: [&str; 4] = ["iac-codegen", "iac-core", "iac-derive", "iac-engine"];
+const LIBRARIES: [&str; 5] = [
+    "components/aws",
+    "iac-codegen",
+    "iac-core",
+    "iac-derive",
+    "iac-engine",
+];
+
+/// The folders of the hand-written crates that a release has.
+fn libraries(release: &Tree) -> Vec<&'static str> {
+    Vec::from_iter(
+        LIBRARIES
+            .into_iter()
+            .filter(|it| release.root.join(it).exists()),
+    )
+}
 
 #[test]
 #[ignore = "slow; .ci/checks/compatibility runs it"]
 fn the_released_api_is_whole() {
-    let today = document(&TODAY);
     for release in RELEASES.iter() {
-        let lost = losses(&document(release), &today);
+        let folders = libraries(release);
+        let lost = losses(&document(release, &folders), &document(&TODAY, &folders));
         let (name, list) = (&release.name, Vec::from_iter(lost).join("\n"));
         assert!(list.is_empty(), "the API of {name} is broken:\n{list}");
     }
@@ -36,7 +51,11 @@ fn the_released_features_are_there() {
     for release in RELEASES.iter() {
         let mut folders = entries(&release.root.join("providers"));
         folders.retain(|folder| folder.join("Cargo.toml").exists());
-        folders.extend(CRATES.map(|name| release.root.join(name)));
+        folders.extend(
+            libraries(release)
+                .iter()
+                .map(|name| release.root.join(name)),
+        );
         for folder in folders {
             let path = folder.strip_prefix(&release.root).unwrap();
             let lost = &features(&folder) - &features(&TODAY.root.join(path));
@@ -70,19 +89,20 @@ fn losses(released: &[Value], today: &[Value]) -> BTreeSet<String> {
 }
 
 /// Documents the crates as dependencies, which leaves the workspace's own `cargo doc` alone.
-fn document(tree: &Tree) -> Vec<Value> {
+fn document(tree: &Tree, folders: &[&str]) -> Vec<Value> {
     let folder = tree.output("api");
-    tree.write_package(&folder, "api", &CRATES);
+    tree.write_package(&folder, "api", folders);
+    let names = Vec::from_iter(folders.iter().map(|it| crate_in(it)));
     write(folder.join("src/lib.rs"), "");
     let output = folder.join("target");
     remove(&output);
     run(cargo(&folder, &output)
         .env("RUSTDOC", rustdoc())
         .args(["doc", "--no-deps"])
-        .args(CRATES.map(|name| format!("--package={name}"))))
+        .args(names.iter().map(|name| format!("--package={name}"))))
     .success();
     let file = |name: &str| output.join(format!("doc/{}.json", name.replace('-', "_")));
-    CRATES.iter().map(|name| read(&file(name))).collect()
+    names.iter().map(|name| read(&file(name))).collect()
 }
 
 fn rustdoc() -> &'static str {
