@@ -15,7 +15,6 @@ use crate::model::meta::Dependent;
 use crate::model::store::{Record, Records, Store, What};
 use crate::model::term::{Term, locate};
 use crate::schema::{NodeKind, ProviderInfo};
-use crate::synth;
 use crate::typed::derived::Block;
 use crate::typed::expr::Expr;
 use crate::typed::expr::cursor::Cursor;
@@ -23,6 +22,7 @@ use crate::typed::field::Type;
 use crate::typed::registry::schema_of;
 use crate::typed::value::IntoOptional;
 use crate::typed::{Any, kind};
+use crate::{resolve, synth};
 
 /// Any element, as aspects, validations and tests see it. It has the methods of [`Element`].
 #[derive(Clone)]
@@ -101,6 +101,12 @@ impl Node {
     /// The ids from the stack down to it, joined by `/`.
     pub fn path(&self) -> String {
         self.read(|records, _| records.path(self.index))
+    }
+
+    /// The paths that it has had, by its own `moved_from` calls so far and those of its scopes.
+    /// A component whose ids name another element can follow that one's moves with these.
+    pub fn former_paths(&self) -> Vec<String> {
+        self.read(|records, _| resolve::former_paths(records, self.index))
     }
 
     /// The id of its stack.

@@ -35,6 +35,7 @@ pub(crate) use self::arguments::order::for_each_block;
 pub(crate) use self::draft::{Draft, Resolved};
 pub(crate) use self::export::Projection;
 use self::moves::Moves;
+pub(crate) use self::moves::former_paths;
 pub(crate) use self::quoter::Quoter;
 use self::state::Backends;
 use self::value::Resolver;

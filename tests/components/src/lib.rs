@@ -81,7 +81,10 @@ pub fn estate(app: &App, later: bool) -> Stack {
         .public()
         .certificate(certificate.arn())
         .build();
-    let database = Firewall::new(&scope, "database", &network);
+    let database = Firewall::new(&scope, if later { "db" } else { "database" }, &network);
+    if later {
+        database.scope.moved_from("./database");
+    }
     web.allow_to(&database, 5432);
     database.allow_from(&worker, 5432);
     database.allow_from("10.8.0.0/24", Ports::udp(8000..=8010));

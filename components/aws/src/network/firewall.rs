@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use iac_aws::{
     SecurityGroup, SecurityGroupHandle, VpcSecurityGroupEgressRule,
     VpcSecurityGroupEgressRuleHandle, VpcSecurityGroupIngressRule,
-    VpcSecurityGroupIngressRuleHandle,
+    VpcSecurityGroupIngressRuleHandle, data,
 };
 use iac_core::prelude::*;
 
+use super::identity::Identity;
 use super::{ANYWHERE, End, NetworkRef, Peer, Ports, sealed};
 use crate::base::mistake::refuse;
 use crate::base::{MAIN, Shared, naming};
@@ -52,13 +53,13 @@ impl Firewall {
         // AWS deletes no group that is in use, and this has its users let go of it first.
         group.create_before_destroy();
         Self {
-            reference: FirewallRef::new(scope.clone(), scope.path(), group.id()),
+            reference: FirewallRef::new(scope.clone(), Identity::Scope(group.node()), group.id()),
             scope,
             group,
         }
     }
 
-    /// The security group with this id.
+    /// Looks up the security group with this id.
     #[track_caller]
     pub fn existing(
         scope: &Scope,
@@ -66,7 +67,8 @@ impl Firewall {
         group_id: impl IntoExpr<String>,
     ) -> FirewallRef {
         let scope = scope.scope(id);
-        FirewallRef::new(scope.clone(), scope.path(), group_id.into_expr())
+        let group = scope.add(MAIN, data::SecurityGroup::builder().id(group_id));
+        FirewallRef::new(scope, Identity::Scope(group.node()), group.id())
     }
 }
 
@@ -74,7 +76,7 @@ impl Firewall {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Connection {
-    /// Holds the rules. Its id names the other end, so give it a `moved_from` when that is renamed.
+    /// Holds the rules. Its id names the other end, and follows that end's `moved_from`.
     pub scope: Scope,
     /// The rule of the group that traffic leaves, unless it comes from a range.
     pub egress: Option<VpcSecurityGroupEgressRuleHandle>,
@@ -86,20 +88,25 @@ pub struct Connection {
 #[derive(Clone, Debug)]
 pub struct FirewallRef {
     scope: Scope,
-    path: String,
+    identity: Identity,
     id: Expr<String>,
     /// Those in its scope, by their ends and ports. AWS refuses a rule that it has already.
     connections: Shared<BTreeMap<[String; 3], Connection>>,
 }
 
 impl FirewallRef {
-    pub(super) fn new(scope: Scope, path: String, id: Expr<String>) -> Self {
+    pub(super) fn new(scope: Scope, identity: Identity, id: Expr<String>) -> Self {
         Self {
             scope,
-            path,
+            identity,
             id,
             connections: Shared::default(),
         }
+    }
+
+    /// The scope that it and its rules are in, as for `moved_from`.
+    pub fn scope(&self) -> &Scope {
+        &self.scope
     }
 
     /// The id of the group.
@@ -135,11 +142,7 @@ impl FirewallRef {
             true => ("to", &own, &other),
             false => ("from", &other, &own),
         };
-        let key = [
-            source.path().to_owned(),
-            destination.path().to_owned(),
-            ports.id(),
-        ];
+        let key = [source.path(), destination.path(), ports.id()];
         if let Some(same) = self.connections.lock().get(&key) {
             return same.clone();
         }
@@ -153,24 +156,16 @@ impl FirewallRef {
                 "keep either `allow_to` or `allow_from`",
             );
         }
-        let id = format!("{word}_{}_{}", self.name_for(&other), ports.id());
-        let connection = Connection::new(self.scope.scope(id), source, destination, ports);
+        let ports_id = ports.id();
+        let id_of = move |name: &str| format!("{word}_{name}_{ports_id}");
+        let scope = match &other {
+            End::Range(range) if range == ANYWHERE => self.scope.scope(id_of("anywhere")),
+            End::Range(range) => self.scope.scope(id_of(&naming::words(range))),
+            End::Group(group) => self.identity.scope_for(&group.identity, &self.scope, id_of),
+        };
+        let connection = Connection::new(scope, source, destination, ports);
         self.connections.lock().insert(key, connection.clone());
         connection
-    }
-
-    /// Leaves out what both paths start with, so that the name stays when what holds both is renamed.
-    fn name_for(&self, other: &End) -> String {
-        let shared = (self.path.split('/').zip(other.path().split('/')))
-            .take_while(|(own, other)| own == other)
-            .count();
-        let rest = Vec::from_iter(other.path().split('/').skip(shared));
-        match other {
-            End::Range(range) if range == ANYWHERE => "anywhere".to_owned(),
-            End::Range(range) => naming::words(range),
-            End::Group(_) if rest.is_empty() => "self".to_owned(),
-            End::Group(_) => rest.join("-"),
-        }
     }
 }
 
@@ -215,10 +210,10 @@ impl Connection {
 }
 
 impl End {
-    fn path(&self) -> &str {
+    fn path(&self) -> String {
         match self {
-            Self::Group(group) => &group.path,
-            Self::Range(range) => range,
+            Self::Group(group) => group.identity.path(),
+            Self::Range(range) => range.clone(),
         }
     }
 
@@ -229,7 +224,7 @@ impl End {
         }
     }
 
-    fn range(&self) -> Option<&str> {
+    fn range(&self) -> Option<String> {
         matches!(self, Self::Range(_)).then(|| self.path())
     }
 }

@@ -1,6 +1,7 @@
 //! Networks, and the rules for traffic in them.
 
 mod firewall;
+mod identity;
 mod layout;
 mod peer;
 mod reference;

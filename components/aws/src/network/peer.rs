@@ -6,6 +6,7 @@ use iac_aws::SecurityGroupHandle;
 use iac_core::prelude::*;
 
 use super::FirewallRef;
+use super::identity::Identity;
 use super::layout::parse_range;
 use crate::base::mistake::reported;
 
@@ -106,7 +107,7 @@ impl sealed::Ends for String {
 
 impl sealed::Ends for SecurityGroupHandle {
     fn as_source(&self, scope: &Scope) -> Option<End> {
-        let group = FirewallRef::new(scope.clone(), self.node().path(), self.id());
+        let group = FirewallRef::new(scope.clone(), Identity::Element(self.node()), self.id());
         Some(End::Group(group))
     }
 }

@@ -11,7 +11,8 @@ mod paths;
 use std::collections::{BTreeMap, HashMap};
 
 use self::chains::{Move, destination};
-use self::paths::{MAX_PATHS, MovedScopes, Path, old_address, old_key, old_path};
+pub(crate) use self::paths::former_paths;
+use self::paths::{MAX_PATHS, MovedScopes, Path, is_address, old_address, old_key, old_path};
 use super::address;
 use super::value::Resolver;
 use crate::base::Placed;
@@ -120,7 +121,7 @@ impl<'a> Moves<'a> {
                 let takes_key = records.naming_of(record.scope).keeps_ids();
                 let bracket = old.find('[').filter(|_| takes_key);
                 let (place, key) = old.split_at(bracket.unwrap_or(old.len()));
-                if place.contains('.') && !place.starts_with('.') {
+                if is_address(place) {
                     let from = address::parse(resolver, old);
                     return self.declare(resolver, &from, to.unwrap_or_else(|| current.clone()));
                 }

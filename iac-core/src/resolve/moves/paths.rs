@@ -9,7 +9,7 @@ use crate::base::naming::is_name;
 use crate::base::{At, Placed};
 use crate::document::Syntax;
 use crate::model::path;
-use crate::model::store::ScopeRecord;
+use crate::model::store::{Records, ScopeRecord};
 use crate::resolve::value::Resolver;
 
 /// Each scope around an element that was moved doubles the element's old paths.
@@ -26,9 +26,8 @@ pub(super) struct MovedScopes<'a> {
 }
 
 impl<'a> MovedScopes<'a> {
-    /// Those of each stack.
-    pub fn find(resolver: &mut Resolver<'a>) -> Vec<Self> {
-        let records = resolver.records;
+    /// Those of each stack. `visit` gets each scope's record and ids, the deepest first.
+    fn of(records: &'a Records, mut visit: impl FnMut(&'a ScopeRecord, &[&'a str])) -> Vec<Self> {
         let mut stacks: Vec<Self> = records.stacks.iter().map(|_| Self::default()).collect();
         let mut moved: Vec<usize> = (0..records.scopes.len())
             .filter(|scope| !records.scopes[*scope].moved_from.is_empty())
@@ -39,10 +38,7 @@ impl<'a> MovedScopes<'a> {
                 &records.scopes[scope],
                 records.scope_ids(scope).split_off(1),
             );
-            for Placed { value: old, at } in &record.moved_from {
-                resolver.enter(record.stack, None, at);
-                old_path(resolver, old, &ids);
-            }
+            visit(record, &ids);
             stacks[record.stack]
                 .by_ids
                 .entry(ids)
@@ -50,6 +46,16 @@ impl<'a> MovedScopes<'a> {
                 .push((rank, record));
         }
         stacks
+    }
+
+    /// Those of each stack, with a warning for each old path that may mean two things.
+    pub fn find(resolver: &mut Resolver<'a>) -> Vec<Self> {
+        Self::of(resolver.records, |record, ids| {
+            for Placed { value: old, at } in &record.moved_from {
+                resolver.enter(record.stack, None, at);
+                old_path(resolver, old, ids);
+            }
+        })
     }
 
     /// Adds to `paths` where each was before the scopes around it moved. Past [`MAX_PATHS`], it
@@ -85,6 +91,31 @@ impl<'a> MovedScopes<'a> {
             }
         }
     }
+}
+
+/// Every path that an element has had, from its stack's id down.
+pub(crate) fn former_paths(records: &Records, index: usize) -> Vec<String> {
+    let (record, ids) = (&records.elements[index], records.ids(index));
+    if !super::may_move(records, record) {
+        return Vec::new();
+    }
+    let moves = record.meta().moves.iter();
+    let own = moves.filter(|it| !is_address(&it.value) && !it.value.contains('['));
+    let own = own.map(|it| (ids_of(&it.value, &ids), it.at));
+    let mut paths = Vec::from_iter([(ids.clone(), record.at)].into_iter().chain(own));
+    let stack = records.stack_of(index);
+    // Synthesis reports an element that has too many.
+    _ = MovedScopes::of(records, |_, _| {})[stack].add_older(&mut paths);
+    let stack = &records.stack_scope(stack).id;
+    let former = paths.iter().filter(|it| it.0 != ids);
+    former
+        .map(|it| format!("{stack}/{}", it.0.join("/")))
+        .collect()
+}
+
+/// Whether what `moved_from` was given is an address, and not a path.
+pub(super) fn is_address(old: &str) -> bool {
+    old.contains('.') && !old.starts_with('.')
 }
 
 /// The key in the brackets that end an old path.

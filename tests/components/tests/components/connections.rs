@@ -85,3 +85,35 @@ fn both_rules_are_in_the_callers_stack() {
         expected.map(|it| format!("{EGRESS}.workers_{it}_out"))
     );
 }
+
+#[test]
+fn rules_move_with_either_end() {
+    let stack = stack();
+    let network = Network::existing(&stack, "net", "vpc-1");
+    let shop = stack.scope("shop");
+    let web = Firewall::new(&shop, "web", &network);
+    let database = Firewall::existing(&stack, "orders_db", "sg-1");
+    let cache = stack.add("redis", SecurityGroup::builder());
+    web.allow_to(&database, 5432);
+    web.allow_to(&cache, 6379);
+    web.scope.moved_from("/web");
+    database.scope().moved_from("db");
+    cache.moved_from("cache");
+
+    let moves = json_of(&stack)["moved"].as_array().unwrap().clone();
+    let next = |from: &String| {
+        moves
+            .iter()
+            .find(|it| it["from"] == **from)
+            .map(|it| it["to"].as_str().unwrap().to_owned())
+    };
+    for (old, new) in [("db_5432", "orders_db_5432"), ("cache_6379", "redis_6379")] {
+        for (kind, id) in [(EGRESS, "out"), (INGRESS, "in")] {
+            let chain = std::iter::successors(Some(format!("{kind}.web_to_{old}_{id}")), next);
+            assert_eq!(
+                chain.last().unwrap(),
+                format!("{kind}.shop_web_to_{new}_{id}")
+            );
+        }
+    }
+}

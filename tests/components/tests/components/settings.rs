@@ -149,3 +149,19 @@ fn schedules_are_written_as_eventbridge_reads_them() {
         );
     }
 }
+
+#[test]
+fn anything_can_wait_for_a_whole_component() {
+    let stack = stack();
+    let function = Function::builder(&stack, "api", "api").build();
+    let secret = Secret::builder(&stack, "token").generated(20).build();
+    let after = stack.add("after", TerraformData::builder());
+    after.depends_on(&function).depends_on(&secret);
+    let waits = json_of(&stack)["resource"]["terraform_data"]["after"]["depends_on"].to_string();
+    for part in [
+        "aws_lambda_function.api_this",
+        "aws_secretsmanager_secret_version.token_this",
+    ] {
+        assert!(waits.contains(part), "{waits}");
+    }
+}
