@@ -8,7 +8,9 @@ use iac_aws::AwsProvider;
 use iac_aws_components::{
     Bucket, Key, Principal, Secret, StateBucket, Statement, Table, policy_document,
 };
-use iac_test_support::{Bootstrap, Engine, Moto, path_with_cargo_lambda, run, workspace_root};
+use iac_test_support::{
+    Bootstrap, Engine, Moto, path_with_cargo_lambda, run, target_directory, workspace_root,
+};
 use serde_json::{Value, json};
 
 use crate::site::{Site, datum};
@@ -195,20 +197,27 @@ fn assert_missing_things_are_named(site: &Site) {
     ];
     synth(&program, &no_zig).says("finds no Zig");
 
-    // The program runs the `CARGO` that it is given, and this one has no `lambda`.
-    let cargo = format!(
-        "#!/bin/sh\n[ \"$1\" != lambda ] && exec '{}' \"$@\"\n",
-        env!("CARGO")
-    );
-    site.write("cargo.txt", cargo);
-    run(Command::new("install")
-        .args(["cargo.txt", "cargo"])
-        .current_dir(site.root()))
-    .success();
-    let mut bare = Command::new(iac_test_support::target_directory().join("debug/greeter"));
-    bare.env("CARGO", site.path("cargo"))
-        .env("CARGO_MANIFEST_DIR", site.root());
-    run(&mut bare).failure().says("pip install cargo-lambda");
+    // Whatever this machine has, a stand-in says that it lacks one thing.
+    let with_stand_in = |variable: &str, script: &str| {
+        site.write("script.txt", format!("#!/bin/sh\n{script}\n"));
+        let mut install = Command::new("install");
+        run(install
+            .args(["script.txt", variable])
+            .current_dir(site.root()))
+        .success();
+        let mut program = Command::new(target_directory().join("debug/greeter"));
+        program
+            .env("PATH", path_with_cargo_lambda())
+            .env("CARGO_MANIFEST_DIR", site.root());
+        run(program.env(variable, site.path(variable))).failure()
+    };
+    with_stand_in("CARGO", r#"[ "$1" != lambda ] && exec cargo "$@""#)
+        .says("pip install cargo-lambda");
+    with_stand_in(
+        "RUSTC",
+        r#"[ "$1" = --print=target-libdir ] && echo absent"#,
+    )
+    .says("rustup target add x86_64-unknown-linux-gnu");
 
     synth(&program.replace("\"handler\"", "\"hanlder\""), &[])
         .says("no binary `hanlder`")
