@@ -48,6 +48,8 @@ pub struct MetaArguments {
     pub providers: Vec<Node>,
     /// The names of its provisioners.
     pub provisioners: Vec<&'static str>,
+    /// It adopts an object, by an id or by an identity.
+    pub is_imported: bool,
     /// The ids given to [`Element::import_from`].
     pub import_from: Vec<Expr<String>>,
     /// The places given to [`Element::moved_from`].
@@ -245,6 +247,7 @@ impl Node {
                 .iter()
                 .map(|provisioner| provisioner.value.0)
                 .collect(),
+            is_imported: (meta.imports.iter()).any(|import| import.value.inside.is_none()),
             import_from: meta
                 .imports
                 .into_iter()

@@ -79,7 +79,7 @@ pub fn estate(app: &App, later: bool) -> Stack {
                 .optional(),
         )
         .public()
-        .certificate(certificate.arn())
+        .certificate(certificate.domain_name(), certificate.arn())
         .build();
     let database = Firewall::new(&scope, if later { "db" } else { "database" }, &network);
     if later {

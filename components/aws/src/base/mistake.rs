@@ -10,7 +10,11 @@ pub(crate) type Mistake = (String, &'static str);
 
 #[track_caller]
 pub(crate) fn refuse(scope: &Scope, message: impl Into<String>, remedy: impl Into<String>) {
-    scope.report(Finding::error("invalid-component", message).remedy(remedy));
+    scope.report(invalid(message, remedy));
+}
+
+pub(crate) fn invalid(message: impl Into<String>, remedy: impl Into<String>) -> Finding {
+    Finding::error("invalid-component", message).remedy(remedy)
 }
 
 /// The value of `result`, or `None` once its mistake is reported.

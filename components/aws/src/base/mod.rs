@@ -3,6 +3,8 @@
 //! Whatever adds an element or reports a mistake has `#[track_caller]` and is not called from a
 //! closure, so that diagnostics and plans show the user's line.
 
+#[cfg(any(feature = "bucket", feature = "network"))]
+pub(crate) mod adoption;
 pub(crate) mod environment;
 #[cfg(any(feature = "function", feature = "service"))]
 pub(crate) mod logs;

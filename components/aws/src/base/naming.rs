@@ -14,12 +14,18 @@ const DIGEST_LENGTH: usize = 6;
 
 /// For a type whose provider completes the name, which is then unique.
 pub(crate) fn prefix(scope: &Scope) -> String {
-    format!("{}-", stem(&scope.path(), MAX_PREFIX))
+    let path = scope.path();
+    let stem = match words(&path) {
+        short if (3..=MAX_PREFIX).contains(&short.len()) => short,
+        other => with_digest(other, &path, MAX_PREFIX),
+    };
+    format!("{stem}-")
 }
 
-/// For any other type. Workspaces may share an account, so each but the default adds its own name.
+/// For any other type. Its digest tells `a/b` from `a-b`. Workspaces may share an account, so each
+/// but the default adds its own name.
 pub(crate) fn name(scope: &Scope) -> Expr<String> {
-    let (stem, workspace) = (stem(&scope.path(), MAX_STEM), terraform::workspace());
+    let (stem, workspace) = (id_for(&scope.path()), terraform::workspace());
     let in_workspace = template!("{stem}-{}", func::replace(&workspace, ".", "-"));
     workspace.equals("default").select(stem, in_workspace)
 }
@@ -39,13 +45,6 @@ pub(crate) fn words(text: &str) -> String {
     let words = text.split(|it: char| !it.is_ascii_alphanumeric());
     let words = Vec::from_iter(words.filter(|it| !it.is_empty()));
     words.join("-").to_ascii_lowercase()
-}
-
-fn stem(path: &str, max: usize) -> String {
-    match words(path) {
-        short if (3..=max).contains(&short.len()) => short,
-        other => with_digest(other, path, max),
-    }
 }
 
 fn with_digest(mut words: String, text: &str, max: usize) -> String {

@@ -2,25 +2,18 @@
 
 use std::time::Duration;
 
-use iac_aws::lambda_function;
 use iac_aws::{CloudwatchLogGroupHandle, LambdaFunction, LambdaFunctionHandle, data};
 use iac_core::AssetHandle;
 use iac_core::prelude::*;
 
 use super::FunctionRef;
 use super::build::{BOOTSTRAP, Binary, RUNTIME};
-use crate::base::environment::{Environment, check_name};
-use crate::base::mistake::{refuse, reported, seconds, within};
-use crate::base::{Architecture, MAIN, Shared, logs, naming};
+use super::variables::Variables;
+use crate::base::mistake::{seconds, within};
+use crate::base::{Architecture, MAIN, logs, naming};
 use crate::iam::{Access, Grantee, Principal, Role, RoleRef, Statement};
 
 const LOG_FOLDER: &str = "/aws/lambda/";
-/// The variables that Lambda sets itself, and refuses from others.
-const RESERVED: &str = "AWS_ACCESS_KEY AWS_ACCESS_KEY_ID AWS_DEFAULT_REGION AWS_EXECUTION_ENV \
-    AWS_LAMBDA_FUNCTION_MEMORY_SIZE AWS_LAMBDA_FUNCTION_NAME AWS_LAMBDA_FUNCTION_VERSION \
-    AWS_LAMBDA_INITIALIZATION_TYPE AWS_LAMBDA_LOG_GROUP_NAME AWS_LAMBDA_LOG_STREAM_NAME \
-    AWS_LAMBDA_RUNTIME_API AWS_REGION AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN LAMBDA_RUNTIME_DIR \
-    LAMBDA_TASK_ROOT";
 
 /// A binary of the Cargo workspace as a Lambda function. `app.synth()` builds it with cargo-lambda;
 /// tests and `cargo iac list` do not.
@@ -40,7 +33,7 @@ pub struct Function {
     /// Its security group, if it is in a network.
     #[cfg(feature = "network")]
     pub firewall: Option<crate::Firewall>,
-    environment: Shared<Environment>,
+    variables: Variables,
     reference: FunctionRef,
 }
 
@@ -92,15 +85,7 @@ impl Function {
     /// Sets an environment variable.
     #[track_caller]
     pub fn env(&self, name: &str, value: impl IntoExpr<String>) -> &Self {
-        let mut variables = self.environment.lock();
-        if RESERVED.split(' ').any(|it| it == name) {
-            let message = format!("Lambda sets {name} itself");
-            refuse(&self.scope, message, "use another name");
-        } else if reported(&self.scope, check_name(name, &[&variables])).is_some() {
-            variables.insert(name.to_owned(), value.into_expr());
-            let environment = lambda_function::Environment::builder().variables(&*variables);
-            self.function.put_environment(environment);
-        }
+        self.variables.set(&self.scope, name, value.into_expr());
         self
     }
 
@@ -210,7 +195,7 @@ impl FunctionBuilder {
             },
             #[cfg(feature = "network")]
             firewall,
-            environment: Shared::default(),
+            variables: Variables::new(&scope, &function),
             scope,
             function,
             role,

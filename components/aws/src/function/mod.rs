@@ -11,6 +11,7 @@ mod queue;
 mod reference;
 #[cfg(feature = "schedule")]
 pub(crate) mod schedule;
+mod variables;
 
 pub use self::made::{Function, FunctionBuilder};
 pub use self::reference::FunctionRef;

@@ -34,6 +34,14 @@ impl FunctionBuilder {
             let message =
                 "a function gets no public address, so it has no way out of a public subnet";
             unreachable(&self.scope, message, "use `Tier::Private`");
+        } else if network.is_cut_off(tier) {
+            let message = format!(
+                "the function cannot call AWS from the {} subnets, which have no way out",
+                tier.word()
+            );
+            let remedy = "use private subnets with a NAT gateway; \
+                if it calls only what is in the network or has an endpoint there, allow the code";
+            unreachable(&self.scope, message, remedy);
         }
         self.placement = Some(Placement {
             network: network.clone(),

@@ -8,6 +8,7 @@ use ipnet::Ipv4Net;
 
 use super::layout::{self, Tier, Zone};
 use super::{Nat, Network, NetworkRef, ZoneSubnet};
+use crate::base::adoption::warn_of_overwriting;
 use crate::base::mistake::{refuse, reported, within};
 use crate::base::{MAIN, naming};
 
@@ -96,11 +97,17 @@ impl NetworkBuilder {
             let gateway = InternetGateway::builder().vpc_id(vpc.id());
             internet_gateway = Some(scope.add(MAIN, gateway.tags(naming::tags(scope))));
         }
+        let default_group = scope.add(MAIN, DefaultSecurityGroup::builder().vpc_id(vpc.id()));
+        warn_of_overwriting(
+            scope,
+            vpc.node(),
+            default_group.node(),
+            "default group's rules",
+        );
         let nat_gateways = self.nat_gateways();
         let mut network = Network {
             scope: scope.clone(),
-            default_security_group: scope
-                .add(MAIN, DefaultSecurityGroup::builder().vpc_id(vpc.id())),
+            default_security_group: default_group,
             internet_gateway,
             subnets: Vec::new(),
             nat_gateways: Vec::new(),

@@ -16,7 +16,7 @@ pub struct NetworkRef {
     /// How many zones it spans, if the program made it.
     pub(crate) zones: Option<usize>,
     /// Its private subnets are known to have no way out.
-    pub(crate) lacks_nat: bool,
+    pub(super) lacks_nat: bool,
 }
 
 impl NetworkRef {
@@ -41,6 +41,12 @@ impl NetworkRef {
             remedy,
         );
         Expr::new(["missing"])
+    }
+
+    /// Whether nothing in `tier` can reach AWS's APIs, unless the user adds endpoints.
+    #[cfg(any(feature = "function", feature = "service"))]
+    pub(crate) fn is_cut_off(&self, tier: Tier) -> bool {
+        tier == Tier::Isolated || (tier == Tier::Private && self.lacks_nat)
     }
 
     /// Names the subnets that an existing network has in a tier.

@@ -115,15 +115,24 @@ fn whole_service(statement: &Statement) -> Option<String> {
 }
 
 fn sensitive_action_anywhere(statement: &Statement) -> Option<String> {
-    if !statement.resources.has_text(|arn| arn == "*") || statement.is_conditional() {
+    if statement.is_conditional() {
         return None;
     }
     let action = SENSITIVE_ACTIONS.iter().find(|action| {
         // A bare `*` has a code of its own.
         let grants = |pattern: &str| !is_everything(pattern) && covers(pattern, action);
-        statement.actions.has_text(grants)
+        statement.actions.has_text(grants) && statement.resources.has_text(|it| is_any(it, action))
     })?;
     Some(format!("allows `{action}` on every resource"))
+}
+
+/// Whether `arn` stands for every resource of the service that has `action`.
+fn is_any(arn: &str, action: &str) -> bool {
+    match Vec::from_iter(arn.splitn(6, ':'))[..] {
+        ["*"] => true,
+        ["arn", _, service, _, _, "*" | "*/*"] => covers(&format!("{service}:*"), action),
+        _ => false,
+    }
 }
 
 /// Whether `pattern` covers `action`, with `*` for any text.
@@ -141,8 +150,8 @@ fn covers(pattern: &str, action: &str) -> bool {
 }
 
 fn admin_policy(subject: &Subject) -> Option<String> {
-    // Whoever has all of IAM can grant themselves the rest.
-    let name = ["AdministratorAccess", "IAMFullAccess"]
+    // Whoever has all of IAM can grant themselves the rest, and a power user can take over what has it.
+    let name = ["AdministratorAccess", "IAMFullAccess", "PowerUserAccess"]
         .into_iter()
         .find(|name| {
             let suffix = format!(":iam::aws:policy/{name}");

@@ -53,6 +53,15 @@ const TOKEN_ENDINGS: &[&str] = &[
     "SECRETKEY",
     "TOKEN",
 ];
+/// How the tokens of GitHub, GitLab, Slack and Stripe start.
+const TOKEN_PREFIXES: &[&str] = &[
+    "ghp_",
+    "github_pat_",
+    "glpat-",
+    "xoxb-",
+    "xoxp-",
+    "sk_live_",
+];
 /// Values of a variable such as `REQUIRE_PASSWORD`.
 const SWITCHES: &[&str] = &["disabled", "enabled", "optional", "required"];
 const SHORTEST_PASSWORD: usize = 6;
@@ -72,6 +81,7 @@ fn is_secret(name: &str, value: &str) -> bool {
     let fits_name = ends_in(PASSWORD_ENDINGS) && is_password(value)
         || ends_in(TOKEN_ENDINGS) && !name.contains("PUBLIC") && is_token(value);
     fits_name && !is_pointer(value)
+        || TOKEN_PREFIXES.iter().any(|it| value.starts_with(it)) && is_token(value)
         || value.contains("PRIVATE KEY-----")
         || is_url_with_password(value)
 }

@@ -46,7 +46,7 @@ impl<'a> Subject<'a> {
 
     /// Whether `value` gets its default. An imported object may keep what it has instead.
     pub fn defaults(&self, value: &Known) -> bool {
-        value.is_absent() && self.node.meta_arguments().import_from.is_empty()
+        value.is_absent() && !self.node.meta_arguments().is_imported
     }
 
     /// For a switch that is off by default.

@@ -17,15 +17,26 @@ const TLS_POLICY: &str = "ELBSecurityPolicy-TLS13-1-2-2021-06";
 #[derive(Debug)]
 pub(super) struct Exposure {
     pub is_public: bool,
-    pub certificate: Option<Expr<String>>,
+    pub certificate: Option<Certificate>,
     pub health_path: String,
 }
 
+#[derive(Debug)]
+pub(super) struct Certificate {
+    pub domain: Expr<String>,
+    pub arn: Expr<String>,
+}
+
 impl Exposure {
-    pub fn ports(&self) -> &'static [u16] {
-        match self.certificate {
-            Some(_) => &[HTTP, HTTPS],
-            None => &[HTTP],
+    /// The one on which requests reach the tasks.
+    pub fn port(&self) -> u16 {
+        self.certificate.as_ref().map_or(HTTP, |_| HTTPS)
+    }
+
+    pub fn url(&self, balancer: &Balancer) -> Expr<String> {
+        match &self.certificate {
+            Some(certificate) => template!("https://{}", certificate.domain),
+            None => template!("http://{}", balancer.load_balancer.dns_name()),
         }
     }
 }
@@ -40,10 +51,10 @@ pub struct Balancer {
     pub firewall: Firewall,
     /// The tasks, and their health check.
     pub target_group: LbTargetGroupHandle,
-    /// Sends requests to the tasks: on port 443 with a certificate, and otherwise on 80.
-    pub listener: LbListenerHandle,
-    /// With a certificate, it sends those who come to port 80 on to 443.
-    pub redirect: Option<LbListenerHandle>,
+    /// The listener on port 80. With a certificate, it sends callers on to 443.
+    pub http: LbListenerHandle,
+    /// The listener on port 443, if there is a certificate.
+    pub https: Option<LbListenerHandle>,
 }
 
 impl Balancer {
@@ -60,8 +71,9 @@ impl Balancer {
             refuse(scope, message, "add another to its `zones`");
         }
         let firewall = Firewall::new(scope, "balancer", network);
-        for port in exposure.ports().iter().filter(|_| exposure.is_public) {
-            firewall.allow_from(ANYWHERE, *port);
+        if exposure.is_public {
+            firewall.allow_from(ANYWHERE, HTTP);
+            firewall.allow_from(ANYWHERE, exposure.port());
         }
         let load_balancer = Lb::builder()
             .load_balancer_type("application")
@@ -89,37 +101,31 @@ impl Balancer {
         // AWS deletes no group that a listener uses.
         target_group.create_before_destroy();
 
+        // Each port keeps its listener when a certificate comes or goes.
         let on = LbListener::builder().load_balancer_arn(load_balancer.arn());
         let forward = DefaultAction::builder().r#type("forward");
-        let forwarding =
-            (on.clone()).put_default_action([forward.target_group_arn(target_group.arn())]);
-        let (listener, redirect) = match &exposure.certificate {
-            None => (
-                scope.add(MAIN, forwarding.port(HTTP).protocol("HTTP")),
-                None,
-            ),
-            Some(certificate) => {
-                let secure = forwarding
-                    .port(HTTPS)
-                    .protocol("HTTPS")
-                    .ssl_policy(TLS_POLICY);
-                let listener = scope.add(MAIN, secure.certificate_arn(certificate));
-                let onward = DefaultAction::builder()
-                    .r#type("redirect")
-                    .redirect(|it| it.protocol("HTTPS").port("443").status_code("HTTP_301"));
-                let plain = on.port(HTTP).protocol("HTTP").put_default_action([onward]);
-                let redirect = scope.add("redirect", plain);
-                // A deployed listener must leave port 80 first.
-                redirect.depends_on(&listener);
-                (listener, Some(redirect))
-            }
-        };
+        let mut action = forward.target_group_arn(target_group.arn());
+        let mut https = None;
+        if let Some(certificate) = &exposure.certificate {
+            let secure = (on.clone().port(HTTPS).protocol("HTTPS"))
+                .ssl_policy(TLS_POLICY)
+                .certificate_arn(&certificate.arn);
+            https = Some(scope.add("https", secure.put_default_action([action])));
+            action = DefaultAction::builder()
+                .r#type("redirect")
+                .redirect(|it| it.protocol("HTTPS").port("443").status_code("HTTP_301"));
+        }
+        let plain = on.port(HTTP).protocol("HTTP");
+        let http = scope.add("http", plain.put_default_action([action]));
+        if let Some(https) = &https {
+            http.depends_on(https);
+        }
         Self {
             load_balancer,
             firewall,
             target_group,
-            listener,
-            redirect,
+            http,
+            https,
         }
     }
 }

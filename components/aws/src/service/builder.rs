@@ -6,7 +6,7 @@ use iac_aws::{
 };
 use iac_core::prelude::*;
 
-use super::balancer::Exposure;
+use super::balancer::{Certificate, Exposure};
 use super::{Balancer, Container, Service, ServiceRef, size};
 use crate::base::mistake::{refuse, unreachable};
 use crate::base::{Architecture, MAIN, logs, naming};
@@ -117,15 +117,24 @@ impl ServiceBuilder {
         self
     }
 
-    /// Opens it to the internet. Give it a [`certificate`](Self::certificate) too.
+    /// Opens it to the internet, which replaces a deployed load balancer. Give it a
+    /// [`certificate`](Self::certificate) too.
     pub fn public(mut self) -> Self {
         self.exposure.is_public = true;
         self
     }
 
-    /// Serves HTTPS with this certificate of ACM's, and redirects HTTP to that.
-    pub fn certificate(mut self, arn: impl IntoExpr<String>) -> Self {
-        self.exposure.certificate = Some(arn.into_expr());
+    /// Serves HTTPS with ACM's certificate for `domain`, and redirects HTTP to that. Point the domain
+    /// at `balancer.load_balancer.dns_name()` yourself.
+    pub fn certificate(
+        mut self,
+        domain: impl IntoExpr<String>,
+        arn: impl IntoExpr<String>,
+    ) -> Self {
+        self.exposure.certificate = Some(Certificate {
+            domain: domain.into_expr(),
+            arn: arn.into_expr(),
+        });
         self
     }
 
@@ -158,7 +167,8 @@ impl ServiceBuilder {
         let balancer = Balancer::new(scope, &self.network, self.tier, &self.exposure);
         let connections = [
             firewall.allow_to(ANYWHERE, HTTPS).scope,
-            balancer.firewall.allow_to(&firewall, port).scope,
+            // It calls only the port that a task registers. When that changes, tasks run on both for a while.
+            balancer.firewall.allow_to(&firewall, 1..=u16::MAX).scope,
         ];
         let mut cluster = None;
         if self.cluster.is_none() {
@@ -185,9 +195,7 @@ impl ServiceBuilder {
             .put_network_configuration(placement)
             .put_load_balancer([target]);
         let service = scope.add(MAIN, service);
-        service
-            .depends_on(&balancer.listener)
-            .depends_on(&connections);
+        service.depends_on(&balancer.http).depends_on(&connections);
         service.depends_on(&*role).depends_on(&*execution_role);
         if self.name.is_none() {
             service.ignore_changes(|it| it.name());
@@ -198,10 +206,11 @@ impl ServiceBuilder {
                 role: RoleRef::clone(&role),
                 tasks: FirewallRef::clone(&firewall),
                 balancer: FirewallRef::clone(&balancer.firewall),
-                ports: Some(self.exposure.ports()),
+                port: Some(self.exposure.port()),
                 is_public: self.exposure.is_public,
             },
             scope: scope.clone(),
+            url: self.exposure.url(&balancer),
             service,
             cluster,
             task_definition,
@@ -231,7 +240,7 @@ impl ServiceBuilder {
 
     #[track_caller]
     fn check_way_out(&self) {
-        if self.tier == Tier::Isolated || (self.tier == Tier::Private && self.network.lacks_nat) {
+        if self.network.is_cut_off(self.tier) {
             let message = format!(
                 "tasks cannot pull their images from the {} subnets, which have no way out",
                 self.tier.word()

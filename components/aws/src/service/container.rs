@@ -99,9 +99,17 @@ impl Container {
         self.secret_from(name, secret, template!("{}:{field}::", secret.arn()))
     }
 
-    /// Sets any key of ECS's container definition, such as `healthCheck`, over what iac writes.
+    /// Sets another key of ECS's container definition, such as `healthCheck`, over what iac writes.
     /// Synthesis warns of one that ECS does not know.
     pub fn set(mut self, key: &str, value: impl IntoExpr<Any>) -> Self {
+        let remedy = match key {
+            "environment" => Some("add to it with `env` and `bind`"),
+            "secrets" => Some("add to it with `secret` and `secret_field`"),
+            "name" => Some("give it to `Container::new`"),
+            _ => None,
+        };
+        let message = format!("`set` would replace the container's `{key}`");
+        self.mistakes.extend(remedy.map(|it| (message, it)));
         self.others.insert(key.to_owned(), value.into_expr());
         self
     }

@@ -50,6 +50,7 @@ pub struct Service {
     pub firewall: Firewall,
     /// The load balancer.
     pub balancer: Balancer,
+    pub(super) url: Expr<String>,
     pub(super) reference: ServiceRef,
 }
 
@@ -77,20 +78,15 @@ impl Service {
             role: Role::existing(&scope, "role", role_name),
             tasks: Firewall::existing(&scope, "tasks", tasks_group_id),
             balancer: Firewall::existing(&scope, "balancer", balancer_group_id),
-            ports: None,
+            port: None,
             is_public: false,
             scope,
         }
     }
 
-    /// The address of its load balancer. A certificate is for a name of your own, so point that here.
+    /// Where it answers: at its certificate's domain, or else at its load balancer.
     pub fn url(&self) -> Expr<String> {
-        let scheme = if self.balancer.redirect.is_some() {
-            "https"
-        } else {
-            "http"
-        };
-        template!("{scheme}://{}", self.balancer.load_balancer.dns_name())
+        self.url.clone()
     }
 }
 

@@ -14,14 +14,14 @@ pub struct ServiceRef {
     pub(super) role: RoleRef,
     pub(super) tasks: FirewallRef,
     pub(super) balancer: FirewallRef,
-    /// Those of its load balancer, if the program made that.
-    pub(super) ports: Option<&'static [u16]>,
+    /// Where its load balancer serves it, if the program made that.
+    pub(super) port: Option<u16>,
     pub(super) is_public: bool,
 }
 
 impl ServiceRef {
     /// Lets its tasks reach `other`, as [`FirewallRef::allow_to`] does. Another service is reached
-    /// through its load balancer, on port 80 or 443.
+    /// through its load balancer, on port 443 if it has a certificate and otherwise on 80.
     #[track_caller]
     pub fn allow_to(&self, other: &(impl Peer + ?Sized), ports: impl Into<Ports>) -> Connection {
         self.tasks.allow_to(other, ports)
@@ -37,16 +37,10 @@ impl ServiceRef {
 
     #[track_caller]
     fn check_listens(&self, scope: &Scope, ports: &Ports) {
-        if let Some(own) = self
-            .ports
-            .filter(|own| !own.iter().any(|it| ports.has_tcp(*it)))
-        {
-            let own = Vec::from_iter(own.iter().map(u16::to_string)).join(" and ");
-            let message = format!(
-                "the load balancer of `{}` listens only on {own}",
-                self.scope.path()
-            );
-            unreachable(scope, message, "name its port, and not the container's");
+        if let Some(port) = self.port.filter(|it| !ports.has_tcp(*it)) {
+            let message = format!("`{}` is served only on port {port}", self.scope.path());
+            let remedy = "name that port of its load balancer, and not the container's";
+            unreachable(scope, message, remedy);
         }
     }
 }

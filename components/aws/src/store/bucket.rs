@@ -12,6 +12,7 @@ use iac_core::prelude::*;
 
 use super::encryption::{DECRYPT, ENCRYPT, KmsKey};
 use super::{Settings, store_reference, store_settings};
+use crate::base::adoption::warn_of_overwriting;
 use crate::base::mistake::reported;
 use crate::base::{MAIN, Shared};
 use crate::iam::{Access, Condition, Operator, Owner, Principal, Statement, policy_document};
@@ -120,6 +121,14 @@ impl BucketBuilder {
         let statements = Shared::<Vec<_>>::default();
         statements.lock().push(without_tls);
 
+        let encryption = self.encrypt(&bucket);
+        for (part, what) in [
+            (policy.node(), "policy"),
+            (encryption.node(), "default encryption"),
+            (public_access_block.node(), "block on public access"),
+        ] {
+            warn_of_overwriting(scope, bucket.node(), part, what);
+        }
         Bucket {
             reference: BucketRef {
                 scope: scope.clone(),
@@ -128,7 +137,7 @@ impl BucketBuilder {
                 key: settings.key.clone(),
             },
             versioning: scope.add(MAIN, versioning),
-            encryption: self.encrypt(&bucket),
+            encryption,
             scope: scope.clone(),
             bucket,
             public_access_block,

@@ -88,7 +88,9 @@ impl SecretBuilder {
         self
     }
 
-    /// Raise this to write the value again, or to generate another. It starts at 1.
+    /// Raise this to write the value again, or to generate another, as of a new length. It starts at 1.
+    ///
+    /// Tasks that are running keep the old value until they are replaced.
     pub fn revision(mut self, revision: u32) -> Self {
         self.revision = revision;
         self

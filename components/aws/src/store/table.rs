@@ -110,6 +110,8 @@ impl TableBuilder {
     }
 
     /// Adds a global index that holds whole items.
+    ///
+    /// The provider does not notice when the last one is dropped, so delete that in AWS as well.
     #[track_caller]
     pub fn index(mut self, name: &str, partition_key: Key, sort_key: Option<Key>) -> Self {
         self.declare(&partition_key, None);

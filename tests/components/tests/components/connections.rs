@@ -5,7 +5,7 @@ use iac_aws_components::{Container, Firewall, Network, NetworkRef, Service, Serv
 use iac_core::prelude::*;
 use serde_json::json;
 
-use crate::{addresses, json_of, stack};
+use crate::{CERTIFICATE, addresses, json_of, stack};
 
 const EGRESS: &str = "aws_vpc_security_group_egress_rule";
 const INGRESS: &str = "aws_vpc_security_group_ingress_rule";
@@ -49,13 +49,40 @@ fn a_rule_that_is_there_is_not_added_again() {
     let web = service(&stack, "web", &network).build();
     let public = service(&stack, "site", &network)
         .public()
-        .certificate("arn:aws:acm:eu-west-1:123456789012:certificate/1")
+        .certificate("example.com", CERTIFICATE)
         .build();
     let before = addresses(&stack, "");
     web.allow_to(&public, 443);
     web.allow_to("0.0.0.0/0", 443);
-    public.allow_from("0.0.0.0/0", 80);
+    public.allow_from("0.0.0.0/0", 443);
     assert_eq!(addresses(&stack, ""), before);
+}
+
+#[test]
+fn tasks_stay_open_to_their_load_balancer_when_their_port_changes() {
+    let rules = |port| {
+        let stack = stack();
+        let network = Network::builder(&stack, "net", "10.0.0.0/16").build();
+        let container = Container::new("app", "nginx").port(port);
+        Service::builder(&stack, "web", &network)
+            .container(container)
+            .build();
+        [EGRESS, INGRESS].map(|it| json_of(&stack)["resource"][it].clone())
+    };
+    assert_ne!(rules(8080)[1], json!(null));
+    assert_eq!(rules(8080), rules(3000));
+}
+
+#[test]
+fn with_a_certificate_a_service_answers_at_its_domain() {
+    let stack = stack();
+    let network = Network::builder(&stack, "net", "10.0.0.0/16").build();
+    let web = service(&stack, "web", &network).certificate("shop.example.com", CERTIFICATE);
+    stack.output("url", web.build().url());
+    assert_eq!(
+        json_of(&stack)["output"]["url"]["value"],
+        "https://shop.example.com"
+    );
 }
 
 #[test]

@@ -81,7 +81,13 @@ fn a_whole_name_differs_by_workspace() {
     std::fs::write(root.path().join("main.tf.json"), configuration.to_string()).unwrap();
 
     let runner = Runner::new(Engine::Tofu, root.path(), &[]);
-    assert_eq!(runner.init().apply().outputs()["name"], "prod-eu-orders");
+    assert_eq!(
+        runner.init().apply().outputs()["name"],
+        "prod-eu-orders-13e0db"
+    );
     runner.raw(&["workspace", "new", "pr.12"]).success();
-    assert_eq!(runner.apply().outputs()["name"], "prod-eu-orders-pr-12");
+    assert_eq!(
+        runner.apply().outputs()["name"],
+        "prod-eu-orders-13e0db-pr-12"
+    );
 }

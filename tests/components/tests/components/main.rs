@@ -12,6 +12,8 @@ use iac_aws_components::security;
 use iac_core::prelude::*;
 use serde_json::Value;
 
+const CERTIFICATE: &str = "arn:aws:acm:eu-west-1:123456789012:certificate/1";
+
 /// One in which any warning fails the test.
 fn stack() -> Stack {
     let stack = App::new().deny_warnings().stack("main");

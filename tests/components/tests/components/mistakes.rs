@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use iac_aws::lambda_function::Environment;
 use iac_aws_components::{
     Access, Bucket, BucketBuilder, Condition, Container, Firewall, Function, FunctionBuilder,
     HttpApi, Key, Nat, Network, NetworkBuilder, Operator, Principal, Queue, Role, Schedule, Secret,
@@ -130,8 +131,12 @@ fn connections() {
     refused("allow_to", "listens on no port", |it| {
         firewall(it, "a").allow_to(&function(it).build(), 80)
     });
-    refused("allow_to", "listens only on 80", |it| {
+    refused("allow_to", "only on port 80", |it| {
         firewall(it, "a").allow_to(&service(it, network(it)).build(), 8080)
+    });
+    refused("allow_to", "only on port 443", |it| {
+        let web = service(it, network(it)).certificate("example.com", crate::CERTIFICATE);
+        firewall(it, "a").allow_to(&web.build(), 80)
     });
 }
 
@@ -174,6 +179,19 @@ fn stores() {
     });
     refused("generated", "cannot be 0", |it| {
         Secret::builder(it, "token").generated(0).build()
+    });
+}
+
+#[test]
+fn imports_that_would_write_over_a_part() {
+    refused("build", "replaces its policy", |it| {
+        let files = bucket(it).name("files").build();
+        files.bucket.import_by(|it| it.bucket("files"));
+        files.encryption.import_from("files");
+        files.public_access_block.import_from("files");
+    });
+    refused("build", "default group's rules", |it| {
+        network(it).build().vpc.import_from("vpc-1");
     });
 }
 
@@ -222,10 +240,24 @@ fn functions() {
     refused("timeout", "cannot be 2.5s", |it| {
         function(it).timeout(Duration::from_millis(2500)).build()
     });
-    refused("network", "no way out", |it| {
-        function(it)
-            .network(&network(it).build(), Tier::Public)
-            .build()
+    for tier in [Tier::Public, Tier::Private, Tier::Isolated] {
+        refused("network", "no way out", |it| {
+            function(it)
+                .network(&network(it).nat(Nat::None).build(), tier)
+                .build()
+        });
+    }
+    let only_level = || Environment::builder().variables([("LEVEL", "debug")]);
+    refused("put_environment", "drops the variable MODE", |it| {
+        let made = function(it).build();
+        made.env("MODE", "fast")
+            .function
+            .put_environment(only_level());
+    });
+    refused("env", "drops the variable LEVEL", |it| {
+        let made = function(it).build();
+        made.function.put_environment(only_level());
+        made.env("MODE", "fast");
     });
     for (name, says) in [
         ("AWS_REGION", "sets AWS_REGION itself"),
@@ -301,6 +333,10 @@ fn services() {
         (Container::new("proxy", "envoy").port(80), "port 80"),
         (Container::new("proxy", "envoy").port(0), "port 0"),
         (Container::new("a b", "envoy"), "cannot be"),
+        (
+            Container::new("proxy", "envoy").set("environment", list![]),
+            "would replace",
+        ),
         (
             Container::new("proxy", "envoy")
                 .env("MODE", "a")

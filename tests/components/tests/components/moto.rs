@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use iac_aws::AwsProvider;
+use iac_aws::{AcmCertificate, AwsProvider};
 use iac_aws_components::{
-    Bucket, Function, HttpApi, Principal, Queue, Role, Schedule, Secret, Table,
+    Bucket, Container, Function, HttpApi, Network, Principal, Queue, Role, Schedule, Secret,
+    Service, Table, Tier,
 };
 use iac_core::prelude::*;
 use iac_test_support::{Engine, Moto, Runner, path_with_cargo_lambda, run};
@@ -52,6 +53,42 @@ fn the_estate_applies_grants_what_it_says_and_moves_without_loss() {
     assert_eq!(runner.apply().outputs(), outputs);
 
     assert_grants_hold(&moto, &outputs);
+}
+
+#[test]
+#[ignore = "slow; .ci/checks/components runs it"]
+fn a_service_gains_and_loses_a_certificate_and_changes_its_port() {
+    let (root, moto) = (tempfile::tempdir().unwrap(), Moto::start());
+    let synthesize = |port, is_secure| {
+        let app = App::new().root(root.path()).deny_warnings();
+        let stack = app.stack("shop");
+        stack.provider(AwsProvider::builder().region("eu-west-1"));
+        let network = Network::builder(&stack, "net", "10.0.0.0/16").tiers([Tier::Public]);
+        let certificate = AcmCertificate::builder().domain_name("shop.example.com");
+        let certificate = stack.add("certificate", certificate.validation_method("DNS"));
+        let mut web = Service::builder(&stack, "web", &network.build())
+            .tier(Tier::Public)
+            .container(Container::new("web", "nginx").port(port));
+        if is_secure {
+            web = web.certificate(certificate.domain_name(), certificate.arn());
+        }
+        web.build();
+        app.synth().unwrap().stack_directory("shop").unwrap()
+    };
+    let runner = moto.attach(Runner::new(Engine::Tofu, synthesize(8080, false), &["aws"]));
+    runner.init().apply();
+
+    synthesize(8080, true);
+    assert_eq!(planned(&runner.plan(), "delete"), [""; 0]);
+    runner.apply().assert_empty_plan();
+
+    synthesize(3000, false);
+    let gone = [
+        "aws_ecs_task_definition.web_this",
+        "aws_lb_listener.web_https",
+    ];
+    assert_eq!(planned(&runner.plan(), "delete"), gone);
+    runner.apply().assert_empty_plan();
 }
 
 fn assert_secret_is_only_in_aws(moto: &Moto, root: &Path, outputs: &Value) {

@@ -60,6 +60,14 @@ fn sensitive_actions_on_every_resource() {
     ] {
         passes(managed(allow(action, "*")));
     }
+    for every in ["arn:aws:s3:::*", "arn:aws:s3:::*/*"] {
+        fires(
+            "wildcard-resource",
+            "policy",
+            managed(allow("s3:Get*", every)),
+        );
+        passes(managed(allow("kms:Decrypt", every)));
+    }
     passes(managed(allow("s3:GetObject", FILES)));
     passes(managed(allow("s3:GetObject", unknown::<String>())));
 
@@ -172,11 +180,13 @@ fn the_standard_key_policy_passes() {
 fn administrators() {
     let arn = |name| format!("arn:aws:iam::aws:policy/{name}");
     let attachment = || IamRolePolicyAttachment::builder().role("deploy");
-    fires(
-        "admin-policy",
-        "policy_arn",
-        attachment().policy_arn(arn("AdministratorAccess")),
-    );
+    for name in ["AdministratorAccess", "PowerUserAccess"] {
+        fires(
+            "admin-policy",
+            "policy_arn",
+            attachment().policy_arn(arn(name)),
+        );
+    }
     let all = IamRolePolicyAttachmentsExclusive::builder().role_name("deploy");
     fires(
         "admin-policy",

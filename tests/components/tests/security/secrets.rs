@@ -24,6 +24,7 @@ fn a_secret_is_named_and_not_quoted() {
         ("DB_PASSWORD", "hunter2"),
         ("apiKey", TOKEN),
         ("CLIENT_SECRET", TOKEN),
+        ("PAYMENTS", &format!("sk_live_{TOKEN}")),
         (
             "DATABASE_URL",
             "postgres://shop:hunter2@db.example.com/shop",
@@ -57,6 +58,7 @@ fn what_only_points_to_a_secret_passes() {
         ("PASSWORD_LENGTH", "123456"),
         ("PUBLIC_API_KEY", TOKEN),
         ("COMMIT", TOKEN),
+        ("KEY_PREFIX", "sk_live_"),
         ("DATABASE_URL", "postgres://shop@db.example.com:5432/shop"),
         (
             "DATABASE_URL",
