@@ -79,7 +79,7 @@ fn the_platform_example_applies_answers_plans_empty_and_is_destroyed() {
     let body = body_of(&bootstrap.get("/orders/7", &json!({ "id": "7" }), &variables));
     assert_eq!(
         (&body["order"], &body["table"]),
-        (&json!("7"), &json!("prod-data-orders"))
+        (&json!("7"), &json!("prod-data-orders-e5107d"))
     );
 
     run(synth).success().never_says("Compiling");
