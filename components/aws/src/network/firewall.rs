@@ -11,7 +11,7 @@ use iac_core::prelude::*;
 
 use super::identity::Identity;
 use super::{ANYWHERE, End, NetworkRef, Peer, Ports, sealed};
-use crate::base::mistake::refuse;
+use crate::base::mistake::{refuse, unreachable};
 use crate::base::{MAIN, Shared, naming};
 
 /// A security group that lets nothing in or out until it is told to.
@@ -52,8 +52,11 @@ impl Firewall {
         group.ignore_changes(|it| it.name_prefix());
         // AWS deletes no group that is in use, and this has its users let go of it first.
         group.create_before_destroy();
+        let mut reference =
+            FirewallRef::new(scope.clone(), Identity::Scope(group.node()), group.id());
+        reference.network = network.zones.map(|_| network.scope.path());
         Self {
-            reference: FirewallRef::new(scope.clone(), Identity::Scope(group.node()), group.id()),
+            reference,
             scope,
             group,
         }
@@ -90,6 +93,8 @@ pub struct FirewallRef {
     scope: Scope,
     identity: Identity,
     id: Expr<String>,
+    /// The path of its network, if the program made that.
+    network: Option<String>,
     /// Those in its scope, by their ends and ports. AWS refuses a rule that it has already.
     connections: Shared<BTreeMap<[String; 3], Connection>>,
 }
@@ -100,6 +105,7 @@ impl FirewallRef {
             scope,
             identity,
             id,
+            network: None,
             connections: Shared::default(),
         }
     }
@@ -156,6 +162,7 @@ impl FirewallRef {
                 "keep either `allow_to` or `allow_from`",
             );
         }
+        self.check_same_network(&other);
         let ports_id = ports.id();
         let id_of = move |name: &str| format!("{word}_{name}_{ports_id}");
         let scope = match &other {
@@ -166,6 +173,18 @@ impl FirewallRef {
         let connection = Connection::new(scope, source, destination, ports);
         self.connections.lock().insert(key, connection.clone());
         connection
+    }
+
+    #[track_caller]
+    fn check_same_network(&self, other: &End) {
+        if let End::Group(group) = other
+            && let (Some(own), Some(other)) = (&self.network, &group.network)
+            && own != other
+        {
+            let message = format!("one end is in the network `{own}`, and the other in `{other}`");
+            let remedy = "put both in one; if the two are peered, allow the code";
+            unreachable(&self.scope, message, remedy);
+        }
     }
 }
 

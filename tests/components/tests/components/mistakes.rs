@@ -131,6 +131,11 @@ fn connections() {
     refused("allow_to", "listens on no port", |it| {
         firewall(it, "a").allow_to(&function(it).build(), 80)
     });
+    refused("allow_to", "the other in `main/other`", |it| {
+        let other = Network::builder(it, "other", "10.1.0.0/16").build();
+        Firewall::new(it, "a", &other).allow_to(&Firewall::new(it, "b", &other), 80);
+        Firewall::new(it, "c", &network(it).build()).allow_to(&Firewall::new(it, "d", &other), 80)
+    });
     refused("allow_to", "only on port 80", |it| {
         firewall(it, "a").allow_to(&service(it, network(it)).build(), 8080)
     });
