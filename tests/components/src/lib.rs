@@ -111,6 +111,9 @@ pub fn estate(app: &App, later: bool) -> Stack {
         ("token", token.arn()),
         ("function", worker.name()),
         ("api", http.api.id()),
+        ("tasks", web.firewall.id()),
+        ("balancer", web.balancer.firewall.id()),
+        ("vpc", network.vpc_id()),
     ] {
         stack.output(name, value);
     }

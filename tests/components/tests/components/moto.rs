@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use iac_aws::{AcmCertificate, AwsProvider};
+use iac_aws::{AcmCertificate, AwsProvider, EcsCluster};
 use iac_aws_components::{
-    Bucket, Container, Function, HttpApi, Network, Principal, Queue, Role, Schedule, Secret,
-    Service, Table, Tier,
+    Bucket, Container, Firewall, Function, HttpApi, Network, Principal, Queue, Role, Schedule,
+    Secret, Service, Table, Tier,
 };
 use iac_core::prelude::*;
 use iac_test_support::{Engine, Moto, Runner, path_with_cargo_lambda, run};
@@ -66,9 +66,16 @@ fn a_service_gains_and_loses_a_certificate_and_changes_its_port() {
         let network = Network::builder(&stack, "net", "10.0.0.0/16").tiers([Tier::Public]);
         let certificate = AcmCertificate::builder().domain_name("shop.example.com");
         let certificate = stack.add("certificate", certificate.validation_method("DNS"));
+        let login = stack.variable::<String>("login");
+        login.ephemeral();
+        let login = Secret::builder(&stack, "login").value(&login).build();
+        stack.output("login_arn", login.arn());
+        let cluster = stack.add("cluster", EcsCluster::builder().name("shared"));
+        let container = Container::new("web", "nginx").secret_field("USER", &login, "user");
         let mut web = Service::builder(&stack, "web", &network.build())
             .tier(Tier::Public)
-            .container(Container::new("web", "nginx").port(port));
+            .cluster(cluster.arn())
+            .container(container.port(port));
         if is_secure {
             web = web.certificate(certificate.domain_name(), certificate.arn());
         }
@@ -76,7 +83,16 @@ fn a_service_gains_and_loses_a_certificate_and_changes_its_port() {
         app.synth().unwrap().stack_directory("shop").unwrap()
     };
     let runner = moto.attach(Runner::new(Engine::Tofu, synthesize(8080, false), &["aws"]));
-    runner.init().apply();
+    let login = r#"{"user":"shop"}"#;
+    let runner = runner.env("TF_VAR_login", login);
+    let secret = &runner.init().apply().outputs()["login_arn"];
+    let calls = json!([
+        ["secretsmanager", "get_secret_value", { "SecretId": secret }],
+        ["ecs", "list_services", { "cluster": "shared" }],
+    ]);
+    let answers = moto.call(None, &calls);
+    assert_eq!(answers[0]["SecretString"], login);
+    assert_eq!(answers[1]["serviceArns"].as_array().unwrap().len(), 1);
 
     synthesize(8080, true);
     assert_eq!(planned(&runner.plan(), "delete"), [""; 0]);
@@ -119,11 +135,13 @@ fn assert_existing_ones_are_wrapped(moto: &Moto, outputs: &Value) {
         function.invoke(),
     ];
     accesses.into_iter().for_each(|it| _ = role.grant(it));
-    Table::existing(&stack, "orders", text("orders")).grant_write(&Role::existing(
-        &stack,
-        "web",
-        last("web"),
-    ));
+    let web = Service::existing(&stack, "web", last("web"), text("tasks"), text("balancer"));
+    Table::existing(&stack, "orders", text("orders")).grant_write(&web);
+    let network = Network::existing(&stack, "net", text("vpc"));
+    let guests = Firewall::new(&stack, "guests", &network);
+    guests.allow_to(&web, 443);
+    web.allow_to(&guests, 7000);
+    stack.output("group", guests.id());
     function.on_schedule("hourly", Schedule::cron("0 * * * ? *"));
     HttpApi::existing(&stack, "http", text("api")).route("POST /guests", &function);
     stack.output("role", role.arn());
@@ -140,7 +158,18 @@ fn assert_existing_ones_are_wrapped(moto: &Moto, outputs: &Value) {
     ];
     assert_only(moto, &own["role"], &allowed, &[calls.scan("orders")]);
     assert_only(moto, &outputs["web"], &[calls.put("orders")], &[]);
+    assert_lets_in(moto, &outputs["balancer"], &own["group"], 443);
+    assert_lets_in(moto, &own["group"], &outputs["tasks"], 7000);
     runner.destroy();
+}
+
+#[track_caller]
+fn assert_lets_in(moto: &Moto, group: &Value, source: &Value, port: u16) {
+    let describe = json!([["ec2", "describe_security_groups", { "GroupIds": [group] }]]);
+    let rules = &moto.call(None, &describe)[0]["SecurityGroups"][0]["IpPermissions"];
+    let is_it =
+        |it: &Value| it["ToPort"] == port && it["UserIdGroupPairs"][0]["GroupId"] == *source;
+    assert!(rules.as_array().unwrap().iter().any(is_it), "{rules}");
 }
 
 fn assert_grants_hold(moto: &Moto, outputs: &Value) {
