@@ -18,6 +18,11 @@ fn is_held(stack: &Map<String, Value>) -> bool {
         .is_some_and(|it| it == "failed" || it == "waiting")
 }
 
+/// The engine makes up another for each `terraform_data` in each run.
+fn is_uuid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+}
+
 fn losses(path: &str, released: &Value, today: &Value) -> Vec<String> {
     match (released, today) {
         (Value::Object(released), Value::Object(today)) => {
@@ -40,6 +45,7 @@ fn losses(path: &str, released: &Value, today: &Value) -> Vec<String> {
             let item = |(index, (old, new))| losses(&format!("{path}[{index}]"), old, new);
             pairs.flat_map(item).collect()
         }
+        (Value::String(old), Value::String(new)) if is_uuid(old) && is_uuid(new) => Vec::new(),
         _ if released == today => Vec::new(),
         _ => vec![format!("{path} was {released}, and is {today}")],
     }
@@ -63,4 +69,12 @@ fn only_new_fields_and_new_wording_are_no_loss() {
         );
     }
     assert_eq!(losses("", &released, &json!({ "items": [] })).len(), 1);
+}
+
+#[test]
+fn a_random_id_may_only_become_another() {
+    let released = json!("7111bec6-43a1-1d62-d2cf-d145014ccdc4");
+    let other = json!("8070130e-e418-4daa-b9a9-9cb22a0957bc");
+    assert_eq!(losses("", &released, &other).len(), 0);
+    assert_eq!(losses("", &released, &json!("(hidden)")).len(), 1);
 }
