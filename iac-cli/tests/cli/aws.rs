@@ -89,20 +89,31 @@ fn the_platform_example_applies_answers_plans_empty_and_is_destroyed() {
         .failure()
         .says("prevent_destroy");
 
-    site.synth(|app| {
-        let data = app.stack("prod-data");
-        data.provider(AwsProvider::builder().region("eu-west-1"));
-        let orders = Table::builder(&data, "orders", Key::text("id"));
-        orders
-            .index("by-customer", Key::text("customer"), None)
-            .disposable(true)
-            .build();
-        Bucket::builder(&data, "invoices").disposable(true).build();
-        Secret::builder(&data, "signing_key")
-            .generated(48)
-            .disposable(true)
-            .build();
-    });
+    let data = |bucket: &str, secret: &str, is_disposable| {
+        site.synth(|app| {
+            let data = app.stack("prod-data");
+            data.provider(AwsProvider::builder().region("eu-west-1"));
+            let orders = Table::builder(&data, "orders", Key::text("id"));
+            orders
+                .index("by-customer", Key::text("customer"), None)
+                .disposable(is_disposable)
+                .build();
+            Bucket::builder(&data, bucket)
+                .disposable(is_disposable)
+                .build();
+            Secret::builder(&data, secret)
+                .generated(48)
+                .disposable(is_disposable)
+                .build();
+        })
+    };
+    data("bills", "seal", false);
+    iac("plan --skip-synth prod-data")
+        .failure()
+        .says("`.moved_from(\"invoices\")` on the scope `bills`")
+        .says("`.moved_from(\"signing_key\")` on the scope `seal`");
+
+    data("invoices", "signing_key", true);
     iac("deploy --skip-synth prod-data --auto-approve --no-destroy").success();
     iac("destroy --skip-synth prod-data --auto-approve").success();
 

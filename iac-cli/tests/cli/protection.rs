@@ -180,6 +180,28 @@ fn no_destroy_refuses_replacements_and_only_look_alikes_are_called_renames() {
 }
 
 #[test]
+fn an_argument_that_is_ignored_hides_no_rename() {
+    let site = Site::new(Engine::Tofu);
+    let program = |id: &str, is_ignored: bool| {
+        site.synth(|app| {
+            let db = TerraformData::builder()
+                .input(id)
+                .triggers_replace("orders");
+            let db = app.stack("main").add(id, db);
+            if is_ignored {
+                db.ignore_changes(|it| it.input());
+            }
+        })
+    };
+    program("old", true);
+    site.deploy("main").success();
+    program("new", false);
+    site.iac("plan").success().never_says("looks renamed");
+    program("new", true);
+    site.iac("plan").success().says("looks renamed");
+}
+
+#[test]
 fn a_reverted_rename_is_refused_though_the_ledger_was_reverted_too() {
     let site = Site::new(Engine::Tofu);
     site.synth(|app| drop(store(app, "store")));

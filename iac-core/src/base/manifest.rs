@@ -344,4 +344,8 @@ pub struct Source {
     /// For a resource or a module in a scope: the scope, as an index into [`StackEntry::scopes`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scope: Option<u32>,
+    /// The arguments whose changes a resource ignores as a whole.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignores: Vec<String>,
 }

@@ -9,7 +9,7 @@ use super::setters::Tables;
 use super::{Written, secrets};
 use crate::base::manifest::{EngineFeature, Reading, Source, StackEntry, VariableEntry};
 use crate::base::{At, Format};
-use crate::document::{Block, Syntax};
+use crate::document::{Attribute, Block, Item, Syntax};
 use crate::model::store::{Records, What};
 use crate::print::{inline, print};
 use crate::resolve::Resolved;
@@ -71,6 +71,7 @@ pub(super) fn stack<'a>(
         sources.push(Source {
             written_at,
             scope: scope.and_then(|scope| numbers.get(&scope).copied()),
+            ignores: ignored_arguments(block),
             ..source(origin.address.to_string(), origin.at)
         });
     }
@@ -189,4 +190,24 @@ pub(super) fn portable(file: &str, root: &Path) -> String {
         0
     };
     parts.get(start..).unwrap_or_default().join("/")
+}
+
+fn ignored_arguments(block: &Block) -> Vec<String> {
+    let blocks = block.body.iter().filter_map(Item::as_block);
+    let lifecycle = blocks.filter(|it| &*it.kind == "lifecycle");
+    let paths = lifecycle
+        .flat_map(|it| &it.body)
+        .flat_map(|item| match item {
+            Item::Attribute(Attribute {
+                name,
+                value: Syntax::List(paths),
+                ..
+            }) if &**name == "ignore_changes" => &paths[..],
+            _ => &[],
+        });
+    let whole = |path: &Syntax| match path {
+        Syntax::Name(name) => Some(name.to_string()),
+        _ => None,
+    };
+    paths.filter_map(whole).collect()
 }

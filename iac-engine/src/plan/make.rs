@@ -195,7 +195,7 @@ impl Plan<'_> {
                 }
                 None => {
                     let help = "if it is meant to go, take `prevent_destroy()` off it in the program.\n\
-                                A component has a setting for that, such as `disposable(true)`.\n\
+                                A component has a setting for that, such as `disposable(true)`; deploy it by itself first.\n\
                                 For one instance of a loop, put that back after the deploy, to protect the others";
                     diagnostic.help = Some(help.to_owned());
                     diagnostic

@@ -88,7 +88,10 @@ pub(super) fn recognize<'a>(
     changes: &'a [ResourceChange],
     set_on: &dyn Fn(&ResourceChange) -> &'a Value,
 ) -> Vec<Rename> {
-    match &pairs::find(changes, set_on)[..] {
+    let sources = stack.entry.sources.iter();
+    let ignoring = sources.filter(|it| !it.ignores.is_empty());
+    let ignored = ignoring.map(|it| (&*it.address, &it.ignores[..])).collect();
+    match &pairs::find(changes, set_on, &ignored)[..] {
         [] => Vec::new(),
         pairs => calls::for_pairs(stack, pairs, changes),
     }

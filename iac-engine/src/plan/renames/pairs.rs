@@ -27,9 +27,11 @@ struct Likeness {
     words: (usize, usize),
 }
 
+/// `ignored` has the arguments in `ignore_changes`, by the address of their resource.
 pub(super) fn find<'a>(
     changes: &'a [ResourceChange],
     set_on: &dyn Fn(&ResourceChange) -> &'a Value,
+    ignored: &HashMap<&str, &[String]>,
 ) -> Vec<Pair<'a>> {
     let mut by_type: BTreeMap<&str, (Vec<_>, Vec<_>)> = BTreeMap::new();
     for resource in changes
@@ -53,11 +55,13 @@ pub(super) fn find<'a>(
         for &new_one in new {
             let (set, like) = (set_on(new_one), buckets.get(&bucket(new_one)));
             let like = like.filter(|like| like.len() * new.len() <= MOST_COMPARISONS);
+            let ignored = ignored.get(&*without_keys(&new_one.address));
+            let ignored = ignored.copied().unwrap_or_default();
             let pairs = like
                 .into_iter()
                 .flatten()
                 .map(|&old| Pair { old, new: new_one });
-            candidates.extend(pairs.filter_map(|pair| Some((likeness(pair, set)?, pair))));
+            candidates.extend(pairs.filter_map(|pair| Some((likeness(pair, set, ignored)?, pair))));
         }
     }
     let pairs = unrivalled(candidates);
@@ -101,13 +105,15 @@ impl<'a> Pair<'a> {
 }
 
 /// Defaults agree between any two objects, so only what the configuration sets counts in favour.
-fn likeness(pair: Pair, set: &Value) -> Option<Likeness> {
+/// An ignored argument, such as a name that follows the address, would not change after a move.
+fn likeness(pair: Pair, set: &Value, ignored: &[String]) -> Option<Likeness> {
     let ((before, _), (_, after)) = (pair.old.change.sides(), pair.new.change.sides());
-    let (mut agreeing, mut differing) = (0, 0);
+    let (mut agreeing, mut differing, mut excused) = (0, 0, 0);
     for name in BTreeSet::from_iter(after.names()) {
         let new = after.at(name);
         if !agrees(&before.value[name], new) {
             differing += 1;
+            excused += usize::from(ignored.iter().any(|it| it == name));
         } else if !set[name].is_null() && has_known(new) {
             agreeing += 1;
         }
@@ -116,7 +122,7 @@ fn likeness(pair: Pair, set: &Value) -> Option<Likeness> {
     let shared = |a: &mut dyn Iterator<Item = &str>, b: &mut dyn Iterator<Item = &str>| {
         a.zip(b).take_while(|(a, b)| a == b).count()
     };
-    (differing == 0 || agreeing > differing).then(|| Likeness {
+    (differing == 0 || agreeing > differing - excused).then(|| Likeness {
         differing: Reverse(differing),
         agreeing,
         words: (
