@@ -9,7 +9,7 @@ use iac_aws::{
 };
 use iac_core::prelude::*;
 
-use super::identity::Identity;
+use super::identity::{self, Identity};
 use super::{ANYWHERE, End, NetworkRef, Peer, Ports, sealed};
 use crate::base::mistake::{refuse, unreachable};
 use crate::base::{MAIN, Shared, naming};
@@ -165,11 +165,23 @@ impl FirewallRef {
         self.check_same_network(&other);
         let ports_id = ports.id();
         let id_of = move |name: &str| format!("{word}_{name}_{ports_id}");
-        let scope = match &other {
-            End::Range(range) if range == ANYWHERE => self.scope.scope(id_of("anywhere")),
-            End::Range(range) => self.scope.scope(id_of(&naming::words(range))),
-            End::Group(group) => self.identity.scope_for(&group.identity, &self.scope, id_of),
-        };
+        let id = id_of(&match &other {
+            End::Range(range) if range == ANYWHERE => "anywhere".to_owned(),
+            End::Range(range) => naming::words(range),
+            End::Group(_) => identity::name(&own.path(), &other.path()),
+        });
+        if (self.connections.lock().values()).any(|it| it.scope.id() == id) {
+            let message = format!(
+                "`{}` and another end would share the id `{id}`",
+                other.path()
+            );
+            refuse(&self.scope, message, "give one of the two ends another id");
+            return Connection::empty(self.scope.clone());
+        }
+        let scope = self.scope.scope(id);
+        if let End::Group(group) = &other {
+            self.identity.follow_moves(&group.identity, &scope, id_of);
+        }
         let connection = Connection::new(scope, source, destination, ports);
         self.connections.lock().insert(key, connection.clone());
         connection

@@ -29,19 +29,18 @@ impl Identity {
         paths.map(named).collect()
     }
 
-    /// Adds the scope for a connection with `other`, whose name `id_of` gets.
+    /// Moves the rules in `scope` when either end moves; `id_of` gets the name of `other`.
     ///
-    /// Its rules move when either end does. Otherwise the engine would create a rule while it
-    /// deletes the same one, AWS would refuse the new one, and traffic would stop.
+    /// Otherwise the engine would create a rule while it deletes the same one, AWS would refuse
+    /// the new one, and traffic would stop.
     #[track_caller]
-    pub fn scope_for(
+    pub fn follow_moves(
         &self,
         other: &Self,
-        parent: &Scope,
+        scope: &Scope,
         id_of: impl Fn(&str) -> String + Send + 'static,
-    ) -> Scope {
-        let current = id_of(&name(&self.path(), &other.path()));
-        let scope = parent.scope(&current);
+    ) {
+        let current = scope.id();
         let (own, other) = (self.clone(), other.clone());
         scope.add_aspect(move |rule| {
             let (own, others) = (own.paths(), other.paths());
@@ -53,18 +52,17 @@ impl Identity {
                 rule.moved_from(format!("../{id}/{}", rule.id()));
             }
         });
-        scope
     }
 }
 
-/// Leaves out what both paths start with, so that it stays when their stack is renamed.
-fn name(own: &str, other: &str) -> String {
-    let shared = own
-        .split('/')
-        .zip(other.split('/'))
-        .take_while(|it| it.0 == it.1);
-    match Vec::from_iter(other.split('/').skip(shared.count())).join("-") {
-        rest if rest.is_empty() => "self".to_owned(),
-        rest => rest,
+/// Leaves out the scopes that both paths start with, and the stack, whose rename no program declares.
+pub(super) fn name(own: &str, other: &str) -> String {
+    if own == other {
+        return "self".to_owned();
     }
+    let ids = Vec::from_iter(other.split('/').skip(1));
+    let scopes = &ids[..ids.len().saturating_sub(1)];
+    let pairs = own.split('/').skip(1).zip(scopes);
+    let shared = pairs.take_while(|(own, other)| own == *other).count();
+    ids[shared..].join("-")
 }

@@ -98,11 +98,7 @@ fn both_rules_are_in_the_callers_stack() {
     workers.allow_to(&workers, 9000);
 
     assert_eq!(addresses(&data, "aws_vpc_security_group"), [""; 0]);
-    let expected = [
-        "from_data-cache_7000-7001",
-        "to_data-database_5432",
-        "to_self_9000",
-    ];
+    let expected = ["from_cache_7000-7001", "to_database_5432", "to_self_9000"];
     assert_eq!(
         addresses(&shop, INGRESS),
         expected.map(|it| format!("{INGRESS}.workers_{it}_in"))
@@ -143,4 +139,20 @@ fn rules_move_with_either_end() {
             );
         }
     }
+}
+
+#[test]
+fn rules_keep_their_addresses_when_a_stack_is_renamed() {
+    let rules = |data: &str, shop: &str| {
+        let app = App::new().deny_warnings();
+        let (data, shop) = (app.stack(data), app.stack(shop));
+        let network = Network::existing(&data, "net", "vpc-1");
+        let web = Firewall::new(&shop, "web", &network);
+        web.allow_to(&Firewall::new(&data.scope("orders"), "db", &network), 5432);
+        web.allow_to(&Firewall::new(&data, "web", &network), 80);
+        addresses(&shop, INGRESS)
+    };
+    let expected = ["orders-db_5432", "web_80"].map(|it| format!("{INGRESS}.web_to_{it}_in"));
+    assert_eq!(rules("data", "shop"), expected);
+    assert_eq!(rules("storage", "store"), expected);
 }
