@@ -3,7 +3,12 @@
 //! Whatever adds an element or reports a mistake has `#[track_caller]` and is not called from a
 //! closure, so that diagnostics and plans show the user's line.
 
-#[cfg(any(feature = "bucket", feature = "network"))]
+#[cfg(any(
+    feature = "bucket",
+    feature = "network",
+    feature = "queue",
+    feature = "secret"
+))]
 pub(crate) mod adoption;
 pub(crate) mod environment;
 #[cfg(any(feature = "function", feature = "service"))]

@@ -103,6 +103,7 @@ impl NetworkBuilder {
             vpc.node(),
             default_group.node(),
             "default group's rules",
+            None,
         );
         let nat_gateways = self.nat_gateways();
         let mut network = Network {

@@ -8,6 +8,7 @@ use iac_aws::{
     S3BucketServerSideEncryptionConfigurationHandle, S3BucketVersioning, S3BucketVersioningHandle,
     data,
 };
+use iac_core::kind::Managed;
 use iac_core::prelude::*;
 
 use super::encryption::{DECRYPT, ENCRYPT, KmsKey};
@@ -122,13 +123,11 @@ impl BucketBuilder {
         statements.lock().push(without_tls);
 
         let encryption = self.encrypt(&bucket);
-        for (part, what) in [
-            (policy.node(), "policy"),
-            (encryption.node(), "default encryption"),
-            (public_access_block.node(), "block on public access"),
-        ] {
-            warn_of_overwriting(scope, bucket.node(), part, what);
-        }
+        let versioning = scope.add(MAIN, versioning);
+        self.guard_part(&bucket, &policy, "policy");
+        self.guard_part(&bucket, &encryption, "default encryption");
+        self.guard_part(&bucket, &public_access_block, "block on public access");
+        self.guard_part(&bucket, &versioning, "versioning");
         Bucket {
             reference: BucketRef {
                 scope: scope.clone(),
@@ -136,7 +135,7 @@ impl BucketBuilder {
                 arn: bucket.arn(),
                 key: settings.key.clone(),
             },
-            versioning: scope.add(MAIN, versioning),
+            versioning,
             encryption,
             scope: scope.clone(),
             bucket,
@@ -144,6 +143,18 @@ impl BucketBuilder {
             policy,
             statements,
         }
+    }
+
+    /// A part that goes while the bucket stays leaves the data open or unversioned.
+    #[track_caller]
+    fn guard_part(
+        &self,
+        bucket: &S3BucketHandle,
+        part: &impl Element<Kind = Managed>,
+        what: &'static str,
+    ) {
+        self.settings.protect(part);
+        warn_of_overwriting(&self.settings.scope, bucket.node(), part.node(), what, None);
     }
 
     #[track_caller]

@@ -12,6 +12,7 @@ pub(crate) mod state;
 #[cfg(feature = "table")]
 pub(crate) mod table;
 
+use iac_core::kind::Managed;
 use iac_core::prelude::*;
 
 use self::encryption::KmsKey;
@@ -42,8 +43,13 @@ impl Settings {
     }
 
     #[track_caller]
-    fn guard(&self, resource: &impl Element<Kind = iac_core::kind::Managed>) {
+    fn guard(&self, resource: &impl Element<Kind = Managed>) {
         self.key.require_arn(resource);
+        self.protect(resource);
+    }
+
+    #[track_caller]
+    fn protect(&self, resource: &impl Element<Kind = Managed>) {
         if !self.is_disposable {
             resource.prevent_destroy();
         }

@@ -8,6 +8,7 @@ use iac_core::prelude::*;
 use super::encryption::{DECRYPT, ENCRYPT, KmsKey};
 use super::{Settings, store_reference, store_settings};
 use crate::base::MAIN;
+use crate::base::adoption::warn_of_overwriting;
 use crate::base::mistake::{seconds, within};
 use crate::iam::{Access, Statement};
 
@@ -130,8 +131,9 @@ impl QueueBuilder {
                 value!({ "deadLetterTargetArn": other.arn(), "maxReceiveCount": receives });
             // The queue's own argument for this would stay in force when it is dropped.
             let redrive = SqsQueueRedrivePolicy::builder().queue_url(queue.url());
-            redrive_policy =
-                Some(scope.add(MAIN, redrive.redrive_policy(func::jsonencode(policy))));
+            let redrive = scope.add(MAIN, redrive.redrive_policy(func::jsonencode(policy)));
+            warn_of_overwriting(scope, queue.node(), redrive.node(), "redrive policy", None);
+            redrive_policy = Some(redrive);
             dead_letters = Some(Box::new(other));
         }
         Queue {

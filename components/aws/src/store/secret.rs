@@ -10,6 +10,7 @@ use iac_core::prelude::*;
 use super::encryption::{DECRYPT, ENCRYPT, KmsKey};
 use super::{Settings, store_reference, store_settings};
 use crate::base::MAIN;
+use crate::base::adoption::warn_of_overwriting;
 use crate::base::mistake::within;
 use crate::iam::{Access, Statement};
 
@@ -119,7 +120,13 @@ impl SecretBuilder {
                 .secret_id(secret.arn())
                 .secret_string_wo(content.value(scope))
                 .secret_string_wo_version(self.revision);
-            version = Some(scope.add(MAIN, filled));
+            let filled = scope.add(MAIN, filled);
+            if let Content::Generated { .. } = content {
+                // Even an imported version is replaced, as it has no revision.
+                let instead = Some("drop `generated`, which keeps the value");
+                warn_of_overwriting(scope, secret.node(), filled.node(), "value", instead);
+            }
+            version = Some(filled);
         }
         Secret {
             reference: SecretRef {

@@ -122,6 +122,11 @@ fn connections() {
         let (a, b) = (firewall(it, "a"), firewall(it, "b"));
         (a.allow_to(&b, 80), b.allow_from(&a, 80))
     });
+    refused("allow_to", "share the id `to_b-c_80`", |it| {
+        let a = firewall(it, "a");
+        a.allow_to(&firewall(it, "b-c"), 80);
+        a.allow_to(&Firewall::existing(&it.scope("b"), "c", "sg-2"), 80)
+    });
     refused("allow_from", "port 22 (SSH)", |it| {
         firewall(it, "a").allow_from("0.0.0.0/0", 22)
     });
@@ -188,12 +193,35 @@ fn stores() {
 }
 
 #[test]
-fn imports_that_would_write_over_a_part() {
+fn imports_and_moves_that_would_write_over_a_part() {
     refused("build", "replaces its policy", |it| {
         let files = bucket(it).name("files").build();
         files.bucket.import_by(|it| it.bucket("files"));
         files.encryption.import_from("files");
         files.public_access_block.import_from("files");
+        files.versioning.import_from("files");
+    });
+    refused("build", "imported, and this replaces its value", |it| {
+        let token = Secret::builder(it, "token").generated(32).build();
+        token.secret.import_from("arn");
+        token.version.unwrap().import_from("arn|1");
+    });
+    refused("build", "moved, and this replaces its value", |it| {
+        let token = Secret::builder(it, "token").generated(32).build();
+        token
+            .secret
+            .moved_from("aws_secretsmanager_secret.key_this");
+    });
+    refused("build", "moved, and this replaces its versioning", |it| {
+        let files = bucket(it).build();
+        files.bucket.moved_from("aws_s3_bucket.old");
+        files.policy.moved_from("aws_s3_bucket_policy.old");
+        files.encryption.import_from("files");
+        files.public_access_block.import_from("files");
+    });
+    refused("build", "replaces its redrive policy", |it| {
+        let jobs = Queue::builder(it, "jobs").dead_letters_after(3).build();
+        jobs.queue.import_from("url");
     });
     refused("build", "default group's rules", |it| {
         network(it).build().vpc.import_from("vpc-1");

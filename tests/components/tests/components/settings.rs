@@ -32,7 +32,7 @@ fn stores_are_protected_unless_they_are_disposable() {
         testing::inspect(&stack, |tree| {
             let nodes = tree.nodes().into_iter();
             let protected = nodes.filter(|it| it.meta_arguments().prevent_destroy);
-            assert_eq!(protected.count(), if is_disposable { 0 } else { 5 });
+            assert_eq!(protected.count(), if is_disposable { 0 } else { 9 });
             tree.assert_has(S3Bucket::builder().force_destroy(is_disposable));
             let table = DynamodbTable::builder().deletion_protection_enabled(!is_disposable);
             tree.assert_has(table.point_in_time_recovery(|it| it.enabled(!is_disposable)));
