@@ -14,9 +14,8 @@ pub(crate) fn warn_of_overwriting(
     what: &'static str,
     instead: Option<&'static str>,
 ) {
-    let address = part.address();
     scope.add_validation(move |node| {
-        if node.address() != address {
+        if node.address() != part.address() {
             return;
         }
         let (whole, own) = (main.meta_arguments(), part.meta_arguments());

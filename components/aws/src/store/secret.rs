@@ -123,7 +123,7 @@ impl SecretBuilder {
             let filled = scope.add(MAIN, filled);
             if let Content::Generated { .. } = content {
                 // Even an imported version is replaced, as it has no revision.
-                let instead = Some("drop `generated`, which keeps the value");
+                let instead = Some("to keep the value, drop `generated`");
                 warn_of_overwriting(scope, secret.node(), filled.node(), "value", instead);
             }
             version = Some(filled);

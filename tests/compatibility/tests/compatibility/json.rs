@@ -45,7 +45,11 @@ fn losses(path: &str, released: &Value, today: &Value) -> Vec<String> {
             let item = |(index, (old, new))| losses(&format!("{path}[{index}]"), old, new);
             pairs.flat_map(item).collect()
         }
-        (Value::String(old), Value::String(new)) if is_uuid(old) && is_uuid(new) => Vec::new(),
+        (Value::String(old), Value::String(new))
+            if path.contains(".attributes[") && is_uuid(old) && is_uuid(new) =>
+        {
+            Vec::new()
+        }
         _ if released == today => Vec::new(),
         _ => vec![format!("{path} was {released}, and is {today}")],
     }
@@ -75,6 +79,8 @@ fn only_new_fields_and_new_wording_are_no_loss() {
 fn a_random_id_may_only_become_another() {
     let released = json!("7111bec6-43a1-1d62-d2cf-d145014ccdc4");
     let other = json!("8070130e-e418-4daa-b9a9-9cb22a0957bc");
-    assert_eq!(losses("", &released, &other).len(), 0);
-    assert_eq!(losses("", &released, &json!("(hidden)")).len(), 1);
+    let attribute = ".changes[0].attributes[0].before.value";
+    assert_eq!(losses(attribute, &released, &other).len(), 0);
+    assert_eq!(losses(attribute, &released, &json!("(hidden)")).len(), 1);
+    assert_eq!(losses(".outputs.id", &released, &other).len(), 1);
 }

@@ -212,6 +212,11 @@ fn imports_and_moves_that_would_write_over_a_part() {
             .secret
             .moved_from("aws_secretsmanager_secret.key_this");
     });
+    refused("build", "replaces its value", |it| {
+        let token = Secret::builder(it, "token").generated(32).build();
+        token.scope.naming(Naming::Cdktf);
+        token.secret.import_from("arn");
+    });
     refused("build", "moved, and this replaces its versioning", |it| {
         let files = bucket(it).build();
         files.bucket.moved_from("aws_s3_bucket.old");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use iac_aws_components::{Nat, Network, NetworkBuilder, Tier};
+use iac_aws_components::{Container, Nat, Network, NetworkBuilder, Service, Tier};
 use iac_core::prelude::*;
 
 use crate::{addresses, json_of, stack};
@@ -89,4 +89,27 @@ fn an_isolated_network_has_no_gateway() {
             .all(|it| !it.contains("gateway") && !it.starts_with("aws_route."))
     );
     assert_eq!(addresses(&stack, "aws_subnet").len(), 2);
+}
+
+#[test]
+fn a_service_runs_in_the_subnets_that_an_existing_network_is_told() {
+    let stack = stack();
+    let network = Network::existing(&stack, "net", "vpc-1")
+        .with_subnets(Tier::Public, ["subnet-0"])
+        .with_subnets(Tier::Private, ["subnet-1", "subnet-2"]);
+    let container = Container::new("app", "nginx").port(8080);
+    Service::builder(&stack, "web", &network)
+        .container(container)
+        .build();
+
+    let resources = &json_of(&stack)["resource"];
+    let placement = resources["aws_ecs_service"]["web_this"]["network_configuration"].to_string();
+    assert!(
+        placement.contains("subnet-2") && !placement.contains("subnet-0"),
+        "{placement}"
+    );
+    assert_eq!(
+        resources["aws_lb_target_group"]["web_this"]["vpc_id"],
+        "vpc-1"
+    );
 }
